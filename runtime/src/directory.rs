@@ -1,0 +1,227 @@
+//! The header and directory: from bytes to tables of records.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use zerocopy::FromBytes;
+
+use crate::error::OpenError;
+use crate::id::Id;
+use crate::layout::{
+    CHECKED_FROM, DirectoryEntry, Header, MAGIC, NameRecord, Record, Run, Section, U32, VERSION,
+};
+
+/// The directory position of a section that the pack leaves out, which is the same as an empty one.
+const ABSENT: u8 = u8::MAX;
+const HEADER_TAG: [u8; 4] = *b"head";
+
+/// A checked pack, read in place from borrowed bytes. It is cheap to copy.
+#[derive(Clone, Copy)]
+pub struct Pack<'a> {
+    bytes: &'a [u8],
+    positions: Positions,
+}
+
+/// Where each known section stands in the directory.
+pub(crate) type Positions = [u8; Section::ALL.len()];
+
+impl<'a> Pack<'a> {
+    /// Checks the envelope and finds the sections, without looking inside them.
+    pub(crate) fn locate(bytes: &'a [u8]) -> Result<Pack<'a>, OpenError> {
+        let header = checked_header(bytes)?;
+        let too_new = OpenError::TooNew { version: header.version.get() };
+        if header.oldest_reader.get() > VERSION {
+            return Err(too_new);
+        }
+        let count = header.sections.get() as usize;
+        let directory = directory(bytes)
+            .get(..count)
+            .filter(|_| {
+                count < ABSENT.into() && (1..=header.version.get()).contains(&header.oldest_reader.get())
+            })
+            .ok_or(OpenError::Malformed { section: HEADER_TAG })?;
+
+        let mut positions = [ABSENT; Section::ALL.len()];
+        for (position, entry) in (0..).zip(directory) {
+            let malformed = OpenError::Malformed { section: entry.tag };
+            let length = u64::from(entry.count.get()) * u64::from(entry.stride.get());
+            if u64::from(entry.offset.get()) + length > bytes.len() as u64 {
+                return Err(malformed);
+            }
+            match Section::ALL.iter().zip(&mut positions).find(|(section, _)| section.tag() == entry.tag) {
+                Some((&section, slot)) if *slot == ABSENT && holds_records(entry, section) => {
+                    *slot = position
+                }
+                Some(_) => return Err(malformed),
+                None if entry.tag[0].is_ascii_lowercase() => {}
+                None => return Err(too_new),
+            }
+        }
+        Ok(Pack { bytes, positions })
+    }
+
+    /// The version of the format that the pack was written in.
+    pub fn format_version(&self) -> u32 {
+        Header::ref_from_prefix(self.bytes).map_or(0, |(header, _)| header.version.get())
+    }
+
+    /// The pack's CRC-32. Equal content bakes to equal bytes, so peers can compare this.
+    pub fn checksum(&self) -> u32 {
+        Header::ref_from_prefix(self.bytes).map_or(0, |(header, _)| header.checksum.get())
+    }
+
+    /// The bytes that were opened.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    #[inline]
+    fn entry(&self, section: Section) -> Option<&'a DirectoryEntry> {
+        let position = self.positions[section as usize];
+        directory(self.bytes).get(usize::from(position)).filter(|_| position != ABSENT)
+    }
+
+    pub(crate) fn count(&self, section: Section) -> usize {
+        self.entry(section).map_or(0, |entry| entry.count.get() as usize)
+    }
+
+    #[inline]
+    pub(crate) fn table<R: Record>(&self, section: Section) -> Table<'a, R> {
+        debug_assert_eq!(size_of::<R>(), section.record_size());
+        match self.entry(section) {
+            Some(entry) => Table {
+                bytes: self.bytes.get(entry.offset.get() as usize..).unwrap_or_default(),
+                stride: entry.stride.get() as usize,
+                count: entry.count.get() as usize,
+                record: PhantomData,
+            },
+            None => Table { bytes: &[], stride: size_of::<R>(), count: 0, record: PhantomData },
+        }
+    }
+
+    pub(crate) fn text(&self) -> &'a [u8] {
+        let text = self.table::<u8>(Section::Text);
+        text.bytes.get(..text.count).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn name_id(&self, name: U32) -> Id {
+        Id::from_bits(self.table::<NameRecord>(Section::Names).at(name).id.get())
+    }
+
+    pub(crate) fn name(&self, name: U32) -> &'a str {
+        let run = self.table::<NameRecord>(Section::Names).at(name).text;
+        self.text().get(run.range()).and_then(|text| str::from_utf8(text).ok()).unwrap_or_default()
+    }
+
+    /// The names whose indices a run of `section` lists.
+    pub(crate) fn names(
+        self,
+        section: Section,
+        run: Run,
+    ) -> impl ExactSizeIterator<Item = &'a str> + Clone + use<'a> {
+        self.table::<U32>(section).run(run).map(move |&name| self.name(name))
+    }
+}
+
+impl fmt::Debug for Pack<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pack({} bytes, checksum {:08x})", self.bytes.len(), self.checksum())
+    }
+}
+
+/// The checksum comes before the version, so that one damaged byte is not reported as a newer pack.
+fn checked_header(bytes: &[u8]) -> Result<&Header, OpenError> {
+    if bytes.iter().zip(&MAGIC).any(|(byte, magic)| byte != magic) {
+        return Err(OpenError::Foreign);
+    }
+    let truncated = |expected| OpenError::Truncated { expected, found: bytes.len() };
+    let (header, _) = Header::ref_from_prefix(bytes).map_err(|_| truncated(size_of::<Header>()))?;
+    let length = header.length.get() as usize;
+    if bytes.len() < length {
+        return Err(truncated(length));
+    }
+    let checked = bytes.get(CHECKED_FROM..).unwrap_or_default();
+    if bytes.len() > length || crc32fast::hash(checked) != header.checksum.get() {
+        return Err(OpenError::Corrupt);
+    }
+    Ok(header)
+}
+
+/// Everything after the header, seen as entries. The header says how many really are.
+#[inline]
+fn directory(bytes: &[u8]) -> &[DirectoryEntry] {
+    let after_header = bytes.get(size_of::<Header>()..).unwrap_or_default();
+    <[DirectoryEntry]>::ref_from_prefix(after_header).map_or(&[], |(entries, _)| entries)
+}
+
+fn holds_records(entry: &DirectoryEntry, section: Section) -> bool {
+    match section {
+        Section::Text => entry.stride == 1,
+        _ => entry.stride.get() as usize >= section.record_size(),
+    }
+}
+
+/// A section's records. They go by stride, since a later version may have made them longer.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a, R> {
+    bytes: &'a [u8],
+    stride: usize,
+    count: usize,
+    record: PhantomData<R>,
+}
+
+impl<'a, R: Record> Table<'a, R> {
+    #[inline]
+    pub fn get(self, index: usize) -> Option<&'a R> {
+        let start = (index < self.count).then(|| index * self.stride)?;
+        R::ref_from_prefix(self.bytes.get(start..)?).ok().map(|(record, _)| record)
+    }
+
+    /// The record at an index that opening has checked.
+    #[inline]
+    pub fn at(self, index: U32) -> &'a R {
+        self.checked(index.get() as usize)
+    }
+
+    /// Falls back on a record of zeros, which keeps the panic machinery out of a game's binary.
+    #[inline]
+    pub fn checked(self, index: usize) -> &'a R {
+        static ZEROS: [u8; 256] = [0; 256];
+        const { assert!(size_of::<R>() <= 256) };
+        self.get(index).unwrap_or_else(|| match R::ref_from_prefix(&ZEROS) {
+            Ok((zeros, _)) => zeros,
+            Err(_) => unreachable!("every record fits in ZEROS, at any alignment"),
+        })
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = &'a R> + Clone + use<'a, R> {
+        self.range(0..self.count)
+    }
+
+    #[inline]
+    pub fn run(self, run: Run) -> impl ExactSizeIterator<Item = &'a R> + Clone + use<'a, R> {
+        self.range(run.range())
+    }
+
+    #[inline]
+    fn range(self, range: Range<usize>) -> impl ExactSizeIterator<Item = &'a R> + Clone + use<'a, R> {
+        range.map(move |index| self.checked(index))
+    }
+
+    /// The index of the record in `range` whose key is `wanted`, where keys ascend.
+    pub fn search<K: Ord>(self, range: Range<usize>, wanted: K, key: impl Fn(&R) -> K) -> Option<usize> {
+        let Range { start: mut low, end: mut high } = range;
+        while low < high {
+            let middle = low + (high - low) / 2;
+            match key(self.get(middle)?).cmp(&wanted) {
+                core::cmp::Ordering::Less => low = middle + 1,
+                core::cmp::Ordering::Equal => return Some(middle),
+                core::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+}

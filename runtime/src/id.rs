@@ -1,0 +1,83 @@
+//! Ids, and the choice between a name and an id.
+
+use core::fmt;
+
+/// The lasting identity of a type, status, stance or part: the 64-bit FNV-1a hash of its name.
+///
+/// It depends on nothing but the name, so it is safe to store in a save file or send to a peer.
+///
+/// ```
+/// use bodyc_runtime::Id;
+///
+/// assert_eq!(Id::of("a").to_string(), "af63dc4c8601ec8c");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(u64);
+
+impl Id {
+    /// The stance that a type's `shape` describes.
+    pub const STAND: Id = Id::of("stand");
+
+    /// The id of `name`, which must be in Unicode normal form C, as typed text nearly always is.
+    pub const fn of(name: &str) -> Id {
+        Id::of_bytes(name.as_bytes())
+    }
+
+    pub(crate) const fn of_bytes(mut bytes: &[u8]) -> Id {
+        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+        while let [byte, rest @ ..] = bytes {
+            hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
+            bytes = rest;
+        }
+        Id(hash)
+    }
+
+    /// The id that [`Id::to_bits`] stored.
+    pub const fn from_bits(bits: u64) -> Id {
+        Id(bits)
+    }
+
+    /// The id as a number, for storing.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Id({self})")
+    }
+}
+
+/// A name or an [`Id`]. Every lookup takes either.
+#[derive(Clone, Copy, Debug)]
+pub struct Key<'k> {
+    pub(crate) id: Id,
+    pub(crate) name: Option<&'k str>,
+}
+
+impl Key<'_> {
+    /// Names are compared too, so that a stranger with the same hash finds nothing.
+    pub(crate) fn matches<'a>(self, id: Id, name: impl FnOnce() -> &'a str) -> bool {
+        self.id == id && self.name.is_none_or(|wanted| wanted == name())
+    }
+}
+
+impl<'k, S: AsRef<str> + ?Sized> From<&'k S> for Key<'k> {
+    fn from(name: &'k S) -> Self {
+        let name = name.as_ref();
+        Key { id: Id::of(name), name: Some(name) }
+    }
+}
+
+impl From<Id> for Key<'_> {
+    fn from(id: Id) -> Self {
+        Key { id, name: None }
+    }
+}

@@ -1,0 +1,91 @@
+//! Finding types and statuses by name or id.
+
+use crate::body::Body;
+use crate::directory::Pack;
+use crate::error::{LookupError, LookupFault};
+use crate::id::Key;
+use crate::layout::{AliasRecord, Section, StatusRecord, TypeRecord, U32};
+use crate::status::Status;
+use crate::types::Type;
+
+impl<'a> Pack<'a> {
+    /// Every model and body type, in order of id.
+    pub fn types(&self) -> impl ExactSizeIterator<Item = Type<'a>> + Clone + use<'a> {
+        let pack = *self;
+        (0..pack.count(Section::Types)).map(move |index| Type::at(pack, index))
+    }
+
+    /// Every status, in order of id.
+    pub fn statuses(&self) -> impl ExactSizeIterator<Item = Status<'a>> + Clone + use<'a> {
+        let pack = *self;
+        (0..pack.count(Section::Statuses)).map(move |index| Status::at(pack, index))
+    }
+
+    /// The model or body type with this name or id, or with this in its `renamed_from`.
+    ///
+    /// # Errors
+    ///
+    /// When the type is unknown or abstract.
+    pub fn get<'k>(&self, key: impl Into<Key<'k>>) -> Result<Type<'a>, LookupError> {
+        let key = key.into();
+        self.table::<TypeRecord>(Section::Types)
+            .search(0..self.count(Section::Types), key.id.to_bits(), |record| record.id.get())
+            .map(|index| Type::at(*self, index))
+            .filter(|found| key.matches(found.id(), || found.name()))
+            .or_else(|| Some(Type::at(*self, self.renamed(Section::TypeAliases, key)?)))
+            .ok_or_else(|| self.why_no_type(key))
+    }
+
+    /// The body type with this name or id.
+    ///
+    /// # Errors
+    ///
+    /// When the type is unknown, abstract or a model.
+    pub fn body<'k>(&self, key: impl Into<Key<'k>>) -> Result<Body<'a>, LookupError> {
+        let found = self.get(key)?;
+        found.as_body().ok_or_else(|| LookupError::new(LookupFault::NotABody, found.name().into()))
+    }
+
+    /// The status with this name or id.
+    ///
+    /// # Errors
+    ///
+    /// When the status is unknown.
+    pub fn status<'k>(&self, key: impl Into<Key<'k>>) -> Result<Status<'a>, LookupError> {
+        let key = key.into();
+        self.table::<StatusRecord>(Section::Statuses)
+            .search(0..self.count(Section::Statuses), key.id.to_bits(), |record| record.id.get())
+            .map(|index| Status::at(*self, index))
+            .filter(|found| key.matches(found.id(), || found.name()))
+            .or_else(|| Some(Status::at(*self, self.renamed(Section::StatusAliases, key)?)))
+            .ok_or_else(|| LookupError::new(LookupFault::UnknownStatus, key))
+    }
+
+    /// Each old name that still finds a type, with that type.
+    pub fn renamed_types(&self) -> impl ExactSizeIterator<Item = (&'a str, Type<'a>)> + Clone + use<'a> {
+        let (pack, aliases) = (*self, self.table::<AliasRecord>(Section::TypeAliases));
+        aliases.iter().map(move |it| (pack.name(it.name), Type::at(pack, it.target.get() as usize)))
+    }
+
+    /// Each old name that still finds a status, with that status.
+    pub fn renamed_statuses(&self) -> impl ExactSizeIterator<Item = (&'a str, Status<'a>)> + Clone + use<'a> {
+        let (pack, aliases) = (*self, self.table::<AliasRecord>(Section::StatusAliases));
+        aliases.iter().map(move |it| (pack.name(it.name), Status::at(pack, it.target.get() as usize)))
+    }
+
+    fn renamed(&self, aliases: Section, key: Key<'_>) -> Option<usize> {
+        let table = self.table::<AliasRecord>(aliases);
+        let alias = table.get(table.search(0..self.count(aliases), key.id.to_bits(), |it| it.id.get())?)?;
+        key.matches(key.id, || self.name(alias.name)).then_some(alias.target.get() as usize)
+    }
+
+    /// An ancestor that was not baked is abstract.
+    #[cold]
+    fn why_no_type(&self, key: Key<'_>) -> LookupError {
+        let mut ancestors = self.table::<U32>(Section::Ancestors).iter();
+        match ancestors.find(|&&name| key.matches(self.name_id(name), || self.name(name))) {
+            Some(&name) => LookupError::new(LookupFault::Abstract, self.name(name).into()),
+            None => LookupError::new(LookupFault::UnknownType, key),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The three rungs that decide what a body wears.
+
+use core::cmp::Reverse;
+
+use crate::body::Body;
+use crate::directory::Pack;
+use crate::error::{LookupError, LookupFault};
+use crate::id::Id;
+use crate::status::Status;
+
+/// However many statuses are stacked, sizes and speeds stay finite, and sizes stay above zero.
+const LEAST_PRODUCT: f64 = 1e-6;
+const GREATEST_PRODUCT: f64 = 1e6;
+
+/// What a body wears, with its statuses' multipliers.
+#[derive(Clone, Copy, Debug)]
+pub struct Worn<'a> {
+    own: Body<'a>,
+    body: Body<'a>,
+    speed: f32,
+}
+
+impl<'a> Pack<'a> {
+    /// What a body wears: a status beats a `swap`, which beats the type that it was `born` with.
+    ///
+    /// One `wear` counts, and one `override` on top of it. The order of `statuses` never matters, and
+    /// one that is listed twice counts once.
+    ///
+    /// # Errors
+    ///
+    /// When a status is unknown, or `born` or `swap` is not a body type that a designer wrote.
+    pub fn wears(
+        &self,
+        born: Id,
+        swap: Option<Id>,
+        statuses: impl IntoIterator<Item = Id, IntoIter: Clone>,
+    ) -> Result<Worn<'a>, LookupError> {
+        let born = self.own_type(born)?;
+        let own = swap.map_or(Ok(born), |swap| self.own_type(swap))?;
+        let ids = statuses.into_iter();
+        ids.clone().try_for_each(|id| self.status(id).map(drop))?;
+        // An old id and the new one are the same status.
+        let ids = ids.filter_map(|id| Some(self.status(id).ok()?.id()));
+        let active = || ascending(ids.clone()).filter_map(|id| self.status(id).ok());
+
+        let costume = strongest(active().filter(Status::has_wear), &own).unwrap_or(own);
+        let mut body = strongest(active().filter(Status::has_override), &costume).unwrap_or(costume);
+
+        let (mut scale, mut speed) = (1.0, 1.0);
+        for status in active().filter(|it| it.applies_to(if it.has_wear() { &own } else { &costume })) {
+            scale = (scale * f64::from(status.scale())).min(f64::MAX);
+            speed = (speed * f64::from(status.speed())).min(f64::MAX);
+        }
+        body.0.status_scale = scale.clamp(LEAST_PRODUCT, GREATEST_PRODUCT) as f32;
+        Ok(Worn { own, body, speed: speed.min(GREATEST_PRODUCT) as f32 })
+    }
+
+    fn own_type(&self, id: Id) -> Result<Body<'a>, LookupError> {
+        let body = self.body(id)?;
+        match body.base() {
+            None => Ok(body),
+            Some(_) => Err(LookupError::new(LookupFault::Derived, body.name().into())),
+        }
+    }
+}
+
+impl<'a> Worn<'a> {
+    /// The type being worn. Every length that it returns includes [`Worn::scale`].
+    pub fn body(&self) -> Body<'a> {
+        self.body
+    }
+
+    /// The body's own type: its swap, or else the type that it was born with.
+    pub fn own(&self) -> Body<'a> {
+        self.own
+    }
+
+    /// The product of `scale` over the statuses that apply, held between a millionth and a million.
+    pub fn scale(&self) -> f32 {
+        self.body.status_scale
+    }
+
+    /// The product of `speed` over the statuses that apply, held to a million. It may be 0.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+}
+
+/// What the winner among `statuses` puts on `victim`.
+fn strongest<'a>(statuses: impl Iterator<Item = Status<'a>>, victim: &Body<'a>) -> Option<Body<'a>> {
+    statuses
+        .filter_map(|status| Some((status, status.wears(victim)?)))
+        .min_by_key(|(status, _)| (Reverse(status.priority()), status.name()))
+        .map(|(_, worn)| worn)
+}
+
+/// Sorts and removes repeats without allocating. Products round differently in another order.
+fn ascending(ids: impl Iterator<Item = Id> + Clone) -> impl Iterator<Item = Id> {
+    core::iter::successors(ids.clone().min(), move |&last| ids.clone().filter(|&id| id > last).min())
+}

@@ -1,0 +1,162 @@
+//! What models and bodies have in common.
+
+use core::fmt;
+
+use crate::data::Data;
+use crate::directory::Pack;
+use crate::id::{Id, Key};
+use crate::layout::{MeshRecord, Run, Section, StanceRecord, TypeRecord, U32, flag, tier};
+use crate::part::{Part, Sizing};
+use crate::shape::{Shape, scaled};
+use crate::stops::Stops;
+
+/// A model or body type, with its final values.
+#[derive(Clone, Copy)]
+pub struct Type<'a> {
+    pub(crate) pack: Pack<'a>,
+    pub(crate) index: usize,
+    pub(crate) record: &'a TypeRecord,
+    /// The product of the active statuses' `scale`.
+    pub(crate) status_scale: f32,
+}
+
+/// How a type behaves as a physical object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Physics {
+    /// In kilograms.
+    pub mass: f32,
+    /// From 0 to 1.
+    pub friction: f32,
+    /// From 0 to 1.
+    pub restitution: f32,
+    /// Whether nothing can push it.
+    pub immovable: bool,
+    /// Whether it falls.
+    pub gravity: bool,
+}
+
+/// The glTF file that a type is drawn with.
+#[derive(Clone, Copy)]
+pub struct Mesh<'a> {
+    pack: Pack<'a>,
+    record: &'a MeshRecord,
+}
+
+impl<'a> Type<'a> {
+    pub(crate) fn at(pack: Pack<'a>, index: usize) -> Type<'a> {
+        Type { pack, index, record: pack.table(Section::Types).checked(index), status_scale: 1.0 }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> Id {
+        Id::from_bits(self.record.id.get())
+    }
+
+    /// Its name: `soldier`, or `soldier+bloated` for a type that a status's `override` made.
+    pub fn name(&self) -> &'a str {
+        self.pack.name(self.record.name)
+    }
+
+    /// Whether it is a body, and not a model.
+    pub fn is_body(&self) -> bool {
+        self.record.tier == tier::BODY
+    }
+
+    /// The names of the types that it inherits from, abstract ones too, in the order in which they apply.
+    ///
+    /// It is empty for a pack whose optional ancestry has been stripped.
+    pub fn ancestors(&self) -> impl ExactSizeIterator<Item = &'a str> + Clone + use<'a> {
+        self.pack.names(Section::Ancestors, *self.pack.table::<Run>(Section::Ancestries).checked(self.index))
+    }
+
+    /// Its `mesh`, if it has one.
+    pub fn mesh(&self) -> Option<Mesh<'a>> {
+        let record = self.pack.table(Section::Meshes).get(self.record.mesh.get() as usize)?;
+        Some(Mesh { pack: self.pack, record })
+    }
+
+    /// The scale at which to draw its mesh. Every length that this crate returns already includes it.
+    pub fn scale(&self) -> f32 {
+        self.record.scale.get() * self.status_scale
+    }
+
+    /// What its shape stops. Each part has its own answer.
+    pub fn stops(&self) -> Stops {
+        Stops::from_bits(self.record.stops)
+    }
+
+    /// Its `physics`.
+    pub fn physics(&self) -> Physics {
+        Physics {
+            mass: self.record.mass.get(),
+            friction: self.record.friction.get(),
+            restitution: self.record.restitution.get(),
+            immovable: self.has_flag(flag::IMMOVABLE),
+            gravity: self.has_flag(flag::GRAVITY),
+        }
+    }
+
+    /// The game's own fields.
+    pub fn data(&self) -> Data<'a> {
+        Data::of(self.pack, Section::TypeData, self.index)
+    }
+
+    /// Its `shape`. Every body has one; a model may have only parts.
+    pub fn shape(&self) -> Option<Shape> {
+        self.standing().map(|stand| Shape::read(&stand.shape, self.status_scale, 1.0))
+    }
+
+    /// The middle of its shape's bounding box, from its origin.
+    pub fn shape_centre(&self) -> Option<[f32; 3]> {
+        self.standing().map(|stand| scaled(stand.shape.centre, self.status_scale, 1.0))
+    }
+
+    /// Its parts, written ones and a model's nodes alike, sorted by name. A body's are those of standing.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'a>> + Clone + use<'a> {
+        Part::all(self.pack, self.record.parts, self.sizing(1.0, false))
+    }
+
+    /// The first part with this name or id.
+    pub fn part<'k>(&self, key: impl Into<Key<'k>>) -> Option<Part<'a>> {
+        let key = key.into();
+        self.parts().find(|part| key.matches(part.id(), || part.name()))
+    }
+
+    pub(crate) fn standing(&self) -> Option<&'a StanceRecord> {
+        self.pack.table(Section::Stances).run(self.record.stances).next()
+    }
+
+    pub(crate) fn sizing(&self, squash: f32, posed: bool) -> Sizing {
+        Sizing { scale: self.status_scale, geometry_scale: self.record.scale.get(), squash, posed }
+    }
+
+    pub(crate) fn has_flag(&self, flag: u16) -> bool {
+        self.record.flags.get() & flag != 0
+    }
+}
+
+impl<'a> Mesh<'a> {
+    /// Relative to the project, with `/` between folders.
+    pub fn path(&self) -> &'a str {
+        self.pack.name(self.record.path)
+    }
+
+    /// The indices of the glTF nodes whose mesh is collision. Do not draw those meshes; do draw the
+    /// nodes' other children.
+    pub fn hidden_nodes(&self) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
+        self.pack.table::<U32>(Section::HiddenNodes).run(self.record.hidden_nodes).map(|node| node.get())
+    }
+}
+
+impl fmt::Debug for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Type({:?})", self.name())
+    }
+}
+
+impl fmt::Debug for Mesh<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mesh({:?})", self.path())
+    }
+}

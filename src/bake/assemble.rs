@@ -1,0 +1,261 @@
+//! Cooked types to sections. Everything is numbered in order of type id, so the bytes depend on
+//! meaning alone.
+
+use bodyc_runtime::Id;
+use bodyc_runtime::layout::{
+    AliasRecord, DatumRecord, EffectRecord, NONE, PartRecord, RotationRecord, Run, Section, StanceRecord,
+    StatusRecord, TypeRecord, U32, ValueRecord, action, value,
+};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
+
+use super::cook::{Cooked, CookedPart, colour, number};
+use super::models::Models;
+use super::pool::{Names, Pool, append};
+use super::statuses::Effects;
+use super::writer::Writer;
+use crate::language::Value;
+use crate::language::settings::OwnType;
+use crate::mesh::Model;
+use crate::resolve::{Action, Alias, Baked, Datum, Graph};
+
+/// A cooked type, with the path and contents of its model.
+pub type Ingredient<'a> = (&'a Cooked, Option<(&'a str, &'a Model)>);
+
+/// `types` follow the graph's roster. `None` if the pack would pass 4 GiB.
+pub fn assemble<'a>(graph: &'a Graph, types: impl Iterator<Item = Ingredient<'a>>) -> Option<Vec<u8>> {
+    let mut positions = vec![NONE; graph.types.nodes.len()];
+    for (position, baked) in (0..).zip(&graph.roster.types).filter(|(_, baked)| baked.status.is_none()) {
+        positions[baked.node as usize] = position;
+    }
+    let mut sections = Sections::new(graph, &positions);
+    for (baked, (cooked, mesh)) in graph.roster.types.iter().zip(types) {
+        sections.add_type(baked, cooked, mesh);
+    }
+    let effects = Effects::new(graph, &positions);
+    for &status in &graph.roster.statuses {
+        sections.add_status(status, &effects);
+    }
+    sections.write()
+}
+
+/// Two parts are the same only if their own fields are too.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+#[repr(C)]
+struct PartRow {
+    record: PartRecord,
+    data: Run,
+}
+
+struct Sections<'a> {
+    graph: &'a Graph,
+    positions: &'a [u32],
+    names: Names,
+    /// The name of each node, once it has one.
+    node_names: Vec<U32>,
+    types: Vec<TypeRecord>,
+    stances: Pool<StanceRecord>,
+    parts: Pool<PartRow>,
+    rotations: Pool<RotationRecord>,
+    liquids: Pool<U32>,
+    models: Models<'a>,
+    statuses: Vec<StatusRecord>,
+    effects: Vec<EffectRecord>,
+    ancestries: Vec<Run>,
+    ancestors: Pool<U32>,
+    type_data: Vec<Run>,
+    status_data: Vec<Run>,
+    data: Pool<DatumRecord>,
+    values: Pool<ValueRecord>,
+}
+
+impl<'a> Sections<'a> {
+    fn new(graph: &'a Graph, positions: &'a [u32]) -> Sections<'a> {
+        let count = graph.roster.types.len();
+        Sections {
+            graph,
+            positions,
+            names: Names::new(count + 64),
+            node_names: vec![NONE.into(); positions.len()],
+            types: Vec::with_capacity(count),
+            stances: Pool::new(count, count * 3),
+            parts: Pool::new(count, count * 2),
+            rotations: Pool::new(0, 0),
+            liquids: Pool::new(0, 0),
+            models: Models::default(),
+            statuses: Vec::new(),
+            effects: Vec::new(),
+            ancestries: Vec::with_capacity(count),
+            ancestors: Pool::new(count, count * 4),
+            type_data: Vec::new(),
+            status_data: Vec::new(),
+            data: Pool::new(0, 0),
+            values: Pool::new(0, 0),
+        }
+    }
+
+    fn node_name(&mut self, node: u32) -> U32 {
+        let name = &mut self.node_names[node as usize];
+        if *name == NONE {
+            let definition = &self.graph.types.node(node).definition;
+            *name = self.names.add(definition.id, &definition.name);
+        }
+        *name
+    }
+
+    fn add_type(&mut self, baked: &Baked, cooked: &Cooked, mesh: Option<(&'a str, &'a Model)>) {
+        let mut record = cooked.record;
+        record.id = baked.id.to_bits().into();
+        let (name, base, ancestors) = match baked.status {
+            None => (self.node_name(baked.node), NONE, self.graph.ancestors(baked.node)),
+            Some(_) => {
+                let name = self.names.add(baked.id, &self.graph.name(baked.node, baked.status));
+                (name, self.positions[baked.node as usize], self.graph.order(baked.node))
+            }
+        };
+        (record.name, record.base) = (name, base.into());
+        record.mesh =
+            mesh.map_or(NONE, |(path, model)| self.models.mesh(path, model, &mut self.names)).into();
+        record.parts = self.parts(&cooked.parts, record.mesh);
+
+        for stance in &cooked.stances {
+            let (name, parts) =
+                (self.names.share(stance.name.id, &stance.name.text), self.parts(&stance.parts, record.mesh));
+            self.stances.push(StanceRecord { name, parts, ..stance.record });
+        }
+        record.stances = self.stances.close();
+        [record.body.swims_in, record.body.breathes_in] = cooked.liquids.each_ref().map(|liquids| {
+            liquids.iter().for_each(|it| self.liquids.push(self.names.share(it.id, &it.text)));
+            self.liquids.close()
+        });
+        self.types.push(record);
+
+        for &ancestor in ancestors {
+            let name = self.node_name(ancestor);
+            self.ancestors.push(name);
+        }
+        self.ancestries.push(self.ancestors.close());
+        if !self.graph.own_fields.is_empty() {
+            let data = self.data(&cooked.data);
+            self.type_data.push(data);
+        }
+    }
+
+    fn parts(&mut self, parts: &[CookedPart], mesh: U32) -> Run {
+        for part in parts {
+            let mut record = part.record;
+            record.name = self.names.share(part.name.id, &part.name.text);
+            record.rotation = part.rotation.as_deref().map_or(NONE.into(), |&rotation| {
+                self.rotations.push(rotation);
+                self.rotations.close().first
+            });
+            if record.geometry != NONE {
+                record.geometry = self.models.geometry(mesh.get(), record.geometry.get()).into();
+            }
+            let data = self.data(&part.data);
+            self.parts.push(PartRow { record, data });
+        }
+        self.parts.close()
+    }
+
+    fn data(&mut self, data: &[Datum]) -> Run {
+        for Datum { name, of, value } in data {
+            let is_list = matches!(value, Value::List(_));
+            for single in value.items().iter().map(|item| &item.value).chain((!is_list).then_some(value)) {
+                let record = self.value(*of, single);
+                self.values.push(record);
+            }
+            let (name, values) = (self.names.share_text(name), self.values.close());
+            self.data.push(DatumRecord { name, is_list: u32::from(is_list).into(), values });
+        }
+        self.data.close()
+    }
+
+    fn value(&mut self, of: OwnType, single: &Value) -> ValueRecord {
+        let (amount, text) = (single.number().unwrap_or_default(), single.text().unwrap_or_default());
+        let mut name = || self.names.share_text(text).get().into();
+        let (kind, bits): (u32, u64) = match of {
+            OwnType::Int => (value::INT, (amount as i64).cast_unsigned()),
+            OwnType::Float => (value::FLOAT, number(amount).get().to_bits().into()),
+            OwnType::Bool => (value::BOOL, (*single == Value::Bool(true)).into()),
+            OwnType::Color => (value::COLOR, colour(text).into()),
+            OwnType::String => (value::STRING, name()),
+            OwnType::Enum => (value::ENUM, name()),
+            OwnType::Path => (value::PATH, name()),
+            OwnType::Type => (value::TYPE, name()),
+            OwnType::Status => (value::STATUS, name()),
+        };
+        ValueRecord { kind: kind.into(), bits: bits.into() }
+    }
+
+    fn add_status(&mut self, node: u32, effects: &Effects<'_>) {
+        let (definition, status) =
+            (&self.graph.status_names.node(node).definition, &self.graph.statuses[node as usize]);
+        let (outcome, listed) = effects.of(node);
+        let action = match status.action {
+            Action::None => action::NONE,
+            Action::Wear => action::WEAR,
+            Action::Override => action::OVERRIDE,
+        };
+        self.statuses.push(StatusRecord {
+            id: definition.id.to_bits().into(),
+            name: self.names.add(definition.id, &definition.name),
+            action: action.into(),
+            priority: status.fields.priority.into(),
+            scale: number(status.fields.scale),
+            speed: number(status.fields.speed),
+            duration: number(status.fields.duration.unwrap_or_default()),
+            outcome: outcome.into(),
+            effects: append(&mut self.effects, listed),
+        });
+        let data = self.data(&status.data);
+        self.status_data.push(data);
+    }
+
+    fn write(mut self) -> Option<Vec<u8>> {
+        let [type_aliases, status_aliases] =
+            [&self.graph.roster.type_aliases, &self.graph.roster.status_aliases].map(|all| {
+                let record =
+                    |&Alias { id, ref name, target, .. }| alias(id, self.names.add(id, name), target);
+                all.iter().map(record).collect::<Vec<_>>()
+            });
+        let parts: Vec<PartRecord> = self.parts.records.iter().map(|row| row.record).collect();
+        let part_data: Vec<Run> = self
+            .parts
+            .records
+            .iter()
+            .map(|row| row.data)
+            .take_while(|_| !self.data.records.is_empty())
+            .collect();
+
+        let mut writer = Writer::default();
+        writer.section(Section::Names, &self.names.records);
+        writer.section(Section::Text, &self.names.text);
+        writer.section(Section::Types, &self.types);
+        writer.section(Section::Stances, &self.stances.records);
+        writer.section(Section::Parts, &parts);
+        writer.section(Section::Rotations, &self.rotations.records);
+        writer.section(Section::Liquids, &self.liquids.records);
+        writer.section(Section::Statuses, &self.statuses);
+        writer.section(Section::Effects, &self.effects);
+        writer.section(Section::TypeAliases, &type_aliases);
+        writer.section(Section::StatusAliases, &status_aliases);
+        writer.section(Section::Ancestries, &self.ancestries);
+        writer.section(Section::Ancestors, &self.ancestors.records);
+        writer.section(Section::Data, &self.data.records);
+        writer.section(Section::Values, &self.values.records);
+        let owners = [
+            (Section::TypeData, &self.type_data),
+            (Section::PartData, &part_data),
+            (Section::StatusData, &self.status_data),
+        ];
+        for (section, runs) in owners.into_iter().filter(|(_, runs)| runs.iter().any(|run| run.count != 0)) {
+            writer.section(section, runs);
+        }
+        self.models.write(&mut writer);
+        writer.finish()
+    }
+}
+
+fn alias(id: Id, name: U32, target: u32) -> AliasRecord {
+    AliasRecord { id: id.to_bits().into(), name, target: target.into() }
+}

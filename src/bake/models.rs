@@ -1,0 +1,66 @@
+//! Models in the pack. Each is stored once, and only with the colliders that some part uses.
+
+use bodyc_runtime::layout::{F32, GeometryRecord, MeshRecord, NONE, Section, U32, Vec3};
+use foldhash::HashMap;
+
+use super::cook::number;
+use super::pool::{Names, append};
+use super::writer::Writer;
+use crate::mesh::Model;
+
+#[derive(Default)]
+pub struct Models<'a> {
+    by_path: HashMap<&'a str, u32>,
+    /// For each mesh, its model and where each of its colliders is stored.
+    stored: Vec<(&'a Model, Vec<u32>)>,
+    meshes: Vec<MeshRecord>,
+    hidden_nodes: Vec<U32>,
+    geometries: Vec<GeometryRecord>,
+    points: Vec<Vec3>,
+    triangles: Vec<[U32; 3]>,
+    planes: Vec<[F32; 4]>,
+}
+
+impl<'a> Models<'a> {
+    pub fn mesh(&mut self, path: &'a str, model: &'a Model, names: &mut Names) -> u32 {
+        *self.by_path.entry(path).or_insert_with(|| {
+            let hidden_nodes =
+                append(&mut self.hidden_nodes, model.hidden_nodes.iter().map(|&node| node.into()));
+            self.meshes.push(MeshRecord { path: names.share_text(path), hidden_nodes });
+            self.stored.push((model, vec![NONE; model.colliders.len()]));
+            self.meshes.len() as u32 - 1
+        })
+    }
+
+    pub fn geometry(&mut self, mesh: u32, collider: u32) -> u32 {
+        let (model, places) = &mut self.stored[mesh as usize];
+        let (place, collider) = (&mut places[collider as usize], &model.colliders[collider as usize]);
+        if *place == NONE {
+            *place = self.geometries.len() as u32;
+            self.geometries.push(GeometryRecord {
+                points: append(&mut self.points, collider.points.iter().copied().map(numbers)),
+                triangles: append(&mut self.triangles, collider.triangles.iter().map(|it| it.map(U32::new))),
+                planes: append(&mut self.planes, collider.planes.iter().copied().map(numbers)),
+                min: numbers(collider.min),
+                max: numbers(collider.max),
+                volume: number(collider.volume),
+                area: number(collider.area),
+                mean_normal: numbers(collider.mean_normal),
+            });
+        }
+        *place
+    }
+
+    pub fn write<'w>(&'w self, writer: &mut Writer<'w>) {
+        writer.section(Section::Meshes, &self.meshes);
+        writer.section(Section::HiddenNodes, &self.hidden_nodes);
+        writer.section(Section::Geometries, &self.geometries);
+        writer.section(Section::Points, &self.points);
+        writer.section(Section::Triangles, &self.triangles);
+        writer.section(Section::Planes, &self.planes);
+    }
+}
+
+fn numbers<const N: usize>(values: [f32; N]) -> [F32; N] {
+    values.map(|value| number(value.into()))
+}

@@ -1,0 +1,77 @@
+//! What each status does to each body, as the pack holds it.
+
+use std::collections::BTreeMap;
+
+use bodyc_runtime::layout::{EffectRecord, outcome};
+
+use crate::resolve::{Graph, Outcome};
+
+pub struct Effects<'a> {
+    graph: &'a Graph,
+    /// The position in the pack of each node's own type.
+    positions: &'a [u32],
+    /// The positions of the bodies that designers wrote, ascending.
+    bodies: Vec<u32>,
+    /// For each status, its victims' positions with those of the types that its `override` made of them.
+    overridden: Vec<Vec<(u32, u32)>>,
+}
+
+impl<'a> Effects<'a> {
+    pub fn new(graph: &'a Graph, positions: &'a [u32]) -> Effects<'a> {
+        let mut effects = Effects {
+            graph,
+            positions,
+            bodies: Vec::new(),
+            overridden: vec![Vec::new(); graph.statuses.len()],
+        };
+        for (position, baked) in (0..).zip(&graph.roster.types) {
+            match baked.status {
+                Some(status) => {
+                    effects.overridden[status as usize].push((positions[baked.node as usize], position))
+                }
+                None if graph.types.node(baked.node).is_baked_body() => effects.bodies.push(position),
+                None => {}
+            }
+        }
+        effects
+    }
+
+    /// The commonest outcome, and the bodies that have another. So `applies_to` a family of ten thousand
+    /// costs no more than `except` the rest, and the two bake alike.
+    pub fn of(&self, status: u32) -> (u32, Vec<EffectRecord>) {
+        let encode = |outcome: Outcome| match outcome {
+            Outcome::Immune => Some(outcome::IMMUNE),
+            Outcome::Keeps => Some(outcome::KEEPS),
+            Outcome::Wears(node) => Some(self.positions[node as usize]),
+            Outcome::Overridden => None,
+        };
+        let resolved = &self.graph.statuses[status as usize];
+        let usual = encode(resolved.usual).unwrap_or(outcome::IMMUNE);
+        let others = resolved
+            .exceptions
+            .iter()
+            .filter_map(|&(node, it)| Some((self.positions[node as usize], encode(it)?)));
+        let mut listed: Vec<(u32, u32)> =
+            others.chain(self.overridden[status as usize].iter().copied()).collect();
+        listed.sort_unstable();
+
+        let mut counts = BTreeMap::from([(outcome::IMMUNE, 0), (usual, self.bodies.len() - listed.len())]);
+        let shared = listed.iter().filter(|_| resolved.overrides.is_none());
+        shared.for_each(|&(_, outcome)| *counts.entry(outcome).or_default() += 1);
+        let commonest =
+            counts.into_iter().max_by_key(|&(_, count)| count).map_or(usual, |(outcome, _)| outcome);
+        if commonest != usual {
+            let outcome_for =
+                |body: u32| listed.binary_search_by_key(&body, |it| it.0).map_or(usual, |at| listed[at].1);
+            listed = self
+                .bodies
+                .iter()
+                .map(|&body| (body, outcome_for(body)))
+                .filter(|it| it.1 != commonest)
+                .collect();
+        }
+        let record =
+            |(victim, outcome): (u32, u32)| EffectRecord { victim: victim.into(), outcome: outcome.into() };
+        (commonest, listed.into_iter().map(record).collect())
+    }
+}

@@ -1,0 +1,19 @@
+//! Two stances, or two parts, of one type whose names hash alike.
+
+use bodyc_runtime::Id;
+
+use crate::diagnostic::Diagnostic;
+use crate::resolve::{Draft, Finished, Slot, clash};
+
+pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
+    let stances = finished.stances.iter().map(|it| (it.name, it.slot));
+    let parts = finished.parts.iter().map(|it| (it.name, it.slot));
+    draft.diagnostics.extend(collision(stances).into_iter().chain(collision(parts)));
+}
+
+fn collision<'a>(named: impl Iterator<Item = (&'a str, &'a Slot<'a>)>) -> Option<Diagnostic> {
+    let mut ids: Vec<_> = named.map(|(name, slot)| (Id::of(name), name, slot.entry.key_span)).collect();
+    ids.sort_unstable_by_key(|&(id, name, _)| (id, name));
+    let pair = ids.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)?;
+    Some(clash((pair[1].1, pair[1].2), (pair[0].1, pair[0].2)))
+}

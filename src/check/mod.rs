@@ -1,0 +1,27 @@
+//! Rules about finished types, one to a file.
+
+mod buried_part;
+mod crouch_taller;
+mod id_collision;
+mod implausible_size;
+mod overflow;
+mod part_outside_shape;
+mod shapeless;
+mod unknown_stance;
+mod volume;
+
+pub use shapeless::explains;
+
+use crate::resolve::{Draft, Finished};
+
+pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
+    shapeless::check(draft, finished);
+    id_collision::check(draft, finished);
+    unknown_stance::check(draft);
+    // When a type's size is wrong, how its pieces compare says nothing new.
+    if overflow::check(draft, finished) && implausible_size::check(draft, finished) {
+        crouch_taller::check(draft, finished);
+        part_outside_shape::check(draft, finished);
+        buried_part::check(draft, finished);
+    }
+}

@@ -1,0 +1,40 @@
+//! A length that the pack's 32-bit numbers cannot hold, once it is scaled.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::key;
+use crate::resolve::{Draft, Finished, Form, Part};
+
+/// Says whether every length fits.
+pub fn check(draft: &mut Draft<'_>, finished: &Finished<'_>) -> bool {
+    let baked = |length: f64| (length * finished.scale) as f32;
+    let sizes_fit = |sizes: [f64; 3]| sizes.iter().all(|&size| baked(size).is_normal());
+    let places_fit = |places: &[f64]| places.iter().all(|&place| baked(place).is_finite());
+    let part_fits = |part: &Part<'_>| match part.form {
+        Form::Solid(solid) => sizes_fit(solid.size) && places_fit(&part.at),
+        Form::Node(_, node) => {
+            let measures = [node.area * finished.scale, node.volume * finished.scale * finished.scale];
+            places_fit(&node.min.map(f64::from))
+                && places_fit(&node.max.map(f64::from))
+                && places_fit(&measures)
+                && (node.volume.max(node.area) as f32).is_finite()
+        }
+    };
+    let stance = finished.stances.iter().find(|it| {
+        !(sizes_fit(it.solid.size)
+            && places_fit(&it.centre)
+            && places_fit(&[it.eye_height, finished.step_height]))
+    });
+    let posed = finished.stances.iter().flat_map(|it| it.parts.iter().flatten());
+    let part = || finished.parts.iter().chain(posed).find(|part| !part_fits(part));
+    let Some(slot) = stance.map(|it| it.slot).or_else(|| part().map(|it| it.slot)) else { return true };
+
+    let message = format!("a length in `{}` is too large or too small for a 32-bit number", draft.name);
+    let error = Diagnostic::new(Code::OutOfRange, message);
+    let error = draft
+        .root
+        .get(key::SCALE)
+        .into_iter()
+        .fold(error, |error, it| error.label(it.entry.whole(), "once it is multiplied by this"));
+    draft.diagnostics.push(error.label(slot.entry.key_span, "the length is in here"));
+    false
+}

@@ -1,0 +1,65 @@
+//! A hit part that floats clear of the body that it belongs to.
+
+use super::volume::Volume;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::{Class, key};
+use crate::resolve::{Draft, Finished, Form, Part, Stance};
+
+/// Arms, tails and hats stick out. A part is outside when it is this share of the body's size away.
+const LEEWAY: f64 = 0.1;
+
+pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
+    let Some(stand) = finished.stances.first().filter(|_| draft.class == Class::Body) else { return };
+    let outside: Vec<_> = finished.parts.iter().filter_map(|part| warn(part, stand, draft)).collect();
+    // Other stances squash their parts to fit, so only a pose can add anything.
+    if outside.is_empty() {
+        for stance in &finished.stances {
+            let is_posed = |part: &&Part<'_>| part.slot.at(&[key::STANCE.id, stance.slot.entry.id]).is_some();
+            let posed = stance.parts.iter().flatten().filter(is_posed);
+            let outside: Vec<_> = posed.filter_map(|part| warn(part, stance, draft)).collect();
+            draft.diagnostics.extend(outside);
+        }
+    }
+    draft.diagnostics.extend(outside.into_iter().take(10));
+}
+
+fn warn<'a>(part: &Part<'a>, stance: &Stance<'a>, draft: &Draft<'a>) -> Option<Diagnostic> {
+    let (min, max) = Volume::of(part).bounds();
+    let size = stance.solid.size;
+    let gap_along = |axis: usize| {
+        let (low, high) = (stance.centre[axis] - size[axis] / 2.0, stance.centre[axis] + size[axis] / 2.0);
+        (min[axis] - high).max(low - max[axis])
+    };
+    let axis = (0..3).max_by(|&one, &other| gap_along(one).total_cmp(&gap_along(other)))?;
+    let is_standing = stance.name == "stand";
+    let is_judged = part.is_solid && (is_standing || matches!(part.form, Form::Solid(_)));
+    if !is_judged || gap_along(axis) <= LEEWAY * size[0].max(size[1]).max(size[2]) {
+        return None;
+    }
+
+    let pose = part.slot.at(&[key::STANCE.id, stance.slot.entry.id]).filter(|_| !is_standing);
+    let place =
+        pose.map(|pose| pose.get(key::AT).unwrap_or(pose)).or(part.slot.get(key::AT)).unwrap_or(part.slot);
+    let extent = stance.solid.sources[axis];
+    let mut labels = [
+        (
+            place,
+            format!(
+                "this puts `{}` {} m clear of the shape",
+                part.name,
+                words::number((gap_along(axis) * 1e3).round() / 1e3)
+            ),
+        ),
+        (extent, format!("the shape is {} m {}", words::number(size[axis]), ["wide", "tall", "deep"][axis])),
+    ];
+    if extent.step > place.step {
+        labels.reverse();
+    }
+    let in_stance = if is_standing { String::new() } else { format!(" in the stance `{}`", stance.name) };
+    let message = format!("the part `{}` of `{}` lies outside its shape{in_stance}", part.name, draft.name);
+    let warning =
+        labels.into_iter().fold(Diagnostic::new(Code::PartOutsideShape, message), |it, (slot, text)| {
+            it.label(slot.entry.whole(), text)
+        });
+    Some(warning.help("move the part with `at`, `unset` it, or resize the whole body with `scale`"))
+}

@@ -1,0 +1,111 @@
+//! The commands and their flags. These are a contract: scripts rely on them.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::diagnostic::Format;
+
+const EXIT_CODES: &str = "Exit codes: 0 fine; 1 the content or the pack is wrong; 2 wrong usage, or a file named here \
+cannot be read or written.";
+
+/// Checks a game's body types and collision models, and bakes them into a pack
+#[derive(Parser)]
+#[command(name = "bodyc", version, after_help = EXIT_CODES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report everything that is wrong with a project
+    Check(Check),
+    /// Check a project and bake it into a pack
+    Build(Build),
+    /// Show what a pack holds
+    Inspect(Inspect),
+    /// Show a diagnostic code's page, or where a type's values come from
+    Explain(Explain),
+    /// Print the JSON Schema for type files
+    Schema(Schema),
+}
+
+#[derive(Args)]
+pub struct Content {
+    /// A project's folder, or a type file [default: the nearest bodyc.toml upward, or else this folder]
+    pub path: Option<PathBuf>,
+    /// Use only these layers
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    pub layers: Option<Vec<String>>,
+}
+
+#[derive(Args)]
+pub struct Reporting {
+    /// How to print diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Fail if there is any warning
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub content: Content,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    /// Apply the safe fixes to the type files
+    #[arg(long)]
+    pub fix: bool,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[command(flatten)]
+    pub content: Content,
+    /// The pack to write. It is replaced in one step, and only on success
+    #[arg(short, long, value_name = "PACK")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// The pack to read
+    pub pack: PathBuf,
+    /// Print every final value as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A code such as `bad-shape`, a type or status such as `captain`, or a field such as
+    /// `captain.shape.height` [default: list the codes]
+    #[arg(value_name = "CODE|TYPE[.FIELD]")]
+    pub subject: Option<String>,
+    /// The project that defines the type [default: the nearest bodyc.toml upward, or else this folder]
+    #[arg(long, value_name = "PATH")]
+    pub project: Option<PathBuf>,
+    /// Use only these layers
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    pub layers: Option<Vec<String>>,
+}
+
+#[derive(Args)]
+pub struct Schema {
+    /// The project whose own fields to include [default: the nearest bodyc.toml upward, if any]
+    pub path: Option<PathBuf>,
+    /// Write it to this file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write nothing, and fail if that file is out of date
+    #[arg(long, requires = "output")]
+    pub check: bool,
+    /// Give the schema for bodyc.toml instead
+    #[arg(long)]
+    pub settings: bool,
+}

@@ -1,0 +1,40 @@
+//! `bodyc build`.
+
+use std::time::Instant;
+
+use super::arguments::Build;
+use super::console::{Console, Failure, Outcome, contents, tally};
+use crate::compiler::{Compiler, Suspects};
+use crate::diagnostic::words;
+
+pub fn run(arguments: &Build, console: &mut Console<'_>) -> Outcome {
+    let start = Instant::now();
+    console.check_output(&arguments.output)?;
+    let mut compiler =
+        console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
+    console.update(&mut compiler, &Suspects::default());
+    let outcome = bake(arguments, &mut compiler, console).map(|size| {
+        let (time, output) = (words::duration(start.elapsed()), arguments.output.display());
+        let warnings = if compiler.diagnostics().is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", tally(&compiler))
+        };
+        console.say(format_args!(
+            "Baked {} into {output} ({}) in {time}{warnings}.",
+            contents(&compiler),
+            words::bytes(size)
+        ));
+    });
+    console.discard(compiler);
+    outcome
+}
+
+/// Returns the size of the pack.
+fn bake(arguments: &Build, compiler: &mut Compiler, console: &mut Console<'_>) -> Result<usize, Failure> {
+    let pack = compiler.bake();
+    console.judge(compiler, &arguments.reporting, "Build")?;
+    let pack = pack.ok_or(Failure::Refused)?;
+    console.write_beside(compiler, &arguments.output, &pack)?;
+    Ok(pack.len())
+}

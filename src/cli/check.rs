@@ -1,0 +1,81 @@
+//! `bodyc check`.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use super::arguments::Check;
+use super::console::{Console, Failure, Outcome, contents, tally};
+use crate::compiler::{Compiler, Suspects};
+use crate::diagnostic::{apply_safe_fixes, words};
+
+/// A syntax error hides the rest of its table, so one fix can uncover the next.
+const MAX_ROUNDS: usize = 100;
+
+pub fn run(arguments: &Check, console: &mut Console<'_>) -> Outcome {
+    let start = Instant::now();
+    let mut compiler =
+        console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
+    console.update(&mut compiler, &Suspects::default());
+    if arguments.fix {
+        fix(&mut compiler, console)?;
+    }
+    let verdict = console.judge(&compiler, &arguments.reporting, "Check");
+    let fixable = compiler.diagnostics().iter().filter(|it| it.fixes.iter().any(|fix| fix.safe)).count();
+    if verdict.is_ok() {
+        console.say(format_args!(
+            "Checked {} in {}: {}.",
+            contents(&compiler),
+            words::duration(start.elapsed()),
+            tally(&compiler)
+        ));
+    }
+    if fixable > 0 && !arguments.fix {
+        console.say(format_args!("`bodyc check --fix` can mend {fixable} of them."));
+    }
+    console.discard(compiler);
+    verdict
+}
+
+fn fix(compiler: &mut Compiler, console: &mut Console<'_>) -> Outcome {
+    let mut edits = BTreeMap::new();
+    let mut rounds = 0..MAX_ROUNDS;
+    let outcome = loop {
+        match fix_once(compiler, console, &mut edits) {
+            Ok(suspects) if !suspects.paths.is_empty() => drop(console.update(compiler, &suspects)),
+            done => break done.map(drop),
+        }
+        if rounds.next().is_none() {
+            break Ok(());
+        }
+    };
+    for (path, count) in edits {
+        console.say(format_args!("Made {} in {path}.", words::counted(count, "fix")));
+    }
+    outcome
+}
+
+/// Returns the files that it wrote.
+fn fix_once(
+    compiler: &Compiler,
+    console: &Console<'_>,
+    edits: &mut BTreeMap<String, usize>,
+) -> Result<Suspects, Failure> {
+    let mut written = Suspects::default();
+    for fixed in apply_safe_fixes(compiler.diagnostics(), compiler.sources()) {
+        let source = &compiler.sources()[fixed.file];
+        let (path, as_read) =
+            (compiler.project().root.join(&source.path), source.encoding.encode(&source.text));
+        // A file whose bytes were guessed at, or that has been saved since, would lose something.
+        let now = console
+            .files
+            .stamp(&path)
+            .and_then(|stamp| console.files.read(&path, &stamp, as_read.len() as u64));
+        if now.is_ok_and(|now| now == as_read) && fixed.text != source.text {
+            let bytes = source.encoding.encode(&fixed.text);
+            console.files.replace(&path, &bytes).map_err(|error| Failure::file("write", &path, &error))?;
+            *edits.entry(source.path.clone()).or_default() += fixed.edits;
+            written.paths.insert(source.path.clone());
+        }
+    }
+    Ok(written)
+}

@@ -1,0 +1,190 @@
+//! What every command shares: where its text goes, and how it ends.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use super::arguments::Reporting;
+use super::progress::Bar;
+use crate::compiler::{Compiler, Project, Suspects, Work};
+use crate::diagnostic::{Format, Renderer, plain_text, words};
+use crate::source::{FileKind, Files};
+
+pub type Outcome = Result<(), Failure>;
+
+pub enum Failure {
+    /// The content or the pack is wrong, and that has been said. Exit code 1.
+    Refused,
+    /// The same, but it has yet to be said.
+    Wrong(String),
+    /// Wrong usage, or a file named on the command line cannot be read or written. Exit code 2.
+    Usage(String),
+}
+
+impl Failure {
+    pub fn file(verb: &str, path: &Path, error: &io::Error) -> Failure {
+        Failure::Usage(format!("cannot {verb} `{}`: {}", path.display(), words::reason(error)))
+    }
+}
+
+pub struct Console<'a> {
+    pub files: &'a dyn Files,
+    out: &'a mut dyn Write,
+    err: &'a mut dyn Write,
+    colour: bool,
+    is_terminal: bool,
+    /// Whether the process ends with the command, so that freeing memory would only cost time.
+    is_last_act: bool,
+}
+
+impl<'a> Console<'a> {
+    pub fn new(files: &'a dyn Files, out: &'a mut dyn Write, err: &'a mut dyn Write) -> Console<'a> {
+        Console { files, out, err, colour: false, is_terminal: false, is_last_act: false }
+    }
+
+    pub fn for_process(files: &'a dyn Files, out: &'a mut dyn Write, err: &'a mut dyn Write) -> Console<'a> {
+        let colour = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+        Console {
+            colour,
+            is_terminal: io::stderr().is_terminal(),
+            is_last_act: true,
+            ..Console::new(files, out, err)
+        }
+    }
+
+    /// Runs `command`, says why if it failed, and returns the exit code.
+    pub fn finish(mut self, command: impl FnOnce(&mut Self) -> Outcome) -> u8 {
+        let (code, message) = match command(&mut self) {
+            Ok(()) => return 0,
+            Err(Failure::Refused) => return 1,
+            Err(Failure::Wrong(message)) => (1, message),
+            Err(Failure::Usage(message)) => (2, message),
+        };
+        self.say(format_args!("error: {message}"));
+        code
+    }
+
+    /// Writes a result. A reader that has had enough is no failure.
+    pub fn print(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+        match write(self.out).and_then(|()| self.out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::Usage(format!("cannot write to standard output: {}", words::reason(&error))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// One line for a person. If it cannot be written, there is nowhere to say so.
+    pub fn say(&mut self, line: impl Display) {
+        let _ = self.err.write_all((plain_text(&line.to_string()) + "\n").as_bytes());
+    }
+
+    pub fn compiler(&self, path: Option<&Path>, layers: Option<&Vec<String>>) -> Result<Compiler, Failure> {
+        let located = Project::locate(path, self.files);
+        let project =
+            located.map_err(|error| Failure::file("read", path.unwrap_or(Path::new(".")), &error))?;
+        Ok(Compiler::new(Project { layers: layers.cloned(), ..project }))
+    }
+
+    pub fn update(&self, compiler: &mut Compiler, suspects: &Suspects) -> Work {
+        match self.is_terminal {
+            true => compiler.update(self.files, suspects, &Bar::new()),
+            false => compiler.update(self.files, suspects, &()),
+        }
+    }
+
+    pub fn discard(&self, compiler: Compiler) {
+        if self.is_last_act {
+            std::mem::forget(compiler);
+        }
+    }
+
+    pub fn show_diagnostics(&mut self, compiler: &Compiler, format: Format) -> Outcome {
+        let root = compiler.project().shown_root();
+        let renderer = Renderer { sources: compiler.sources(), root: &root, colour: self.colour };
+        if format == Format::Human {
+            let _ = renderer.write(format, compiler.diagnostics(), &mut io::BufWriter::new(&mut *self.err));
+            return Ok(());
+        }
+        self.print(|out| renderer.write(format, compiler.diagnostics(), out))
+    }
+
+    /// Shows the diagnostics, and fails with a summary if they are too many to go on.
+    pub fn judge(&mut self, compiler: &Compiler, reporting: &Reporting, verb: &str) -> Outcome {
+        self.show_diagnostics(compiler, reporting.format)?;
+        let diagnostics = compiler.diagnostics();
+        let is_denied = reporting.deny_warnings && !diagnostics.is_empty();
+        let Some(first) =
+            diagnostics.iter().find(|it| it.is_error()).or(diagnostics.first().filter(|_| is_denied))
+        else {
+            return Ok(());
+        };
+        let flag = if first.is_error() { "" } else { ", with --deny-warnings" };
+        self.say(format_args!(
+            "{verb} failed: {}{flag}. For more, try `bodyc explain {}`.",
+            tally(compiler),
+            first.code.name()
+        ));
+        Err(Failure::Refused)
+    }
+
+    pub fn read_pack(&self, path: &Path) -> Result<Vec<u8>, Failure> {
+        let read = self.files.stamp(path).and_then(|stamp| self.files.read(path, &stamp, u32::MAX.into()));
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge => {
+                Failure::Wrong(format!("`{}` is larger than a pack can be", path.display()))
+            }
+            _ => Failure::file("read", path, &error),
+        })
+    }
+
+    /// Writes a file that was named on the command line, unless that would destroy a source.
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Outcome {
+        self.check_output(path)?;
+        self.files.replace(path, bytes).map_err(|error| Failure::file("write", path, &error))
+    }
+
+    /// The same, for a file that is made from a project, and so must not be one of its inputs.
+    pub fn write_beside(&self, compiler: &Compiler, path: &Path, bytes: &[u8]) -> Outcome {
+        let real = |path: &Path| self.files.real_path(path).ok();
+        let mut namesakes =
+            compiler.inputs().files.iter().filter(|input| Path::new(input).file_name() == path.file_name());
+        if namesakes.any(|input| real(&compiler.project().root.join(input)) == real(path)) {
+            return Err(Failure::Usage(format!("cannot write `{}`: the project reads it", path.display())));
+        }
+        self.write(path, bytes)
+    }
+
+    pub fn check_output(&self, path: &Path) -> Outcome {
+        let is_source = |extension: &std::ffi::OsStr| {
+            ["toml", "glb", "gltf"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+        };
+        let why = match () {
+            () if path.extension().is_some_and(is_source) => "that is the name of a type file or a model",
+            () if self.files.stamp(path).is_ok_and(|stamp| stamp.kind == FileKind::Folder) => {
+                "it is a folder"
+            }
+            () => return Ok(()),
+        };
+        Err(Failure::Usage(format!("cannot write `{}`: {why}", path.display())))
+    }
+}
+
+/// "2 errors and 1 warning".
+pub fn tally(compiler: &Compiler) -> String {
+    let errors = compiler.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let counts = [(errors, "error"), (compiler.diagnostics().len() - errors, "warning")];
+    let said: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, noun)| words::counted(count, noun))
+        .collect();
+    if said.is_empty() { "no problems".to_owned() } else { said.join(" and ") }
+}
+
+/// "17 types and 5 statuses".
+pub fn contents(compiler: &Compiler) -> String {
+    let (types, statuses) =
+        compiler.analysis().map_or((0, 0), |it| (it.graph.roster.types.len(), it.graph.statuses.len()));
+    format!("{} and {}", words::counted(types, "type"), words::counted(statuses, "status"))
+}

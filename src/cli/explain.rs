@@ -1,0 +1,74 @@
+//! `bodyc explain`.
+
+use super::arguments::Explain;
+use super::console::{Console, Failure, Outcome};
+use crate::compiler::{Compiler, Suspects};
+use crate::diagnostic::{Code, Format, words};
+use crate::explain::{Explanation, Subject, explain};
+use crate::language::name;
+
+pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
+    let Some(asked) = arguments.subject.as_deref().map(str::trim) else {
+        return console.print(|out| {
+            Code::ALL.iter().try_for_each(|code| writeln!(out, "{:20} {}", code.name(), code.summary()))
+        });
+    };
+    let code = Code::named(&asked.to_lowercase());
+    let page =
+        |code: Code, console: &mut Console<'_>| console.print(|out| out.write_all(code.page().as_bytes()));
+    if let Some(code) = code.filter(|_| arguments.project.is_none()) {
+        return page(code, console);
+    }
+
+    let mut compiler = console.compiler(arguments.project.as_deref(), arguments.layers.as_ref())?;
+    console.update(&mut compiler, &Suspects::default());
+    let (name, field) = asked.split_once('.').unwrap_or((asked, ""));
+    let subject = compiler.analysis().and_then(|analysis| Subject::named(name, &analysis.graph));
+    let subject = match (subject, code) {
+        (Some(subject), _) => subject,
+        (None, Some(code)) => return page(code, console),
+        (None, None) => return Err(unknown(name, &compiler)),
+    };
+
+    let all = explain(subject, &compiler);
+    let field = field.strip_prefix("stance.stand").map_or(field.to_owned(), |rest| format!("shape{rest}"));
+    let wanted: Vec<&Explanation> = all.iter().filter(|it| is_at_or_under(&it.path, &field)).collect();
+    console.print(|out| {
+        wanted.iter().try_for_each(|it| {
+            write!(out, "{}{it}", if field.is_empty() { String::new() } else { format!("{name}.") })
+        })
+    })?;
+    if compiler.has_errors() {
+        console.show_diagnostics(&compiler, Format::Human)?;
+        return Err(Failure::Wrong("the project has errors, so these values may be incomplete".to_owned()));
+    }
+    if wanted.is_empty() {
+        let paths = || all.iter().map(|it| it.path.as_str());
+        let near = words::nearest(&field, paths())
+            .or_else(|| paths().find(|path| path.ends_with(&format!(".{field}"))));
+        let help = near.map_or(format!("`bodyc explain {name}` lists its values"), |near| {
+            format!("did you mean `{name}.{near}`?")
+        });
+        return Err(Failure::Wrong(format!("`{name}` has no `{field}`; {help}")));
+    }
+    Ok(())
+}
+
+fn is_at_or_under(path: &str, field: &str) -> bool {
+    let (path, field) = (name::folded(path), name::folded(field));
+    field.is_empty() || path.strip_prefix(&field).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn unknown(name: &str, compiler: &Compiler) -> Failure {
+    let graphs = compiler.analysis().map(|analysis| &analysis.graph);
+    let nodes = graphs.iter().flat_map(|graph| graph.types.nodes.iter().chain(&graph.status_names.nodes));
+    let names = nodes.map(|node| node.name().as_str()).chain(Code::ALL.iter().map(|code| code.name()));
+    let help = match words::nearest(name, names) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if compiler.has_errors() => {
+            "name a project that passes `bodyc check` with `--project`".to_owned()
+        }
+        None => "`bodyc explain` lists the codes".to_owned(),
+    };
+    Failure::Wrong(format!("`{name}` is no diagnostic code, and no type or status of this project; {help}"))
+}

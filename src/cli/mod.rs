@@ -1,0 +1,60 @@
+//! The `bodyc` command: arguments in, text and an exit code out.
+
+mod arguments;
+mod build;
+mod check;
+mod console;
+mod explain;
+mod inspect;
+mod progress;
+mod schema;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::Parser;
+
+use self::arguments::{Arguments, Command};
+use self::console::{Console, Failure, Outcome};
+use crate::source::{Disk, Files};
+
+/// Runs a command line for real, and returns its exit code.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    run_process(arguments, &mut anstream::stderr())
+}
+
+/// The same with nothing on standard error, for benchmarks.
+pub fn run_quietly(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    run_process(arguments, &mut io::sink())
+}
+
+fn run_process(arguments: impl IntoIterator<Item = impl Into<OsString>>, err: &mut dyn Write) -> u8 {
+    match Arguments::try_parse_from(arguments.into_iter().map(Into::into)) {
+        Ok(arguments) => {
+            let mut out = io::BufWriter::new(io::stdout());
+            Console::for_process(&Disk, &mut out, err).finish(|console| dispatch(arguments.command, console))
+        }
+        Err(error) => {
+            let _ = error.print();
+            error.exit_code() as u8
+        }
+    }
+}
+
+/// Runs a command line on any file system, with no terminal.
+pub fn run_on(files: &dyn Files, arguments: &[&str], out: &mut dyn Write, err: &mut dyn Write) -> u8 {
+    Console::new(files, out, err).finish(|console| {
+        let parsed = Arguments::try_parse_from(["bodyc"].iter().chain(arguments));
+        dispatch(parsed.map_err(|error| Failure::Usage(error.to_string()))?.command, console)
+    })
+}
+
+fn dispatch(command: Command, console: &mut Console<'_>) -> Outcome {
+    match command {
+        Command::Check(arguments) => check::run(&arguments, console),
+        Command::Build(arguments) => build::run(&arguments, console),
+        Command::Inspect(arguments) => inspect::run(&arguments, console),
+        Command::Explain(arguments) => explain::run(&arguments, console),
+        Command::Schema(arguments) => schema::run(&arguments, console),
+    }
+}

@@ -1,0 +1,148 @@
+//! Finds a project's type files.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+use globset::GlobSet;
+
+use super::locate::Locator;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::settings;
+use crate::source::{FileKind, Listed, Sources, Span, path};
+
+#[derive(Default)]
+pub struct Found {
+    pub type_files: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether a folder or file that might hold types could not be looked at.
+    pub is_partial: bool,
+}
+
+pub fn is_settings(name: &str) -> bool {
+    name.eq_ignore_ascii_case(settings::FILE_NAME)
+}
+
+pub fn is_type_file(name: &str) -> bool {
+    path::has_suffix(name, ".toml")
+        && !path::has_suffix(name, ".scene.toml")
+        && !name.starts_with('.')
+        && !is_settings(name)
+}
+
+pub fn discover(locator: &Locator<'_>, exclude: &GlobSet, sources: &mut Sources) -> Found {
+    let real_root = locator.files.real_path(&locator.on_disk("")).unwrap_or_default();
+    let mut walk = Walk { locator, exclude, sources, found: Found::default(), folders: VecDeque::new() };
+    walk.folders.push_back(Folder { path: String::new(), real: real_root, through: Vec::new() });
+    // A folder that two routes lead to is read once, by the route with no link in it if there is one.
+    let mut visited = HashSet::default();
+    while let Some(folder) = walk.folders.pop_front() {
+        if visited.insert(folder.real.clone()) {
+            walk.folder(&folder);
+        }
+    }
+    walk.found
+}
+
+struct Folder {
+    path: String,
+    real: PathBuf,
+    /// The real folder of each link on the way here.
+    through: Vec<PathBuf>,
+}
+
+struct Walk<'a> {
+    locator: &'a Locator<'a>,
+    exclude: &'a GlobSet,
+    sources: &'a mut Sources,
+    found: Found,
+    folders: VecDeque<Folder>,
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, folder: &Folder) {
+        match &self.locator.list(&folder.path).entries {
+            Ok(entries) => entries.iter().for_each(|entry| self.entry(folder, entry)),
+            Err(error) => self.unreadable(&folder.path, &words::reason(error)),
+        }
+    }
+
+    fn entry(&mut self, folder: &Folder, entry: &Listed) {
+        let name = entry.name.to_string_lossy();
+        if name.starts_with('.') || (entry.kind == FileKind::File && !path::has_suffix(&name, ".toml")) {
+            return;
+        }
+        let path =
+            if folder.path.is_empty() { name.to_string() } else { [&folder.path, "/", &name].concat() };
+        if self.exclude.is_match(&path) {
+            return;
+        }
+        if entry.name.to_str().is_none() {
+            return self.unreadable(&path, "its name is not UTF-8");
+        }
+        match entry.kind {
+            FileKind::Folder => {
+                self.folders.push_front(Folder {
+                    path,
+                    real: folder.real.join(&entry.name),
+                    through: folder.through.clone(),
+                });
+            }
+            FileKind::Link => self.link(folder, path),
+            FileKind::File | FileKind::Other => self.file(path),
+        }
+    }
+
+    fn link(&mut self, folder: &Folder, path: String) {
+        let (files, on_disk) = (self.locator.files, self.locator.on_disk(&path));
+        match files.stamp(&on_disk).and_then(|stamp| Ok((stamp.kind, files.real_path(&on_disk)?))) {
+            Ok((FileKind::Folder, real))
+                if folder.through.iter().chain([&folder.real]).any(|it| it.starts_with(&real)) =>
+            {
+                let error =
+                    Diagnostic::new(Code::UnreadableFile, format!("`{path}` is a symbolic-link loop"))
+                        .label(Span::start_of(self.sources.id(&path)), "")
+                        .note("it links to a folder that it is inside of");
+                self.found
+                    .diagnostics
+                    .push(error.help("delete the link, or name it in `exclude` in bodyc.toml"));
+            }
+            Ok((FileKind::Folder, real)) => {
+                let through = folder.through.iter().chain([&folder.real]).cloned().collect();
+                self.folders.push_back(Folder { path, real, through });
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                self.unreadable(&path, &words::reason(&error))
+            }
+            _ => {
+                self.locator.note_link(&path);
+                self.file(path);
+            }
+        }
+    }
+
+    fn file(&mut self, path: String) {
+        if is_type_file(path::file_name(&path)) {
+            self.found.type_files.push(path);
+        } else if is_settings(path::file_name(&path)) && !path::folder(&path).is_empty() {
+            let warning =
+                Diagnostic::new(Code::UnusedSettings, format!("`{path}` has no effect on this project"))
+                    .label(Span::start_of(self.sources.id(&path)), "")
+                    .help(
+                        "move its settings to the top of the project, or name its folder in `exclude` there",
+                    );
+            self.found.diagnostics.push(warning);
+        }
+    }
+
+    fn unreadable(&mut self, path: &str, why: &str) {
+        self.found.is_partial = true;
+        self.found.diagnostics.push(unreadable(path, why, Span::start_of(self.sources.id(path))));
+    }
+}
+
+pub fn unreadable(path: &str, why: &str, at: Span) -> Diagnostic {
+    let shown = if path.is_empty() { "the project's folder".to_owned() } else { format!("`{path}`") };
+    Diagnostic::new(Code::UnreadableFile, format!("{shown} cannot be read: {why}")).label(at, "")
+}

@@ -1,0 +1,106 @@
+//! Which layer each type file is in.
+
+use super::locate::Locator;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::name;
+use crate::parse::Reference;
+use crate::resolve::Place;
+use crate::source::{FileKind, Span, path};
+
+pub struct Layers {
+    /// Each folder as it is on disk, and whether this build takes it.
+    folders: Vec<(String, bool)>,
+}
+
+impl Layers {
+    /// `None` if a layer is wrong, so that it is not known which files count.
+    pub fn new(
+        written: &[Reference],
+        chosen: Option<&[String]>,
+        locator: &Locator<'_>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Layers> {
+        let is_named =
+            |layer: &Reference, name: &String| name::alike(&layer.text, &path::join("", name.trim()));
+        let errors_before = diagnostics.len();
+        for name in
+            chosen.into_iter().flatten().filter(|name| !written.iter().any(|layer| is_named(layer, name)))
+        {
+            let help = match written {
+                [] => {
+                    "list the project's layers in bodyc.toml, as in `layers = [\"base\", \"dlc\"]`".to_owned()
+                }
+                _ => format!("bodyc.toml lists {}", words::listed(written.iter().map(|it| &it.text), "and")),
+            };
+            diagnostics.push(
+                Diagnostic::new(Code::BadLayer, format!("there is no layer `{name}` to build")).help(help),
+            );
+        }
+        let mut folders: Vec<(String, bool)> = Vec::new();
+        for layer in written {
+            let (text, span) = (&layer.text, layer.span);
+            let is_taken = chosen.is_none_or(|names| names.iter().any(|name| is_named(layer, name)));
+            let bad = |message: String| Diagnostic::new(Code::BadLayer, message).label(span, "");
+            let folder = match locator.locate(text, FileKind::Folder) {
+                _ if text.split('/').any(|step| step.starts_with('.')) => {
+                    diagnostics.push(bad(format!("the layer `{text}` is hidden, or outside the project")));
+                    continue;
+                }
+                Place::Found(folder) => folder,
+                // A build of the base game needs no add-on to be checked out.
+                _ if !is_taken => text.clone(),
+                Place::Unusable(why) => {
+                    diagnostics.push(bad(format!("`{text}` cannot be a layer: {why}")));
+                    continue;
+                }
+                Place::Missing { nearest } => {
+                    let error = Diagnostic::new(Code::MissingFile, format!("there is no folder `{text}`"))
+                        .label(span, "not found");
+                    diagnostics.push(
+                        nearest
+                            .into_iter()
+                            .fold(error, |it, near| it.did_you_mean(&near, span, words::quoted(&near))),
+                    );
+                    continue;
+                }
+            };
+            if folders.iter().any(|(other, _)| *other == folder) {
+                diagnostics.push(bad(format!("the layer `{text}` is listed twice")));
+            } else if folder != *text {
+                diagnostics.push(Diagnostic::respelling(
+                    span,
+                    format!("`{text}` is spelt `{folder}` on disk"),
+                    words::quoted(&folder),
+                ));
+            }
+            folders.push((folder.into(), is_taken));
+        }
+        (!diagnostics[errors_before..].iter().any(Diagnostic::is_error)).then_some(Layers { folders })
+    }
+
+    /// The position of the innermost layer that holds `file`, or `None` if this build leaves that out.
+    pub fn of(&self, file: &str) -> Result<Option<usize>, Outside> {
+        if self.folders.is_empty() {
+            return Ok(Some(0));
+        }
+        let holds = |folder: &str| {
+            folder.is_empty() || file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+        };
+        let layers = self.folders.iter().enumerate().filter(|(_, (folder, _))| holds(folder));
+        let (position, (_, is_taken)) = layers.max_by_key(|(_, (folder, _))| folder.len()).ok_or(Outside)?;
+        Ok(is_taken.then_some(position))
+    }
+}
+
+/// A type file is in no layer.
+pub struct Outside;
+
+impl Outside {
+    pub fn error(file: &str, at: Span, written: &[Reference]) -> Diagnostic {
+        let error = Diagnostic::new(Code::BadLayer, format!("`{file}` is outside every layer")).label(at, "");
+        let all = written.iter().map(|layer| layer.span).reduce(Span::to);
+        let error =
+            all.into_iter().fold(error, |error, span| error.label(span, "the layers are these folders"));
+        error.help("move it into a layer, or name it in `exclude`")
+    }
+}

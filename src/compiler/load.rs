@@ -1,0 +1,257 @@
+//! Reads the settings and the type files, and parses those that have changed.
+
+use std::io;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::discover::{self, Found};
+use super::layers::{Layers, Outside};
+use super::locate::Locator;
+use super::{Inputs, Progress, Project, Suspects};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::Language;
+use crate::parse::{Reference, Settings, TypeFile, read_settings, read_type_file};
+use crate::resolve::LayeredFile;
+use crate::source::{Encoding, FileId, Garbled, SourceFile, Sources, Span, Stamp};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+#[derive(Default)]
+pub struct Loader {
+    settings_text: Option<Text>,
+    settings: Settings,
+    /// `None` until the first run, and while the settings are broken.
+    language: Option<Arc<Language>>,
+    /// In order of layer, then of path.
+    files: Vec<LoadedFile>,
+    /// What is wrong with the folders and the layers.
+    survey: Vec<Diagnostic>,
+    /// Stands for whatever could not be found, so that its types are not called unknown.
+    unseen: Option<TypeFile>,
+    has_run: bool,
+}
+
+pub struct Loaded {
+    pub is_changed: bool,
+    pub parsed: usize,
+}
+
+struct LoadedFile {
+    layer: usize,
+    text: Text,
+    parsed: Arc<TypeFile>,
+}
+
+/// A file as it was last read.
+#[derive(Clone)]
+struct Text {
+    stamp: Option<Stamp>,
+    source: Arc<SourceFile>,
+    garbled: Option<Garbled>,
+    failure: Option<Box<Diagnostic>>,
+}
+
+impl Text {
+    /// Keeps the old source if nothing has changed, so that sameness is a matter of comparing pointers.
+    fn read(id: FileId, path: &str, old: Option<&Text>, is_suspect: bool, locator: &Locator<'_>) -> Text {
+        let on_disk = locator.on_disk(path);
+        let stamp = locator.files.stamp(&on_disk);
+        if let Some(old) =
+            old.filter(|old| !is_suspect && stamp.as_ref().is_ok_and(|now| old.stamp == Some(*now)))
+        {
+            return old.clone();
+        }
+        let read = stamp.and_then(|stamp| Ok((stamp, locator.files.read(&on_disk, &stamp, MAX_FILE_BYTES)?)));
+        let (stamp, (text, encoding, garbled), failure) = match read {
+            Ok((stamp, bytes)) => (Some(stamp), Encoding::decode(bytes), None),
+            Err(error) => {
+                (None, Default::default(), Some(Box::new(unread(path, &error, Span::start_of(id)))))
+            }
+        };
+        let same = old.filter(|old| {
+            (&old.source.text, old.source.encoding, old.garbled, &old.failure)
+                == (&text, encoding, garbled, &failure)
+        });
+        let source = same
+            .map_or_else(|| Arc::new(SourceFile::new(id, path, text, encoding)), |old| old.source.clone());
+        Text { stamp, source, garbled, failure }
+    }
+
+    fn is(&self, other: &Text) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+}
+
+fn unread(path: &str, error: &io::Error, at: Span) -> Diagnostic {
+    match error.kind() {
+        io::ErrorKind::FileTooLarge => {
+            let message =
+                format!("`{path}` is larger than the {} MiB that a type file may be", MAX_FILE_BYTES >> 20);
+            Diagnostic::new(Code::Limit, message)
+                .label(at, "")
+                .help("split it, or name it in `exclude` in bodyc.toml")
+        }
+        _ => discover::unreadable(path, &words::reason(error), at),
+    }
+}
+
+impl Suspects {
+    fn includes(&self, path: &str) -> bool {
+        self.every_type_file || self.paths.contains(path)
+    }
+}
+
+impl Loader {
+    pub fn load(
+        &mut self,
+        project: &Project,
+        locator: &Locator<'_>,
+        suspects: &Suspects,
+        sources: &mut Sources,
+        inputs: &mut Inputs,
+        progress: &dyn Progress,
+    ) -> Loaded {
+        let has_new_settings = self.load_settings(project, locator, suspects, sources);
+        inputs.files.extend(self.settings_text.iter().map(|text| text.source.path.clone()));
+        let (found, layered) = self.survey(project, locator, sources);
+        let Some(language) = self.language.as_deref() else {
+            return Loaded { is_changed: has_new_settings, parsed: 0 };
+        };
+
+        progress.begin("reading type files", layered.len());
+        let old: HashMap<FileId, &LoadedFile> = self.files.iter().map(|it| (it.text.source.id, it)).collect();
+        let load = |&(layer, ref path, id): &(usize, String, FileId)| {
+            let old = old.get(&id);
+            let text = Text::read(id, path, old.map(|old| &old.text), suspects.includes(path), locator);
+            let kept =
+                old.filter(|old| !has_new_settings && old.text.is(&text)).map(|old| old.parsed.clone());
+            let is_parsed = kept.is_none();
+            let parsed = kept.unwrap_or_else(|| {
+                Arc::new(match &text.failure {
+                    Some(failure) => TypeFile::lost((**failure).clone()),
+                    None => read_type_file(&text.source, text.garbled, language),
+                })
+            });
+            progress.advance();
+            (LoadedFile { layer, text, parsed }, is_parsed)
+        };
+        let (files, are_parsed): (Vec<LoadedFile>, Vec<bool>) = layered.par_iter().map(load).unzip();
+
+        let parsed = are_parsed.iter().filter(|&&is_parsed| is_parsed).count();
+        let place = |file: &LoadedFile| (file.layer, file.text.source.id);
+        let has_same_files = files.iter().map(place).eq(self.files.iter().map(place));
+        let is_changed =
+            has_new_settings || parsed > 0 || !has_same_files || found.diagnostics != self.survey;
+        if !has_same_files {
+            self.files.iter().for_each(|old| sources.forget(old.text.source.id));
+        }
+        files.iter().for_each(|file| sources.set(&file.text.source));
+        inputs.files.extend(layered.into_iter().map(|(_, path, _)| path));
+        (self.files, self.survey) = (files, found.diagnostics);
+        self.unseen = found.is_partial.then(|| TypeFile { is_lost: true, ..TypeFile::default() });
+        Loaded { is_changed, parsed }
+    }
+
+    /// Says whether they have changed.
+    pub fn load_settings(
+        &mut self,
+        project: &Project,
+        locator: &Locator<'_>,
+        suspects: &Suspects,
+        sources: &mut Sources,
+    ) -> bool {
+        let top = project.only.is_none().then(|| locator.list(""));
+        let names =
+            top.iter().flat_map(|top| top.entries.iter().flatten()).filter_map(|entry| entry.name.to_str());
+        let text = names.filter(|name| discover::is_settings(name)).next_back().map(|path| {
+            let old = self.settings_text.as_ref().filter(|old| old.source.path == path);
+            Text::read(sources.id(path), path, old, suspects.includes(path), locator)
+        });
+        let is_same = match (&text, &self.settings_text) {
+            (Some(new), Some(old)) => new.is(old),
+            (new, old) => new.is_none() && old.is_none() && self.has_run,
+        };
+        if !is_same {
+            self.settings = match &text {
+                None => Settings::default(),
+                Some(Text { failure: Some(failure), .. }) => Settings::broken((**failure).clone()),
+                Some(text) => read_settings(&text.source, text.garbled),
+            };
+            text.iter().for_each(|text| sources.set(&text.source));
+            self.language =
+                (!self.settings.is_broken).then(|| Arc::new(Language::new(self.settings.own_fields.clone())));
+        }
+        (self.settings_text, self.has_run) = (text, true);
+        !is_same
+    }
+
+    /// The files to read, each with its layer, in order.
+    fn survey(
+        &self,
+        project: &Project,
+        locator: &Locator<'_>,
+        sources: &mut Sources,
+    ) -> (Found, Vec<(usize, String, FileId)>) {
+        let mut found = match &project.only {
+            _ if self.settings.is_broken => return Default::default(),
+            Some(file) => Found { type_files: vec![file.clone()], ..Found::default() },
+            None => discover::discover(locator, &self.settings.exclude, sources),
+        };
+        let Some(layers) =
+            Layers::new(&self.settings.layers, project.layers.as_deref(), locator, &mut found.diagnostics)
+        else {
+            found.is_partial = true;
+            return (found, Vec::new());
+        };
+        let mut layered = Vec::with_capacity(found.type_files.len());
+        for path in std::mem::take(&mut found.type_files) {
+            let id = sources.id(&path);
+            match layers.of(&path) {
+                Ok(layer) => layered.extend(layer.map(|layer| (layer, path, id))),
+                Err(Outside) => {
+                    found.diagnostics.push(Outside::error(&path, Span::start_of(id), &self.settings.layers));
+                    found.is_partial = true;
+                }
+            }
+        }
+        layered.sort_unstable_by(|one, other| (one.0, &one.1).cmp(&(other.0, &other.1)));
+        (found, layered)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn language(&self) -> Option<&Arc<Language>> {
+        self.language.as_ref()
+    }
+
+    /// None while the settings are broken: the files are then kept only for when they are mended.
+    fn current(&self) -> &[LoadedFile] {
+        if self.language.is_some() { &self.files } else { &[] }
+    }
+
+    pub fn type_files(&self) -> impl Iterator<Item = LayeredFile<'_>> {
+        let files = self.current().iter().map(|it| LayeredFile { layer: it.layer, file: &it.parsed });
+        files.chain(self.unseen.iter().map(|file| LayeredFile { layer: 0, file }))
+    }
+
+    pub fn layer_of(&self, file: FileId) -> Option<usize> {
+        self.current().iter().find(|it| it.text.source.id == file).map(|it| it.layer)
+    }
+
+    /// Every path that the content names.
+    pub fn paths(&self) -> impl Iterator<Item = &Reference> {
+        let in_settings =
+            self.settings.references.iter().filter(|it| it.is_path() && self.language.is_some());
+        self.current().iter().flat_map(|it| &it.parsed.paths).chain(in_settings)
+    }
+
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let in_files = self.current().iter().flat_map(|it| &it.parsed.diagnostics);
+        let in_folders = self.survey.iter().filter(|_| self.language.is_some());
+        self.settings.diagnostics.iter().chain(in_folders).chain(in_files).cloned().collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! Finds a written path on disk, in the same way on every system.
+//!
+//! Each step of a path is looked up in its folder's listing. So a path in the wrong letter case is found
+//! on Linux, and is noticed on Windows.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+
+use super::Inputs;
+use crate::diagnostic::words;
+use crate::language::name;
+use crate::resolve::Place;
+use crate::source::{FileKind, Files, Listed};
+
+/// Lives for one run, and lists each folder once.
+pub struct Locator<'a> {
+    root: &'a Path,
+    pub files: &'a dyn Files,
+    listings: Mutex<HashMap<String, Arc<Listing>>>,
+    links: Mutex<BTreeSet<String>>,
+}
+
+pub struct Listing {
+    /// In order of name.
+    pub entries: io::Result<Vec<Listed>>,
+    by_fold_id: OnceLock<HashMap<u64, usize>>,
+}
+
+impl Listing {
+    fn find(&self, step: &str) -> Option<&Listed> {
+        let entries = self.entries.as_ref().ok()?;
+        let folded = || {
+            let ids = entries
+                .iter()
+                .enumerate()
+                .rev()
+                .filter_map(|(at, it)| Some((name::fold_id(it.name.to_str()?), at)));
+            self.by_fold_id.get_or_init(|| ids.collect()).get(&name::fold_id(step)).copied()
+        };
+        entries
+            .binary_search_by(|entry| entry.name.as_os_str().cmp(step.as_ref()))
+            .ok()
+            .or_else(folded)
+            .map(|at| &entries[at])
+    }
+
+    fn nearest(&self, step: &str) -> Option<&str> {
+        let names = || self.entries.iter().flatten().take(2000).filter_map(|entry| entry.name.to_str());
+        let stem = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+        let is_model = |name: &&str| name.ends_with(".glb") || name.ends_with(".gltf");
+        names()
+            .filter(is_model)
+            .find(|name| stem(name) == stem(step))
+            .or_else(|| words::nearest(step, names()))
+    }
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(root: &'a Path, files: &'a dyn Files) -> Locator<'a> {
+        Locator { root, files, listings: Mutex::default(), links: Mutex::default() }
+    }
+
+    pub fn on_disk(&self, path: &str) -> PathBuf {
+        if path.is_empty() { self.root.to_owned() } else { self.root.join(path) }
+    }
+
+    pub fn list(&self, folder: &str) -> Arc<Listing> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listing) = listings.get(folder) {
+            return listing.clone();
+        }
+        let mut entries = self.files.list(&self.on_disk(folder));
+        entries
+            .iter_mut()
+            .for_each(|entries| entries.sort_unstable_by(|one, other| one.name.cmp(&other.name)));
+        let listing = Arc::new(Listing { entries, by_fold_id: OnceLock::new() });
+        listings.insert(folder.to_owned(), listing.clone());
+        listing
+    }
+
+    pub fn note_link(&self, path: &str) {
+        self.links.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+    }
+
+    /// `path` is relative to the project. What is there must be of the kind `wanted`.
+    pub fn locate(&self, path: &str, wanted: FileKind) -> Place {
+        let (mut found, mut kind, mut is_guess) = (String::new(), FileKind::Folder, false);
+        for step in path.split('/').filter(|step| !step.is_empty()) {
+            let listing = (step != "..").then(|| self.list(&found));
+            let mut step = step;
+            kind = FileKind::Link;
+            // A folder that cannot be listed may still be passed through.
+            if let Some(listing) = listing.as_ref().filter(|it| it.entries.is_ok()) {
+                let entry = listing
+                    .find(step)
+                    .or_else(|| listing.find(listing.nearest(step)?).inspect(|_| is_guess = true));
+                let Some(entry) = entry else { return Place::Missing { nearest: None } };
+                (step, kind) = (entry.name.to_str().unwrap_or(step), entry.kind);
+            }
+            found = if found.is_empty() { step.to_owned() } else { format!("{found}/{step}") };
+        }
+        let kind = match kind {
+            FileKind::Link => {
+                self.note_link(&found);
+                self.files.stamp(&self.on_disk(&found)).map(|stamp| stamp.kind)
+            }
+            kind => Ok(kind),
+        };
+        match kind {
+            _ if is_guess => {
+                Place::Missing { nearest: kind.is_ok_and(|kind| kind == wanted).then_some(found) }
+            }
+            Ok(kind) if kind == wanted => Place::Found(found.into()),
+            Ok(FileKind::Folder) => Place::Unusable("it is a folder".to_owned()),
+            Ok(FileKind::File) => Place::Unusable("it is not a folder".to_owned()),
+            Ok(_) => Place::Unusable("it is not a regular file".to_owned()),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                Place::Missing { nearest: None }
+            }
+            Err(error) => Place::Unusable(words::reason(&error)),
+        }
+    }
+
+    /// Adds the folders and links that were met to the files that were read.
+    pub fn complete(self, mut inputs: Inputs) -> Inputs {
+        let listings = self.listings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        inputs.folders =
+            listings.into_iter().filter(|(_, it)| it.entries.is_ok()).map(|(folder, _)| folder).collect();
+        inputs.folders.sort_unstable();
+        inputs.links = self.links.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect();
+        inputs
+    }
+}

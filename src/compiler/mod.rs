@@ -1,0 +1,202 @@
+//! Runs the phases, and reuses whatever an edit left unchanged.
+//!
+//! A cold build is the same code with nothing to reuse, so the two cannot drift apart.
+
+mod discover;
+mod gather;
+mod layers;
+mod load;
+mod locate;
+mod models;
+mod project;
+mod reuse;
+mod types;
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use self::load::Loader;
+use self::locate::Locator;
+use self::models::ModelCache;
+pub use self::project::Project;
+use self::types::Resolved;
+pub use self::types::with_draft;
+use crate::bake;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Language;
+use crate::resolve::{Assets, Graph, LayeredFile};
+use crate::source::{FileId, Files, Sources};
+
+pub struct Compiler {
+    project: Project,
+    sources: Sources,
+    loader: Loader,
+    models: ModelCache,
+    analysis: Option<Analysis>,
+    diagnostics: Vec<Diagnostic>,
+    inputs: Inputs,
+}
+
+/// All that is known of a project whose settings could be read.
+pub struct Analysis {
+    pub graph: Graph,
+    pub assets: Assets,
+    /// One for each type of the graph's roster.
+    types: Vec<Arc<Resolved>>,
+}
+
+/// Files that may have changed even though their stamps have not.
+#[derive(Debug, Default)]
+pub struct Suspects {
+    /// Relative to the project.
+    pub paths: HashSet<String>,
+    pub every_type_file: bool,
+}
+
+/// Everything that the result depends on, relative to the project.
+#[derive(Debug, Default)]
+pub struct Inputs {
+    pub files: Vec<String>,
+    /// Those that were listed. A new file in one of them can change the result.
+    pub folders: Vec<String>,
+    /// Those of `files` that are symbolic links.
+    pub links: Vec<String>,
+}
+
+/// How much one run had to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// Whether anything that the result depends on differed from the last run.
+    pub is_changed: bool,
+    /// Type files parsed.
+    pub files: usize,
+    /// Models read.
+    pub models: usize,
+    /// Types resolved.
+    pub types: usize,
+}
+
+pub trait Progress: Sync {
+    fn begin(&self, _stage: &'static str, _steps: usize) {}
+
+    fn advance(&self) {}
+}
+
+impl Progress for () {}
+
+impl Compiler {
+    pub fn new(project: Project) -> Compiler {
+        Compiler {
+            project,
+            sources: Sources::default(),
+            loader: Loader::default(),
+            models: ModelCache::default(),
+            analysis: None,
+            diagnostics: Vec::new(),
+            inputs: Inputs::default(),
+        }
+    }
+
+    /// Brings the compiler up to date with `files`.
+    pub fn update(&mut self, files: &dyn Files, suspects: &Suspects, progress: &dyn Progress) -> Work {
+        let locator = Locator::new(&self.project.root, files);
+        let mut inputs = Inputs::default();
+        let loaded =
+            self.loader.load(&self.project, &locator, suspects, &mut self.sources, &mut inputs, progress);
+        let mut diagnostics = self.loader.diagnostics();
+        let is_broken = diagnostics.iter().any(Diagnostic::is_error);
+        let (assets, models_read) =
+            self.models.load(self.loader.paths(), is_broken, &locator, suspects, &mut inputs, progress);
+        self.inputs = locator.complete(inputs);
+
+        let same_assets = self.analysis.as_ref().is_none_or(|old| old.assets.is_same(&assets));
+        let mut work = Work {
+            is_changed: loaded.is_changed || !same_assets,
+            files: loaded.parsed,
+            models: models_read,
+            types: 0,
+        };
+        if !work.is_changed {
+            return work;
+        }
+        let settings = self.loader.settings();
+        let previous = self.analysis.take();
+        self.analysis = self.loader.language().map(|language| {
+            let files: Vec<LayeredFile<'_>> = self.loader.type_files().collect();
+            let graph = Graph::new(&files, language.clone(), &settings.references, &assets, &self.sources);
+            let kept = reuse::unchanged(previous, &graph, &assets);
+            work.types = kept.iter().filter(|it| it.is_none()).count();
+            progress.begin("resolving types", work.types);
+            Analysis { types: types::resolve_missing(kept, &graph, &assets, progress), graph, assets }
+        });
+        gather::gather(&mut diagnostics, self.analysis.as_ref(), settings, &self.sources);
+        self.diagnostics = diagnostics;
+        work
+    }
+
+    /// Reads only as much as [`Compiler::language`] needs.
+    pub fn read_settings(&mut self, files: &dyn Files) {
+        let locator = Locator::new(&self.project.root, files);
+        self.loader = Loader::default();
+        self.loader.load_settings(&self.project, &locator, &Suspects::default(), &mut self.sources);
+        self.diagnostics = self.loader.diagnostics();
+    }
+
+    /// The pack, unless there are errors. A pack that is too large adds one.
+    pub fn bake(&mut self) -> Option<Vec<u8>> {
+        let analysis = self.analysis.as_ref().filter(|_| !self.has_errors())?;
+        let ingredients = analysis
+            .types
+            .iter()
+            .map(|it| (&it.cooked, it.mesh.as_ref().map(|mesh| (mesh.path.as_str(), &*mesh.model))));
+        let pack = bake::assemble(&analysis.graph, ingredients);
+        if pack.is_none() {
+            self.diagnostics.push(
+                Diagnostic::new(Code::Limit, "the pack would be larger than 4 GiB").help("split the project"),
+            );
+        }
+        pack
+    }
+
+    /// In order of file, then of place.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.analysis.as_ref()
+    }
+
+    /// The project's language, with its own fields, unless its settings are broken.
+    pub fn language(&self) -> Option<&Language> {
+        self.loader.language().map(|language| &**language)
+    }
+
+    /// The folders of `layers` in the settings, in order.
+    pub fn layers(&self) -> impl Iterator<Item = &str> {
+        self.loader.settings().layers.iter().map(|layer| layer.text.as_str())
+    }
+
+    /// The layer that holds a type file, in a project that has layers.
+    pub fn layer_of(&self, file: FileId) -> Option<&str> {
+        self.layers().nth(self.loader.layer_of(file)?)
+    }
+}

@@ -1,0 +1,71 @@
+//! Which project a path means.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use crate::language::settings;
+use crate::source::{FileKind, Files};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Project {
+    pub root: PathBuf,
+    /// The name of a type file in `root` that stands alone.
+    pub only: Option<String>,
+    /// The layers to build, if not all of them.
+    pub layers: Option<Vec<String>>,
+}
+
+impl Project {
+    pub fn folder(root: impl Into<PathBuf>) -> Project {
+        Project { root: root.into(), ..Project::default() }
+    }
+
+    /// A folder is a project. A file below a `bodyc.toml` means that project, and any other stands alone.
+    /// With no path, the nearest `bodyc.toml` upward decides, or else the working folder.
+    pub fn locate(path: Option<&Path>, files: &dyn Files) -> io::Result<Project> {
+        let here = Path::new(".");
+        let project = match path {
+            None => Project::folder(settings_above(here, files).unwrap_or_else(|| here.into())),
+            Some(path) if files.stamp(path)?.kind == FileKind::Folder => Project::folder(path),
+            Some(file) => {
+                files.stamp(file)?.require_file()?;
+                files.open(file)?;
+                let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(here);
+                let name =
+                    file.file_name().and_then(|name| name.to_str()).ok_or(io::ErrorKind::InvalidFilename)?;
+                settings_above(folder, files).map_or_else(
+                    || Project { only: Some(name.into()), ..Project::folder(folder) },
+                    Project::folder,
+                )
+            }
+        };
+        if project.only.is_none() {
+            files.list(&project.root)?;
+        }
+        Ok(project)
+    }
+
+    /// The root with `/` between folders, for showing.
+    pub fn shown_root(&self) -> String {
+        self.root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}
+
+/// The nearest folder with settings, spelt as much like `start` as links allow.
+pub fn settings_above(start: &Path, files: &dyn Files) -> Option<PathBuf> {
+    let parent = |folder: &PathBuf| {
+        let real_parent = files.real_path(folder).ok()?.parent()?.to_owned();
+        let shorter = match (folder.components().next_back(), folder.parent()) {
+            (Some(Component::Normal(_)), Some(parent)) if parent.as_os_str().is_empty() => {
+                Some(Path::new("."))
+            }
+            (Some(Component::Normal(_)), parent) => parent,
+            _ => None,
+        };
+        let shorter =
+            shorter.filter(|shorter| files.real_path(shorter).is_ok_and(|real| real == real_parent));
+        Some(shorter.map_or_else(|| folder.join(".."), Path::to_owned))
+    };
+    std::iter::successors(Some(start.to_owned()), parent)
+        .find(|folder| files.stamp(&folder.join(settings::FILE_NAME)).is_ok())
+}

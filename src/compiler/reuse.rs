@@ -1,0 +1,87 @@
+//! Which types an edit cannot have reached.
+
+use std::sync::Arc;
+
+use super::Analysis;
+use super::types::{MeshUse, Resolved};
+use crate::language::OwnField;
+use crate::resolve::{Assets, Baked, Graph, Namespace, Node};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    None,
+    /// It means the same, but its text may stand elsewhere, which only a diagnostic would notice.
+    Moved,
+    Meaning,
+}
+
+/// For each type of the new roster, its old result if that still holds.
+pub fn unchanged(previous: Option<Analysis>, graph: &Graph, assets: &Assets) -> Vec<Option<Arc<Resolved>>> {
+    let Some(Analysis { graph: old, types: results, .. }) =
+        previous.filter(|it| has_same_fields(&it.graph, graph))
+    else {
+        return vec![None; graph.roster.types.len()];
+    };
+    let twins = counterparts(&old.types, &graph.types);
+    let own_changes: Vec<Change> = (graph.types.indices().zip(&twins))
+        .map(|(node, twin)| {
+            let parents = graph.parents(node).iter().map(|&parent| twins[parent as usize]);
+            match *twin {
+                Some(twin) if parents.eq(old.parents(twin).iter().copied().map(Some)) => {
+                    change(old.types.node(twin), graph.types.node(node))
+                }
+                _ => Change::Meaning,
+            }
+        })
+        .collect();
+    let status_changes: Vec<Change> =
+        (graph.status_names.nodes.iter().zip(counterparts(&old.status_names, &graph.status_names)))
+            .map(|(node, twin)| {
+                twin.map_or(Change::Meaning, |twin| change(old.status_names.node(twin), node))
+            })
+            .collect();
+
+    // Both rosters ascend by id.
+    let mut results = old.roster.types.iter().zip(results).peekable();
+    let keep = |baked: &Baked| {
+        while results.next_if(|(old, _)| old.id < baked.id).is_some() {}
+        let (was, resolved) = results.next_if(|(old, _)| old.id == baked.id)?;
+        let inherited = graph.order(baked.node).iter().map(|&node| own_changes[node as usize]);
+        let holds = match inherited.chain(baked.status.map(|status| status_changes[status as usize])).max()? {
+            Change::None => true,
+            Change::Moved => resolved.diagnostics.is_empty(),
+            Change::Meaning => false,
+        };
+        let has_same_model =
+            |mesh: &MeshUse| assets.models.get(&mesh.path).is_some_and(|it| Arc::ptr_eq(it, &mesh.model));
+        let is_same_type =
+            twins[baked.node as usize] == Some(was.node) && was.status.is_some() == baked.status.is_some();
+        (holds && is_same_type && resolved.mesh.as_ref().is_none_or(has_same_model)).then_some(resolved)
+    };
+    graph.roster.types.iter().map(keep).collect()
+}
+
+/// A default that names a type or a file can change with no edit to the settings.
+fn has_same_fields(old: &Graph, new: &Graph) -> bool {
+    let same =
+        |(old, new): (&OwnField, &OwnField)| old.field == new.field && old.applies_to == new.applies_to;
+    Arc::ptr_eq(&old.language, &new.language) && old.own_fields.iter().zip(&new.own_fields).all(same)
+}
+
+/// For each new node, the old one of that name.
+fn counterparts(old: &Namespace, new: &Namespace) -> Vec<Option<u32>> {
+    let counterpart = |(index, node): (u32, &Node)| match old.nodes.get(index as usize) {
+        Some(same_place) if Arc::ptr_eq(&same_place.definition, &node.definition) => Some(index),
+        _ => old.with_fold_id(node.definition.fold_id),
+    };
+    (0..).zip(&new.nodes).map(counterpart).collect()
+}
+
+fn change(old: &Node, new: &Node) -> Change {
+    let each = old.writings().zip(new.writings()).map(|(old, new)| match () {
+        () if Arc::ptr_eq(old, new) => Change::None,
+        () if old.means(new) => Change::Moved,
+        () => Change::Meaning,
+    });
+    each.max().filter(|_| old.patches.len() == new.patches.len()).unwrap_or(Change::Meaning)
+}

@@ -1,0 +1,128 @@
+//! The work for one baked type: merge, finish, check and cook.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use smol_str::SmolStr;
+
+use super::Progress;
+use crate::bake::{Cooked, cook};
+use crate::check::check;
+use crate::diagnostic::{CodeSet, Diagnostic};
+use crate::language::key;
+use crate::mesh::Model;
+use crate::resolve::{Assets, Baked, Draft, Finished, Form, Graph, Step, check_unsets, finish, merge};
+
+/// One type is a few hundred bytes of work, but this many are worth handing to another thread.
+const BATCH: usize = 16;
+const MAX_DIAGNOSTICS: usize = 100;
+
+/// All that is kept of a type. Only its diagnostics say where anything was written.
+#[derive(Debug)]
+pub struct Resolved {
+    pub cooked: Cooked,
+    pub mesh: Option<MeshUse>,
+    pub allow: CodeSet,
+    pub diagnostics: Box<[Diagnostic]>,
+}
+
+#[derive(Debug)]
+pub struct MeshUse {
+    pub path: SmolStr,
+    pub model: Arc<Model>,
+    /// The positions of the colliders that are its parts, ascending, if the model has warnings.
+    pub colliders: Box<[usize]>,
+}
+
+impl Resolved {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// `known` follows the graph's roster.
+pub fn resolve_missing(
+    known: Vec<Option<Arc<Resolved>>>,
+    graph: &Graph,
+    assets: &Assets,
+    progress: &dyn Progress,
+) -> Vec<Arc<Resolved>> {
+    // In the order in which they were written, types are near their parents in memory.
+    let mut missing: Vec<(&Baked, usize)> =
+        graph.roster.types.iter().zip(0..).filter(|&(_, at)| known[at].is_none()).collect();
+    missing.sort_unstable_by_key(|(baked, _)| (baked.status, baked.node));
+    let resolve = |&(baked, _): &(&Baked, usize)| {
+        progress.advance();
+        Arc::new(resolve(baked, graph, assets))
+    };
+    let fresh: Vec<Arc<Resolved>> = missing.par_iter().with_min_len(BATCH).map(resolve).collect();
+    let mut all = known;
+    for ((_, position), resolved) in missing.into_iter().zip(fresh) {
+        all[position] = Some(resolved);
+    }
+    all.into_iter().flatten().collect()
+}
+
+/// Merges and finishes a type, which may be abstract, and lends the result to `then`.
+pub fn with_draft<T>(
+    node: u32,
+    status: Option<u32>,
+    graph: &Graph,
+    assets: &Assets,
+    then: impl for<'a> FnOnce(&mut Draft<'a>, Finished<'a>) -> T,
+) -> T {
+    let (name, steps) = (graph.name(node, status), graph.steps(node, status));
+    let mut diagnostics = Vec::new();
+    let root = merge(&steps, graph.types.node(node).definition.class, graph, &mut diagnostics);
+    let mut draft = Draft::new(&name, node, &steps, &root, graph, assets);
+    draft.diagnostics = diagnostics;
+    let finished = finish(&mut draft);
+    then(&mut draft, finished)
+}
+
+/// Checks the `unset`s of the last `count` steps against those before them.
+pub fn check_last_unsets(steps: &[Step<'_>], count: usize, diagnostics: &mut Vec<Diagnostic>) {
+    for position in steps.len() - count..steps.len() {
+        check_unsets(&steps[position], &steps[..position], diagnostics);
+    }
+}
+
+fn resolve(baked: &Baked, graph: &Graph, assets: &Assets) -> Resolved {
+    with_draft(baked.node, baked.status, graph, assets, |draft, finished| {
+        let own_steps =
+            if baked.status.is_some() { 1 } else { graph.types.node(baked.node).writings().count() };
+        check_last_unsets(draft.steps, own_steps, &mut draft.diagnostics);
+        check(draft, &finished);
+
+        let mut allow = draft.root.allowed();
+        let mut diagnostics = std::mem::take(&mut draft.diagnostics);
+        if let Some(status) = baked.status {
+            allow = allow.with(graph.statuses[status as usize].allow);
+            diagnostics =
+                diagnostics.into_iter().map(|it| show_both_places(it, baked.node, status, graph)).collect();
+        }
+        diagnostics.retain(|diagnostic| !allow.contains(diagnostic.code));
+        diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        diagnostics.truncate(MAX_DIAGNOSTICS);
+
+        let path = draft.root.get(key::MESH).and_then(|mesh| mesh.value().text());
+        let mesh = path.and_then(|path| assets.models.get_key_value(path)).map(|(path, model)| {
+            let parts = finished.parts.iter().filter(|_| !model.findings.is_empty());
+            let mut colliders: Box<[usize]> = parts
+                .filter_map(|it| if let Form::Node(at, _) = it.form { Some(at) } else { None })
+                .collect();
+            colliders.sort_unstable();
+            MeshUse { path: path.clone(), model: model.clone(), colliders }
+        });
+        Resolved { cooked: cook(finished), mesh, allow, diagnostics: diagnostics.into() }
+    })
+}
+
+/// What goes wrong in `soldier+bloated` is the meeting of a status and a victim, so both are shown.
+fn show_both_places(diagnostic: Diagnostic, victim: u32, status: u32, graph: &Graph) -> Diagnostic {
+    let (victim, status) =
+        (&graph.types.node(victim).definition, &graph.status_names.node(status).definition);
+    diagnostic
+        .label(status.span, format!("this status overrides `{}`", victim.name))
+        .label(victim.span, format!("`{}` applies to this body", status.name))
+}

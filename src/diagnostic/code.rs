@@ -1,0 +1,113 @@
+//! The diagnostic codes. Each has a page in `docs/codes`, which is also its test.
+
+use super::Severity;
+
+macro_rules! codes {
+    ($($severity:ident { $($variant:ident = $name:literal,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code { $($($variant,)*)* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$($(Code::$variant,)*)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $($(Code::$variant => $name,)*)* }
+            }
+
+            /// Before any lint level is applied.
+            pub fn severity(self) -> Severity {
+                match self { $($(Code::$variant => Severity::$severity,)*)* }
+            }
+
+            /// Its page of the manual, in Markdown.
+            pub fn page(self) -> &'static str {
+                match self { $($(Code::$variant => include_str!(concat!("../../docs/codes/", $name, ".md")),)*)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Error {
+        Syntax = "syntax",
+        Encoding = "encoding",
+        UnknownKey = "unknown-key",
+        WrongType = "wrong-type",
+        OutOfRange = "out-of-range",
+        BadName = "bad-name",
+        UnknownType = "unknown-type",
+        UnknownNode = "unknown-node",
+        DuplicateType = "duplicate-type",
+        IdCollision = "id-collision",
+        InheritanceCycle = "inheritance-cycle",
+        WrongTier = "wrong-tier",
+        AbstractType = "abstract-type",
+        BadUnset = "bad-unset",
+        BadArithmetic = "bad-arithmetic",
+        BadShape = "bad-shape",
+        ShapelessType = "shapeless-type",
+        MissingField = "missing-field",
+        ConflictingFields = "conflicting-fields",
+        MissingFile = "missing-file",
+        UnreadableFile = "unreadable-file",
+        BadLayer = "bad-layer",
+        BadModel = "bad-model",
+        FlatCollider = "flat-collider",
+        NoTypes = "no-types",
+        Limit = "limit",
+    }
+    Warning {
+        Spelling = "spelling",
+        OldName = "old-name",
+        ColliderName = "collider-name",
+        EmptyCollider = "empty-collider",
+        ConcaveCollider = "concave-collider",
+        WalkFacesDown = "walk-faces-down",
+        CostlyHull = "costly-hull",
+        UnusedPhysics = "unused-physics",
+        ImplausibleSize = "implausible-size",
+        CrouchTaller = "crouch-taller",
+        BuriedPart = "buried-part",
+        PartOutsideShape = "part-outside-shape",
+        UnknownStance = "unknown-stance",
+        LostArithmetic = "lost-arithmetic",
+        UnusedSettings = "unused-settings",
+    }
+}
+
+impl Code {
+    pub fn named(name: &str) -> Option<Code> {
+        Code::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// The codes whose level a project can choose.
+    pub fn warnings() -> impl Iterator<Item = Code> {
+        Code::ALL.iter().copied().filter(|code| code.severity() == Severity::Warning)
+    }
+
+    /// The first paragraph of its page, on one line.
+    pub fn summary(self) -> String {
+        self.page().split("\n\n").nth(1).unwrap_or_default().replace('\n', " ")
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CodeSet(u64);
+
+const _: () = assert!(Code::ALL.len() <= u64::BITS as usize);
+
+impl CodeSet {
+    pub fn with(self, more: CodeSet) -> CodeSet {
+        CodeSet(self.0 | more.0)
+    }
+
+    pub fn contains(self, code: Code) -> bool {
+        self.0 >> code as u32 & 1 == 1
+    }
+}
+
+impl FromIterator<Code> for CodeSet {
+    fn from_iter<I: IntoIterator<Item = Code>>(codes: I) -> CodeSet {
+        CodeSet(codes.into_iter().fold(0, |set, code| set | 1 << code as u32))
+    }
+}

@@ -1,0 +1,77 @@
+//! Edits that mend a diagnostic.
+
+use foldhash::HashMap;
+
+use super::Diagnostic;
+use crate::source::{FileId, Sources, Span};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub message: String,
+    /// Whether it is surely what the author meant, so that `check --fix` may apply it unasked.
+    pub safe: bool,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub span: Span,
+    /// Lines end in `\n` here, whatever the file uses.
+    pub text: String,
+}
+
+impl Fix {
+    pub fn safe(span: Span, text: impl Into<String>) -> Fix {
+        Fix { safe: true, ..Fix::guess(span, text) }
+    }
+
+    pub fn guess(span: Span, text: impl Into<String>) -> Fix {
+        let text = text.into();
+        let verb = if span.start == span.end { "add" } else { "change to" };
+        Fix { message: format!("{verb} `{}`", text.trim()), safe: false, edits: vec![Edit { span, text }] }
+    }
+}
+
+impl Edit {
+    /// Its text with the line ends of the file that it goes into.
+    pub fn text_for(&self, sources: &Sources) -> String {
+        self.text.replace('\n', sources[self.span.file].newline())
+    }
+}
+
+/// A file with its safe fixes applied.
+#[derive(Debug)]
+pub struct Fixed {
+    pub file: FileId,
+    pub text: String,
+    pub edits: usize,
+}
+
+/// Applies every safe fix, in order of path. An edit that overlaps another waits for a later round.
+pub fn apply_safe_fixes(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Fixed> {
+    let mut by_file: HashMap<FileId, Vec<&Edit>> = HashMap::default();
+    let fixes = diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes.iter().find(|fix| fix.safe));
+    for edit in fixes.flat_map(|fix| &fix.edits) {
+        by_file.entry(edit.span.file).or_default().push(edit);
+    }
+    let mut files: Vec<Fixed> = by_file
+        .into_iter()
+        .map(|(file, mut edits)| {
+            edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+            edits.dedup();
+            let old = &sources[file].text;
+            let (mut fixed, mut copied) = (Fixed { file, text: String::new(), edits: 0 }, 0);
+            for edit in edits {
+                if let Some(between) = old.get(copied..edit.span.start as usize) {
+                    fixed.text.extend([between, &edit.text_for(sources)]);
+                    fixed.edits += 1;
+                    copied = edit.span.end as usize;
+                }
+            }
+            fixed.text.push_str(&old[copied..]);
+            fixed
+        })
+        .collect();
+    files.sort_by_key(|fixed| &sources[fixed.file].path);
+    files
+}

@@ -1,0 +1,95 @@
+//! The formats of `--format`. In each of them, users' text stays text.
+
+mod excerpt;
+mod github;
+mod human;
+mod json;
+mod sarif;
+
+use std::io::{self, Write};
+
+use super::Diagnostic;
+use crate::source::{Sources, path};
+
+/// How diagnostics are printed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Source excerpts, on standard error
+    #[default]
+    Human,
+    /// One line each, on standard output
+    Short,
+    /// One JSON object a line, on standard output
+    Json,
+    /// A SARIF 2.1.0 log, on standard output
+    Sarif,
+    /// GitHub Actions annotations, on standard output
+    Github,
+}
+
+pub struct Renderer<'a> {
+    pub sources: &'a Sources,
+    /// The project as seen from the working folder, so that terminals and CI can open a path.
+    pub root: &'a str,
+    pub colour: bool,
+}
+
+impl Renderer<'_> {
+    pub fn write(&self, format: Format, diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
+        let one = match format {
+            Format::Sarif => return writeln!(out, "{:#}", sarif::log(self, diagnostics)),
+            Format::Human => human::render,
+            Format::Short => short,
+            Format::Json => json::render,
+            Format::Github => github::render,
+        };
+        diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}", one(self, diagnostic)))
+    }
+
+    fn openable(&self, path: &str) -> String {
+        let lead = if self.root.starts_with('/') { "/" } else { "" };
+        lead.to_owned() + &path::join(self.root, path)
+    }
+}
+
+fn short(renderer: &Renderer<'_>, diagnostic: &Diagnostic) -> String {
+    let place = diagnostic.span().map_or_else(String::new, |span| {
+        let file = &renderer.sources[span.file];
+        let start = file.position(span.start);
+        format!("{}:{}:{}: ", renderer.openable(&file.path), start.line, start.column)
+    });
+    let Diagnostic { severity, code, message, .. } = diagnostic;
+    unlike_a_command(&plain_text(&format!("{place}{}[{}]: {message}", severity.name(), code.name())))
+}
+
+/// A CI runner obeys any line that starts with `::`, even one that is only a path.
+fn unlike_a_command(line: &str) -> String {
+    if line.trim_start().starts_with("::") { format!("./{line}") } else { line.to_owned() }
+}
+
+/// The message with its notes and help, for formats that have one field for all three.
+fn whole_message(diagnostic: &Diagnostic) -> String {
+    let notes = diagnostic.notes.iter().map(|note| format!("\nnote: {}", plain_text(note)));
+    let help = diagnostic.help.iter().map(|help| format!("\nhelp: {}", help_lines(help).join("\n")));
+    [plain_text(&diagnostic.message)].into_iter().chain(notes).chain(help).collect()
+}
+
+fn help_lines(help: &str) -> Vec<String> {
+    help.split('\n').map(|line| unlike_a_command(&plain_text(line))).collect()
+}
+
+/// `text` with every character that could steer a terminal, or hide in one, made visible.
+pub fn plain_text(text: &str) -> String {
+    text.chars().map(visible).collect()
+}
+
+fn visible(character: char) -> char {
+    match character {
+        '\0'..='\u{1f}' => char::from_u32(0x2400 + character as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\u{7f}' => '␡',
+        '\u{80}'..='\u{9f}' | '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => character,
+    }
+}

@@ -1,0 +1,114 @@
+//! What the compiler has to say about content, and the formats that it can be said in.
+
+mod code;
+mod fix;
+mod format;
+pub mod words;
+
+pub use code::{Code, CodeSet};
+pub use fix::{Edit, Fix, apply_safe_fixes};
+pub use format::{Format, Renderer, plain_text};
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    /// The first is the primary one: where the cause was written.
+    pub labels: Vec<Label>,
+    pub notes: Vec<String>,
+    /// Lines after the first are text to paste.
+    pub help: Option<String>,
+    pub fixes: Vec<Fix>,
+    /// The name of the definition in whose own text it was found. That definition's `allow` applies to
+    /// it, and its heirs are counted.
+    pub within: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub fn new(code: Code, message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            severity: code.severity(),
+            code,
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            fixes: Vec::new(),
+            within: None,
+        }
+    }
+
+    /// The warning for text that was understood, but should be written as `right`.
+    pub fn respelling(span: Span, message: impl Into<String>, right: impl Into<String>) -> Diagnostic {
+        let right = right.into();
+        Diagnostic::new(Code::Spelling, message)
+            .label(span, format!("read as `{right}`"))
+            .help(format!("write `{right}`"))
+            .fix(Fix::safe(span, right))
+    }
+
+    /// Adds a label, unless that place has one already.
+    pub fn label(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
+        if self.labels.iter().all(|label| label.span != span) {
+            self.labels.push(Label { span, message: message.into() });
+        }
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Diagnostic {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Diagnostic {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(mut self, fix: Fix) -> Diagnostic {
+        self.fixes.push(fix);
+        self
+    }
+
+    /// Offers `right` in place of what is at `span`, where it is written as `replacement`.
+    pub fn did_you_mean(self, right: &str, span: Span, replacement: impl Into<String>) -> Diagnostic {
+        self.help(format!("did you mean `{right}`?")).fix(Fix::guess(span, replacement))
+    }
+
+    pub fn within(mut self, name: Span) -> Diagnostic {
+        self.within = Some(name);
+        self
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.span)
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

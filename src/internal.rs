@@ -1,0 +1,83 @@
+//! For this package's own binary, tests, benchmarks and fuzz targets. None of it is promised.
+
+#![allow(missing_docs)]
+
+use std::io::Cursor;
+
+pub use crate::cli::{run, run_on, run_quietly};
+use bodyc_runtime::{Pack, Solid};
+
+pub use crate::compiler::Work;
+use crate::compiler::{Compiler, Project, Suspects};
+pub use crate::diagnostic::Format;
+use crate::diagnostic::{Code, Renderer};
+pub use crate::language::reference::page as reference_page;
+pub use crate::source::{Disk, Files, MemoryFiles};
+
+/// A compiler on the project at one root.
+pub struct Session(Compiler);
+
+impl Session {
+    pub fn new(root: impl Into<std::path::PathBuf>) -> Session {
+        Session(Compiler::new(Project::folder(root)))
+    }
+
+    pub fn update(&mut self, files: &dyn Files) -> Work {
+        self.0.update(files, &Suspects::default(), &())
+    }
+
+    pub fn pack(&mut self) -> Option<Vec<u8>> {
+        self.0.bake()
+    }
+
+    pub fn diagnostics(&self, format: Format) -> String {
+        let (renderer, mut text) =
+            (Renderer { sources: self.0.sources(), root: "", colour: false }, Vec::new());
+        renderer.write(format, self.0.diagnostics(), &mut text).expect("a vector takes every write");
+        String::from_utf8_lossy(&text).into_owned()
+    }
+}
+
+/// Each code's name and page.
+pub fn codes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Code::ALL.iter().map(|code| (code.name(), code.page()))
+}
+
+/// Reads a model that has no files beside it, and counts its colliders.
+pub fn read_model(bytes: &[u8]) -> usize {
+    crate::mesh::read(&mut Cursor::new(bytes), &mut |_| Err(std::io::ErrorKind::NotFound.into()))
+        .colliders
+        .len()
+}
+
+/// `docs/codes/README.md`.
+pub fn codes_page() -> String {
+    let row = |code: &Code| {
+        format!("| [`{0}`]({0}.md) | {1} | {2} |\n", code.name(), code.severity().name(), code.summary())
+    };
+    "# Diagnostic codes\n\n`bodyc explain CODE` prints these same pages. [Commands](../commands.md#lint-levels) says how to change a \
+     warning's level.\n\n| Code | Level | Meaning |\n|---|---|---|\n"
+        .to_owned()
+        + &Code::ALL.iter().map(row).collect::<String>()
+}
+
+/// Asks a pack everything that it can be asked, and says whether it opened.
+pub fn read_all_of_a_pack(bytes: &[u8]) -> bool {
+    let Ok(pack) = Pack::open(bytes) else { return false };
+    crate::describe::write_json(&pack, &mut std::io::sink()).expect("a sink takes every write");
+    for it in pack.types() {
+        let worn = pack
+            .wears(it.id(), None, pack.statuses().map(|status| status.id()).take(8))
+            .map(|worn| worn.body());
+        let posed = worn.iter().flat_map(|body| body.stances()).flat_map(|stance| stance.parts());
+        for part in it.parts().chain(posed) {
+            if let Solid::Hull(geometry) | Solid::Walk(geometry) = part.solid() {
+                assert!(
+                    geometry.triangles().flatten().all(|corner| (corner as usize) < geometry.points().len())
+                );
+                std::hint::black_box((geometry.planes().last(), geometry.points().last(), part.rotation()));
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,103 @@
+//! From the language's structs, through their JSON Schema, to the field model.
+//!
+//! The structs say what JSON Schema cannot with these keys: `x-role` (a [`Role`], for text or for a
+//! table's keys), `x-tier` (the one tier that may write it), `x-defaults` (by tier), and `x-list`
+//! (`ordered`, or `bare` for an ordered list whose one item needs no brackets).
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::field::{Bounds, Field, Kind, Role, Word};
+use super::value::{Item, Value};
+use crate::diagnostic::Code;
+use crate::source::Span;
+
+pub const BODY_ONLY: Kind = Kind::Refused {
+    code: Code::WrongTier,
+    why: "is a field of bodies, and this is a model",
+    help: "remove it, or make this type a `[body.*]`",
+};
+const MODEL_ONLY: Kind = Kind::Refused {
+    code: Code::WrongTier,
+    why: "is only for a model's shape",
+    help: "remove it: a body's shape always stands on its feet",
+};
+
+/// The fields of `T`, as the tier that is named may write them.
+pub fn fields<T: JsonSchema>(tier: &str) -> Vec<Field> {
+    let settings = SchemaSettings::draft07().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.transforms.clear();
+    });
+    properties(settings.into_generator().into_root_schema_for::<T>().as_value(), tier)
+}
+
+fn properties(schema: &Json, tier: &str) -> Vec<Field> {
+    let field = |(name, schema): (&String, &Json)| {
+        let kind = match schema["x-tier"].as_str() {
+            Some("body") if tier != "body" => BODY_ONLY,
+            Some("model") if tier != "model" => MODEL_ONLY,
+            _ => kind(schema, None, tier),
+        };
+        let default = value(&schema["x-defaults"][tier]).or_else(|| value(&schema["default"]));
+        Field { default, ..Field::new(name, &doc(schema), kind) }
+    };
+    schema["properties"].as_object().into_iter().flatten().map(field).collect()
+}
+
+/// A comment's lines are wrapped for the source file, not for where it is shown.
+fn doc(schema: &Json) -> String {
+    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}
+
+fn kind(schema: &Json, role: Option<Role>, tier: &str) -> Kind {
+    let role = Role::deserialize(&schema["x-role"]).ok().or(role);
+    if let Some(unless_null) = schema["anyOf"].get(0) {
+        return kind(unless_null, role, tier);
+    }
+    if let Some(choices) = schema["oneOf"].as_array() {
+        let word = |choice: &Json| Word {
+            is_refused: choice["x-tier"].as_str().is_some_and(|only| only != tier),
+            ..Word::new(choice["const"].as_str().unwrap_or_default(), &doc(choice))
+        };
+        return Kind::Keyword(choices.iter().map(word).collect());
+    }
+    match schema["type"].as_str().or(schema["type"][0].as_str()) {
+        Some("boolean") => Kind::Bool,
+        Some(name @ ("number" | "integer")) => Kind::Number(Bounds {
+            min: schema["exclusiveMinimum"]
+                .as_f64()
+                .or(schema["minimum"].as_f64())
+                .unwrap_or(Bounds::ANY.min),
+            max: schema["maximum"].as_f64().unwrap_or(Bounds::ANY.max),
+            is_open: schema["exclusiveMinimum"].is_number(),
+            is_whole: name == "integer",
+        }),
+        Some("string") => Kind::Text(role.unwrap_or(Role::Free)),
+        Some("array") if schema["maxItems"] == 3 => Kind::Vector,
+        Some("array") => Kind::List {
+            item: Box::new(kind(&schema["items"], role, tier)),
+            is_set: schema["x-list"].is_null(),
+            may_be_bare: schema["x-list"] == "bare",
+        },
+        Some("object") if schema["additionalProperties"].is_object() => Kind::Named {
+            keys: role.unwrap_or(Role::Name),
+            item: Box::new(kind(&schema["additionalProperties"], role, tier)),
+        },
+        Some("object") => Kind::Table(properties(schema, tier)),
+        _ => Kind::Deferred,
+    }
+}
+
+fn value(json: &Json) -> Option<Value> {
+    let item = |json| Some(Item { span: Span::default(), value: value(json)? });
+    match json {
+        Json::Bool(value) => Some(Value::Bool(*value)),
+        Json::Number(number) => number.as_f64().map(Value::Number),
+        Json::String(text) => Some(Value::Text(text.into())),
+        Json::Array(items) => items.iter().map(item).collect::<Option<_>>().map(Value::List),
+        Json::Null | Json::Object(_) => None,
+    }
+}

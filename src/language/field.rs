@@ -1,0 +1,213 @@
+//! The field model: what each key may hold.
+
+use smol_str::SmolStr;
+
+use super::name::fold_id;
+use super::value::Value;
+use crate::diagnostic::{Code, words};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: SmolStr,
+    pub id: u64,
+    pub doc: String,
+    pub kind: Kind,
+    /// Only a fixed default is here. One that depends on other fields is described in `doc`.
+    pub default: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Bool,
+    Number(Bounds),
+    /// Three numbers.
+    Vector,
+    Keyword(Vec<Word>),
+    Text(Role),
+    List {
+        item: Box<Kind>,
+        /// Built-in lists are sorted sets. Others keep their order and their repeats.
+        is_set: bool,
+        /// Whether one item may stand without brackets.
+        may_be_bare: bool,
+    },
+    Table(Vec<Field>),
+    /// A table whose keys the designer chooses.
+    Named {
+        keys: Role,
+        item: Box<Kind>,
+    },
+    /// It is checked later, against a kind that the same file declares.
+    Deferred,
+    /// A real field that cannot be written here. `why` finishes a sentence that starts with its name.
+    Refused {
+        code: Code,
+        why: &'static str,
+        help: &'static str,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    pub text: SmolStr,
+    pub doc: String,
+    /// Whether it is a real keyword that belongs to the other tier.
+    pub is_refused: bool,
+}
+
+/// What a piece of text stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// Anything at all, kept exactly.
+    Free,
+    /// A new name.
+    Name,
+    Stance,
+    Liquid,
+    Type,
+    Status,
+    Node,
+    Path,
+    Color,
+    /// A dotted path to a field.
+    Field,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: f64,
+    pub max: f64,
+    /// Whether `min` itself is out.
+    pub is_open: bool,
+    pub is_whole: bool,
+}
+
+impl Bounds {
+    pub const ANY: Bounds =
+        Bounds { min: f64::NEG_INFINITY, max: f64::INFINITY, is_open: false, is_whole: false };
+
+    /// What is wrong with `value`, as the end of a sentence that starts with the field's name.
+    pub fn fault(&self, value: f64) -> Option<String> {
+        if !value.is_finite() {
+            Some("must be a finite number".to_owned())
+        } else if value < self.min || value > self.max || (self.is_open && value == self.min) {
+            Some(format!("must be {}", self.describe()))
+        } else if !fits_f32(value) {
+            Some(format!(
+                "is too {} for a 32-bit number",
+                if value.abs() > 1.0 { "large" } else { "close to zero" }
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// "greater than 0", "from 0 to 1", or nothing for any number.
+    pub fn describe(&self) -> String {
+        let (min, max) = (words::number(self.min), words::number(self.max));
+        match (self.min.is_finite(), self.max.is_finite()) {
+            (true, true) if self.is_open => format!("greater than {min} and at most {max}"),
+            (true, true) => format!("from {min} to {max}"),
+            (true, false) if self.is_open => format!("greater than {min}"),
+            (true, false) => format!("at least {min}"),
+            (false, true) => format!("at most {max}"),
+            (false, false) => String::new(),
+        }
+    }
+}
+
+/// Whether the pack can hold it without turning it into infinity or zero.
+fn fits_f32(value: f64) -> bool {
+    value == 0.0 || (value as f32).is_normal()
+}
+
+impl Field {
+    pub fn new(name: &str, doc: &str, kind: Kind) -> Field {
+        Field { name: name.into(), id: fold_id(name), doc: doc.to_owned(), kind, default: None }
+    }
+
+    pub fn is_refused(&self) -> bool {
+        matches!(self.kind, Kind::Refused { .. })
+    }
+}
+
+impl Word {
+    pub fn new(text: &str, doc: &str) -> Word {
+        Word { text: text.into(), doc: doc.to_owned(), is_refused: false }
+    }
+}
+
+impl Role {
+    /// Names that the simulation knows, whose letter case is therefore fixed.
+    pub fn known_words(self) -> &'static [&'static str] {
+        match self {
+            Role::Stance => &["crouch", "swim", "stand"],
+            Role::Liquid => &["water", "air"],
+            _ => &[],
+        }
+    }
+}
+
+impl Kind {
+    /// A table's fields, refused ones too. Anything else has none.
+    pub fn fields(&self) -> &[Field] {
+        if let Kind::Table(fields) = self { fields } else { &[] }
+    }
+
+    /// The fields that can be written.
+    pub fn offered(&self) -> impl Iterator<Item = &Field> + Clone {
+        self.fields().iter().filter(|field| !field.is_refused())
+    }
+
+    pub fn field(&self, id: u64) -> Option<&Field> {
+        self.fields().iter().find(|field| field.id == id)
+    }
+
+    /// What the key with this id holds, in a table of either sort.
+    pub fn child(&self, id: u64) -> Option<&Kind> {
+        match self {
+            Kind::Named { item, .. } => Some(item),
+            _ => self.field(id).map(|field| &field.kind),
+        }
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self, Kind::Table(_) | Kind::Named { .. })
+    }
+
+    /// A list's item, or else itself.
+    pub fn single(&self) -> &Kind {
+        if let Kind::List { item, .. } = self { item } else { self }
+    }
+
+    /// "a number", "a list of names".
+    pub fn describe(&self) -> String {
+        match self {
+            Kind::Bool => "`true` or `false`".to_owned(),
+            Kind::Number(bounds) if bounds.is_whole => "a whole number".to_owned(),
+            Kind::Number(_) => "a number".to_owned(),
+            Kind::Vector => "three numbers, `[x, y, z]`".to_owned(),
+            Kind::Keyword(all) if all.len() > 8 => "a keyword".to_owned(),
+            Kind::Keyword(all) => words::listed(
+                all.iter().filter(|word| !word.is_refused).map(|word| words::quoted(&word.text)),
+                "or",
+            ),
+            Kind::Text(role) => match role {
+                Role::Free => "text in quotes",
+                Role::Name | Role::Stance | Role::Liquid => "a name in quotes",
+                Role::Type => "a type's name in quotes",
+                Role::Status => "a status's name in quotes",
+                Role::Node => "a node's name in quotes",
+                Role::Path => "a path in quotes",
+                Role::Color => "a colour such as `\"#8a0303\"`",
+                Role::Field => "a field's path in quotes",
+            }
+            .to_owned(),
+            Kind::List { item, may_be_bare: true, .. } => format!("{}, or a list of them", item.describe()),
+            Kind::List { item, .. } => format!("a list, each item {}", item.describe()),
+            Kind::Table(_) | Kind::Named { .. } => "a table".to_owned(),
+            Kind::Deferred | Kind::Refused { .. } => "a value".to_owned(),
+        }
+    }
+}

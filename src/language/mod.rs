@@ -1,0 +1,25 @@
+//! The type language: every field, defined once, and the values that fields hold.
+//!
+//! The structs in [`types`], [`solids`], [`status`] and [`settings`] are the definition. Their comments
+//! are written for designers, and reach the schema, the editor and the reference page.
+
+mod derive;
+mod field;
+pub mod key;
+pub mod name;
+mod own;
+pub mod read;
+pub mod reference;
+pub mod schema;
+pub mod settings;
+pub mod solids;
+pub mod status;
+mod tables;
+pub mod types;
+mod value;
+
+pub use field::{Bounds, Field, Kind, Role, Word};
+pub use key::Key;
+pub use own::OwnField;
+pub use tables::{Class, Language, Operation};
+pub use value::{Entry, Item, Table, Value};

@@ -1,0 +1,173 @@
+//! The fields of shapes, stances and parts.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::key::{self, Key};
+use super::types::Stop;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ShapeKind {
+    /// An upright capsule: `height` and `radius`.
+    Capsule,
+    /// An upright cylinder: `height` and `radius`.
+    Cylinder,
+    /// A sphere: `radius`.
+    Sphere,
+    /// A box: `width`, `height` and `depth`.
+    Box,
+    /// A wedge that rises toward +Z: `width`, `height` and `depth`.
+    #[schemars(extend("x-tier" = "model"))]
+    Ramp,
+    /// Steps that rise toward +Z and collide as a ramp: `width`, `height`, `depth` and `steps`.
+    #[schemars(extend("x-tier" = "model"))]
+    Stairs,
+}
+
+pub const SIZES: [Key; 5] = [key::WIDTH, key::HEIGHT, key::DEPTH, key::RADIUS, key::STEPS];
+
+impl ShapeKind {
+    pub fn sizes(self) -> &'static [Key] {
+        match self {
+            ShapeKind::Capsule | ShapeKind::Cylinder => &[key::HEIGHT, key::RADIUS],
+            ShapeKind::Sphere => &[key::RADIUS],
+            ShapeKind::Box | ShapeKind::Ramp => &[key::WIDTH, key::HEIGHT, key::DEPTH],
+            ShapeKind::Stairs => &[key::WIDTH, key::HEIGHT, key::DEPTH, key::STEPS],
+        }
+    }
+
+    pub fn is_for_models(self) -> bool {
+        matches!(self, ShapeKind::Ramp | ShapeKind::Stairs)
+    }
+}
+
+/// Which of these count depends on who wrote them, so they are read from the tree by key.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Solid {
+    /// Which built-in solid it is.
+    kind: Option<ShapeKind>,
+    /// The full extent along X, in metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    width: Option<f64>,
+    /// The full extent along Y, in metres. A capsule's is from tip to tip, so at least twice its radius.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    height: Option<f64>,
+    /// The full extent along Z, in metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    depth: Option<f64>,
+    /// The radius of a capsule, cylinder or sphere, in metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    radius: Option<f64>,
+    /// How many steps stairs have.
+    #[schemars(range(min = 1, max = 10_000), extend("x-tier" = "model"))]
+    steps: Option<u16>,
+    /// A collision node of `mesh` whose bounds give the sizes that are not written. That node is then no part.
+    #[schemars(extend("x-role" = "node"))]
+    fit: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Turn {
+    /// The shape stays axis-aligned, whichever way the body faces.
+    #[default]
+    None,
+    /// The shape turns with the body.
+    Yaw,
+    /// The shape turns with the body, and pitches to the ground under it.
+    Slope,
+}
+
+pub const DEFAULT_STANCE_SPEED: f64 = 1.0;
+pub const DEFAULT_EYE_SHARE: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+pub struct Bearing {
+    /// Where a model's shape is centred, in metres. By default it stands on the origin.
+    #[schemars(extend("x-tier" = "model"))]
+    pub at: Option<[f64; 3]>,
+    /// How the shape follows the way that the body faces.
+    #[schemars(extend("x-tier" = "body", "x-defaults" = { "body": Turn::None }))]
+    pub turn: Option<Turn>,
+    /// The height of the eyes, in metres. By default it is 0.9 of the height; in a stance, it is the same
+    /// share of the height as when standing.
+    #[schemars(range(min = 0), extend("x-tier" = "body"))]
+    pub eye_height: Option<f64>,
+    /// A multiplier for the body's speed.
+    #[schemars(range(min = 0), extend("x-tier" = "body", "x-defaults" = { "body": DEFAULT_STANCE_SPEED }))]
+    pub speed: Option<f64>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Shape {
+    #[serde(flatten)]
+    solid: Solid,
+    #[serde(flatten)]
+    bearing: Bearing,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct PartTraits {
+    /// Its centre, in metres from its owner's origin.
+    pub at: [f64; 3],
+    /// Degrees about the fixed X, Y and Z axes, applied Z, then X, then Y.
+    pub rotation: [f64; 3],
+    /// A multiplier for damage done to it.
+    #[schemars(range(min = 0))]
+    pub damage: f64,
+    /// What it stops. By default, what its owner stops.
+    pub stops: Option<Vec<Stop>>,
+    /// `false` makes it a trigger, which stops nothing.
+    pub solid: bool,
+    /// `false` leaves it out.
+    pub enabled: bool,
+}
+
+impl Default for PartTraits {
+    fn default() -> PartTraits {
+        PartTraits { at: [0.0; 3], rotation: [0.0; 3], damage: 1.0, stops: None, solid: true, enabled: true }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct PoseTraits {
+    /// Its centre in this stance, in metres. By default its height follows the stance's.
+    pub at: Option<[f64; 3]>,
+    /// Its rotation in this stance, in degrees.
+    pub rotation: Option<[f64; 3]>,
+    /// Its damage multiplier in this stance.
+    #[schemars(range(min = 0))]
+    pub damage: Option<f64>,
+    /// Whether it is there in this stance.
+    pub enabled: Option<bool>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Pose {
+    #[serde(flatten)]
+    solid: Solid,
+    #[serde(flatten)]
+    traits: PoseTraits,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Part {
+    #[serde(flatten)]
+    solid: Solid,
+    /// In place of a `kind`: the collision nodes of `mesh` that this part names and tunes, `.001` copies included.
+    #[schemars(extend("x-role" = "node"))]
+    node: Option<String>,
+    #[serde(flatten)]
+    traits: PartTraits,
+    /// How the part differs in each of the body's stances.
+    #[schemars(extend("x-tier" = "body", "x-role" = "stance"))]
+    stance: BTreeMap<String, Pose>,
+}

@@ -1,0 +1,239 @@
+//! What each table of a type file may hold, in one project.
+
+use super::derive::{self, BODY_ONLY};
+use super::field::{Bounds, Field, Kind, Word};
+use super::key::{self, Key};
+use super::own::OwnField;
+use super::settings::OwnTier;
+use super::status::{Reach, StatusFields};
+use super::types::{BodyFields, Collision, Lineage, ModelFields, Renaming, Unsetting};
+use crate::diagnostic::Code;
+
+/// The three things that a type file can define.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Model,
+    Body,
+    Status,
+}
+
+impl Class {
+    pub const ALL: [Class; 3] = [Class::Model, Class::Body, Class::Status];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Class::Model => "model",
+            Class::Body => "body",
+            Class::Status => "status",
+        }
+    }
+
+    pub fn doc(self) -> &'static str {
+        match self {
+            Class::Model => "Objects: scenery, doors, weapons, projectiles.",
+            Class::Body => "Creatures. A body takes every field of a model, and may extend one.",
+            Class::Status => "Curses, potions and spells: what changes a body for a while.",
+        }
+    }
+}
+
+/// The ways to change an inherited value, in the order in which they apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Multiply,
+    Add,
+    Append,
+    Remove,
+}
+
+impl Operation {
+    pub const ALL: [Operation; 4] =
+        [Operation::Multiply, Operation::Add, Operation::Append, Operation::Remove];
+
+    pub fn key(self) -> Key {
+        [key::MULTIPLY, key::ADD, key::APPEND, key::REMOVE][self as usize]
+    }
+
+    fn field(self, values: &[Field]) -> Field {
+        let doc = match self {
+            Operation::Multiply => {
+                "Numbers to multiply: the inherited or written value, or else the default."
+            }
+            Operation::Add => "Amounts to add to numbers, after `multiply`.",
+            Operation::Append => "Items to add to lists: the inherited or written list, or else the default.",
+            Operation::Remove => "Items to take out of lists, after `append`.",
+        };
+        Field::new(self.key().name, doc, self.operand(&Kind::Table(values.to_vec())))
+    }
+
+    /// What this operation takes for a field of that kind. The result is range-checked, not the operand.
+    fn operand(self, kind: &Kind) -> Kind {
+        let is_numeric = matches!(self, Operation::Multiply | Operation::Add);
+        let refused = |why, help| Kind::Refused { code: Code::BadArithmetic, why, help };
+        let operand = match kind {
+            Kind::Refused { .. } => Some(kind.clone()),
+            Kind::Number(_) => is_numeric.then_some(Kind::Number(Bounds::ANY)),
+            Kind::Vector => is_numeric.then_some(Kind::Vector),
+            Kind::List { .. } => (!is_numeric).then(|| kind.clone()),
+            Kind::Table(fields) => {
+                let field = |it: &Field| Field::new(&it.name, &it.doc, self.operand(&it.kind));
+                Some(Kind::Table(fields.iter().map(field).collect()))
+            }
+            Kind::Named { keys, item } => {
+                Some(Kind::Named { keys: *keys, item: Box::new(self.operand(item)) })
+            }
+            _ => None,
+        };
+        operand.unwrap_or(if is_numeric {
+            refused("is not a number", "`multiply` and `add` act on numbers; write its new value instead")
+        } else {
+            refused("is not a list", "`append` and `remove` act on lists; write its new value instead")
+        })
+    }
+}
+
+/// Keys that say how a type inherits. They are not values, and are never inherited themselves.
+const DIRECTIVES: [Key; 8] = [
+    key::EXTENDS,
+    key::ABSTRACT,
+    key::RENAMED_FROM,
+    key::UNSET,
+    key::MULTIPLY,
+    key::ADD,
+    key::APPEND,
+    key::REMOVE,
+];
+
+#[derive(Debug)]
+pub struct Language {
+    /// By [`Class`].
+    definitions: [Kind; 3],
+    patches: [Kind; 3],
+    /// In order of name.
+    pub own_fields: Vec<OwnField>,
+}
+
+impl Language {
+    pub fn new(mut own_fields: Vec<OwnField>) -> Language {
+        own_fields.sort_by(|one, other| one.field.name.cmp(&other.field.name));
+        let lineage = [derive::fields::<Lineage>(""), derive::fields::<Renaming>("")].concat();
+        let model = with_directives(type_values(Class::Model, &own_fields));
+        let body = with_directives(type_values(Class::Body, &own_fields));
+
+        let mut status = [derive::fields::<Reach>(""), derive::fields::<StatusFields>("")].concat();
+        status.extend([data(OwnTier::Status, &own_fields), allow()]);
+        let doc = "Body fields, applied as if by a child of the type being worn. Not together with `wear`.";
+        let mut status_patch = status.clone();
+        status_patch.extend(Operation::ALL.map(|operation| operation.field(&status)));
+        status_patch.extend(derive::fields::<Unsetting>(""));
+        for fields in [&mut status, &mut status_patch] {
+            fields.insert(2, Field::new(key::OVERRIDE.name, doc, Kind::Table(body.clone())));
+            fields.extend(derive::fields::<Renaming>(""));
+        }
+
+        let [model, body] = [model, body].map(|fields| [lineage.clone(), fields].concat());
+        let patches = [with_added_parents(model.clone()), with_added_parents(body.clone()), status_patch];
+        Language {
+            definitions: [model, body, status].map(Kind::Table),
+            patches: patches.map(Kind::Table),
+            own_fields,
+        }
+    }
+
+    /// What `[class.NAME]` may hold.
+    pub fn definition(&self, class: Class) -> &Kind {
+        &self.definitions[class as usize]
+    }
+
+    /// What `[patch.class.NAME]` may hold.
+    pub fn patch(&self, class: Class) -> &Kind {
+        &self.patches[class as usize]
+    }
+
+    pub fn is_directive(id: u64) -> bool {
+        DIRECTIVES.iter().any(|key| key.id == id)
+    }
+}
+
+fn type_values(class: Class, own_fields: &[OwnField]) -> Vec<Field> {
+    let tier = class.name();
+    let mut fields = [derive::fields::<Collision>(tier), derive::fields::<ModelFields>(tier)].concat();
+    fields.extend(derive::fields::<BodyFields<'_>>(tier).into_iter().map(|field| match class {
+        Class::Body => field,
+        _ => Field { kind: BODY_ONLY, ..field },
+    }));
+    fields.extend([
+        data(if class == Class::Body { OwnTier::Body } else { OwnTier::Model }, own_fields),
+        allow(),
+    ]);
+    for field in &mut fields {
+        if let (true, Kind::Named { item, .. }) = (field.id == key::PART.id, &mut field.kind)
+            && let Kind::Table(part) = &mut **item
+        {
+            part.push(data(OwnTier::Part, own_fields));
+        }
+    }
+    fields
+}
+
+fn with_directives(values: Vec<Field>) -> Vec<Field> {
+    let operations = Operation::ALL.map(|operation| operation.field(&values));
+    [values, derive::fields::<Unsetting>(""), operations.to_vec()].concat()
+}
+
+/// A patch may also write `append.extends` and `remove.extends`.
+fn with_added_parents(mut fields: Vec<Field>) -> Vec<Field> {
+    let extends: Vec<Field> = fields.iter().filter(|field| field.id == key::EXTENDS.id).cloned().collect();
+    for field in fields.iter_mut().filter(|field| [key::APPEND.id, key::REMOVE.id].contains(&field.id)) {
+        if let Kind::Table(lists) = &mut field.kind {
+            lists.extend(extends.clone());
+        }
+    }
+    fields
+}
+
+fn data(carrier: OwnTier, own_fields: &[OwnField]) -> Field {
+    let field = |own: &OwnField| {
+        let why = match own.tier {
+            tier if tier == carrier || (tier, carrier) == (OwnTier::Model, OwnTier::Body) => {
+                return own.field.clone();
+            }
+            OwnTier::Model => "is declared for models and bodies",
+            OwnTier::Body => "is declared for bodies",
+            OwnTier::Status => "is declared for statuses",
+            OwnTier::Part => "is declared for parts",
+        };
+        let help = "remove it, or change its `tier` in bodyc.toml";
+        Field { kind: Kind::Refused { code: Code::WrongTier, why, help }, ..own.field.clone() }
+    };
+    let doc = "The game's own fields, as `bodyc.toml` declares them.";
+    Field::new(key::DATA.name, doc, Kind::Table(own_fields.iter().map(field).collect()))
+}
+
+fn allow() -> Field {
+    let codes = Kind::Keyword(Code::warnings().map(|code| Word::new(code.name(), &code.summary())).collect());
+    let kind = Kind::List { item: Box::new(codes), is_set: true, may_be_bare: false };
+    let default = Some(super::Value::List(Box::default()));
+    Field { default, ..Field::new(key::ALLOW.name, "Warnings that are not reported for it.", kind) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn holds(kind: &Kind, key: Key) -> bool {
+        match kind {
+            Kind::Named { item, .. } => holds(item, key),
+            _ => kind.offered().any(|field| field.name == key.name || holds(&field.kind, key)),
+        }
+    }
+
+    #[test]
+    fn every_key_that_the_compiler_asks_for_is_a_field() {
+        let language = Language::new(Vec::new());
+        let tables = || language.definitions.iter().chain([&*crate::language::settings::KIND]);
+        for &key in key::ALL {
+            assert!(tables().any(|table| holds(table, key)), "{}", key.name);
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! The fields of models and bodies.
+
+use std::collections::BTreeMap;
+
+use bodyc_runtime::Stops;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::solids::{Part, Shape};
+
+/// A type's place in the family tree. None of this is inherited.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Lineage {
+    /// The types that this one inherits from. Where they disagree, a later parent wins.
+    #[schemars(extend("x-role" = "type", "x-list" = "bare"))]
+    extends: Vec<String>,
+    /// Whether it is a template, which may be incomplete, is not baked and cannot be worn.
+    #[serde(default)]
+    r#abstract: bool,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Renaming {
+    /// Its earlier names. They, and their ids, keep resolving to it.
+    #[schemars(extend("x-role" = "name"))]
+    renamed_from: Vec<String>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Unsetting {
+    /// Inherited values to remove before its own apply, such as `"stance.swim"`.
+    #[schemars(extend("x-role" = "field", "x-list" = "ordered"))]
+    unset: Vec<String>,
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Collision {
+    /// A `.glb` or `.gltf` file, relative to this one. Its `_COL` and `_WALK` nodes become parts.
+    #[schemars(extend("x-role" = "path"))]
+    mesh: Option<String>,
+    /// A built-in solid that stands on the origin. A body moves as this alone.
+    shape: Option<Shape>,
+    /// Other shapes for a body: `crouch`, `swim` or any name of the game's. Each states how it differs from `shape`.
+    #[schemars(extend("x-tier" = "body", "x-role" = "stance"))]
+    stance: BTreeMap<String, Shape>,
+    /// Named solids. A model collides with them too; shots hit a body's parts in place of its shape.
+    part: BTreeMap<String, Part>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stop {
+    /// Bodies that move against it.
+    #[schemars(extend("x-tier" = "model"))]
+    Bodies,
+    /// Hitscan shots and projectiles.
+    Shots,
+    /// One body looking for another.
+    Sight,
+    /// Explosions.
+    #[schemars(extend("x-tier" = "model"))]
+    Blasts,
+    /// Loose pieces.
+    #[schemars(extend("x-tier" = "model"))]
+    Debris,
+}
+
+impl Stop {
+    pub fn set(stops: &[Stop]) -> Stops {
+        let member = |stop: &Stop| match stop {
+            Stop::Bodies => Stops::BODIES,
+            Stop::Shots => Stops::SHOTS,
+            Stop::Sight => Stops::SIGHT,
+            Stop::Blasts => Stops::BLASTS,
+            Stop::Debris => Stops::DEBRIS,
+        };
+        stops.iter().map(member).fold(Stops::NONE, |set, member| set | member)
+    }
+
+    /// What a type stops when it does not say.
+    pub fn usual(is_body: bool, is_immovable: bool) -> Stops {
+        match (is_body, is_immovable) {
+            (true, _) => Stops::SHOTS,
+            (false, true) => Stops::ALL,
+            (false, false) => Stops::BODIES | Stops::SHOTS | Stops::DEBRIS,
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ModelFields {
+    /// Multiplies shapes, parts, mesh colliders, `eye_height` and a written `step_height`.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub scale: f64,
+    /// What it stops. By default an immovable model stops all five; a movable one, bodies, shots and
+    /// debris; and a body, shots.
+    pub stops: Option<Vec<Stop>>,
+    /// How it behaves as a physical object.
+    pub physics: Physics,
+}
+
+impl Default for ModelFields {
+    fn default() -> ModelFields {
+        ModelFields { scale: 1.0, stops: None, physics: Physics::default() }
+    }
+}
+
+const MODEL_MASS: f64 = 1.0;
+const BODY_MASS: f64 = 80.0;
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Physics {
+    /// Its mass in kilograms.
+    #[schemars(extend("exclusiveMinimum" = 0, "x-defaults" = { "model": MODEL_MASS, "body": BODY_MASS }))]
+    mass: Option<f64>,
+    /// How much it grips what it touches.
+    #[schemars(range(min = 0, max = 1))]
+    pub friction: f64,
+    /// How much it bounces.
+    #[schemars(range(min = 0, max = 1))]
+    pub restitution: f64,
+    /// Whether nothing can push it. A model that can be pushed is a prop.
+    #[schemars(extend("x-defaults" = { "model": true, "body": false }))]
+    immovable: Option<bool>,
+    /// Whether it falls.
+    pub gravity: bool,
+}
+
+impl Default for Physics {
+    fn default() -> Physics {
+        Physics { mass: None, friction: 0.4, restitution: 0.0, immovable: None, gravity: true }
+    }
+}
+
+impl Physics {
+    pub fn mass(&self, is_body: bool) -> f64 {
+        self.mass.unwrap_or(if is_body { BODY_MASS } else { MODEL_MASS })
+    }
+
+    pub fn is_immovable(&self, is_body: bool) -> bool {
+        self.immovable.unwrap_or(!is_body)
+    }
+}
+
+/// The default `step_height` is the standing height over this.
+pub const STEPS_IN_A_HEIGHT: f64 = 5.0;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct BodyFields<'a> {
+    /// The tallest step that it walks up, in metres. By default, a fifth of its standing height.
+    #[schemars(range(min = 0))]
+    pub step_height: Option<f64>,
+    /// The steepest ground that it stands on, in degrees.
+    #[schemars(range(min = 0, max = 90))]
+    pub max_slope: f64,
+    /// Its greatest health. A live body keeps its fraction of this when what it wears changes.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub health: f64,
+    /// The colour of its blood.
+    #[schemars(extend("x-role" = "color"))]
+    pub blood: &'a str,
+    /// The liquids that it can swim in. It sinks in any other.
+    #[schemars(extend("x-role" = "liquid"))]
+    pub swims_in: Vec<&'a str>,
+    /// Where it can breathe: `air`, or liquids.
+    #[schemars(extend("x-role" = "liquid"))]
+    pub breathes_in: Vec<&'a str>,
+    /// The seconds that it lasts where it cannot breathe.
+    #[schemars(range(min = 0))]
+    pub breath: f64,
+    /// How it looks for other bodies.
+    pub sight: Sight,
+    /// How it moves.
+    pub movement: Movement,
+}
+
+impl Default for BodyFields<'_> {
+    fn default() -> Self {
+        BodyFields {
+            step_height: None,
+            max_slope: 46.0,
+            health: 100.0,
+            blood: "#8a0303",
+            swims_in: vec!["water"],
+            breathes_in: vec!["air"],
+            breath: 20.0,
+            sight: Sight::default(),
+            movement: Movement::default(),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Sight {
+    /// How far it sees, in metres.
+    #[schemars(range(min = 0))]
+    pub range: f64,
+    /// The full angle that it sees, in degrees.
+    #[schemars(range(min = 0, max = 360))]
+    pub field_of_view: f64,
+}
+
+impl Default for Sight {
+    fn default() -> Sight {
+        Sight { range: 40.0, field_of_view: 120.0 }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Movement {
+    /// Its top speed on the ground, in m/s.
+    #[schemars(range(min = 0))]
+    pub speed: f64,
+    /// Its upward speed at the start of a jump, in m/s.
+    #[schemars(range(min = 0))]
+    pub jump_speed: f64,
+    /// The speed that it gains each second on the ground, as a multiple of the speed that it wants.
+    #[schemars(range(min = 0))]
+    pub accelerate: f64,
+    /// The speed that it gains each second in the air, as a multiple of the speed that it wants.
+    #[schemars(range(min = 0))]
+    pub air_accelerate: f64,
+    /// The speed that it loses each second on the ground, as a multiple of the speed that it has.
+    #[schemars(range(min = 0))]
+    pub friction: f64,
+    /// Below this speed, in m/s, friction acts as it does at this speed, so that the body comes to rest.
+    #[schemars(range(min = 0))]
+    pub stop_speed: f64,
+    /// Its top speed in a liquid, in m/s.
+    #[schemars(range(min = 0))]
+    pub swim_speed: f64,
+    /// The most speed that it can want in the air, in m/s. 0 means no cap.
+    #[schemars(range(min = 0))]
+    pub air_speed_cap: f64,
+    /// How many more times it can jump before it lands.
+    #[schemars(range(min = 0, max = 1000))]
+    pub air_jumps: u32,
+    /// Whether it flies instead of walking.
+    pub fly: bool,
+    /// Whether it can sprint.
+    pub sprint: bool,
+    /// Whether it jumps again on landing while jump stays held.
+    pub auto_hop: bool,
+    /// Whether it can walk on walls.
+    pub wall_walk: bool,
+    /// Whether it climbs, and does not swim, where a ladder stands in a liquid.
+    pub prefer_ladders: bool,
+    /// Whether it refuses drops deeper than its `step_height`.
+    pub ledge_guard: bool,
+}
+
+impl Default for Movement {
+    fn default() -> Movement {
+        Movement {
+            speed: 9.0,
+            jump_speed: 7.6,
+            accelerate: 10.0,
+            air_accelerate: 1.0,
+            friction: 6.0,
+            stop_speed: 2.8,
+            swim_speed: 4.5,
+            air_speed_cap: 0.0,
+            air_jumps: 0,
+            fly: false,
+            sprint: false,
+            auto_hop: false,
+            wall_walk: false,
+            prefer_ladders: false,
+            ledge_guard: false,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Checked values, each with the place where it was written.
+
+use std::fmt;
+
+use smol_str::SmolStr;
+
+use super::key::{self, Key};
+use crate::diagnostic::words;
+use crate::source::Span;
+
+/// Two values are equal when they mean the same, wherever they were written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// It was wrong, and that has been reported. Nothing that follows from it is.
+    Poison,
+    Bool(bool),
+    Number(f64),
+    /// In its proper spelling. A path is relative to the project.
+    Text(SmolStr),
+    List(Box<[Item]>),
+    Table(Table),
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The key's [`fold_id`](super::name::fold_id).
+    pub id: u64,
+    pub key: SmolStr,
+    pub key_span: Span,
+    pub span: Span,
+    pub value: Value,
+}
+
+/// Entries in order of id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table(pub Box<[Entry]>);
+
+impl PartialEq for Item {
+    fn eq(&self, other: &Item) -> bool {
+        self.value == other.value
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Entry) -> bool {
+        self.key == other.key && self.value == other.value
+    }
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        if let Value::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// A list's items. Anything else has none.
+    pub fn items(&self) -> &[Item] {
+        if let Value::List(items) = self { items } else { &[] }
+    }
+
+    /// A table's entries. Anything else has none.
+    pub fn entries(&self) -> &[Entry] {
+        if let Value::Table(table) = self { &table.0 } else { &[] }
+    }
+
+    /// Each text that it holds, alone or in a list, with its place. `span` is the value's own.
+    pub fn texts(&self, span: Span) -> impl Iterator<Item = (&str, Span)> {
+        let listed = self.items().iter().filter_map(|item| Some((item.value.text()?, item.span)));
+        self.text().map(|text| (text, span)).into_iter().chain(listed)
+    }
+
+    pub fn is_poisoned(&self) -> bool {
+        match self {
+            Value::Poison => true,
+            Value::Bool(_) | Value::Number(_) | Value::Text(_) => false,
+            Value::List(items) => items.iter().any(|item| item.value.is_poisoned()),
+            Value::Table(table) => table.0.iter().any(|entry| entry.value.is_poisoned()),
+        }
+    }
+}
+
+impl Entry {
+    pub fn doubt(span: Span) -> Entry {
+        let key = SmolStr::new_static(key::DOUBT.name);
+        Entry { id: key::DOUBT.id, key, key_span: span, span, value: Value::Poison }
+    }
+
+    /// `key = value`, or the key alone where it opens a table.
+    pub fn whole(&self) -> Span {
+        self.key_span.to(self.span)
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Entry> {
+        find(self.value.entries(), key.id)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.value.texts(self.span)
+    }
+}
+
+impl Table {
+    pub fn get(&self, key: Key) -> Option<&Entry> {
+        find(&self.0, key.id)
+    }
+
+    /// The entry at a path of ids.
+    pub fn at(&self, path: &[u64]) -> Option<&Entry> {
+        let (first, rest) = path.split_first()?;
+        rest.iter().try_fold(find(&self.0, *first)?, |entry, &id| find(entry.value.entries(), id))
+    }
+}
+
+fn find(entries: &[Entry], id: u64) -> Option<&Entry> {
+    entries.binary_search_by_key(&id, |entry| entry.id).ok().map(|index| &entries[index])
+}
+
+/// As TOML.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Poison => f.write_str("?"),
+            Value::Bool(value) => write!(f, "{value}"),
+            Value::Number(value) => f.write_str(&words::number(*value)),
+            Value::Text(text) => f.write_str(&words::quoted(text)),
+            Value::List(items) => {
+                let items: Vec<String> = items.iter().map(|item| item.value.to_string()).collect();
+                write!(f, "[{}]", items.join(", "))
+            }
+            Value::Table(Table(entries)) if entries.is_empty() => f.write_str("{}"),
+            Value::Table(Table(entries)) => {
+                let mut pairs: Vec<String> = entries
+                    .iter()
+                    .map(|entry| format!("{} = {}", words::key(&entry.key), entry.value))
+                    .collect();
+                pairs.sort();
+                write!(f, "{{ {} }}", pairs.join(", "))
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A node's mesh, with its default morph weights and its skin's rest pose applied.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use gltf::json::mesh::Semantic;
+use gltf::json::validation::Checked::Valid;
+use serde::Deserialize;
+
+use super::accessors::Accessors;
+use super::buffers::Buffers;
+use super::draco::GRID_STEP;
+use super::instances::Instancing;
+use super::primitive::PrimitiveReader;
+use super::skin::Skin;
+use crate::mesh::fault::Result;
+use crate::mesh::file::{DRACO, Document, INSTANCING, Table};
+use crate::mesh::limits::{self, Meter};
+use crate::mesh::math::{Transform, Vector, bounds};
+use crate::mesh::scene::Scene;
+use crate::mesh::soup::Soup;
+use crate::mesh::{OpenBuffer, Stream};
+
+#[derive(Deserialize)]
+struct NodeEntry {
+    mesh: u32,
+    skin: Option<u32>,
+    weights: Option<Vec<f32>>,
+    extensions: Option<serde_json::Value>,
+}
+
+/// A mesh, a skin, and the bits of the node's own morph weights.
+type Pose = (u32, Option<u32>, Option<Vec<u32>>);
+
+/// What one node draws.
+pub(in crate::mesh) struct MeshUse {
+    pub soup: Arc<Soup>,
+    /// From the soup's space to the world's.
+    pub transform: Transform,
+    pub instancing: Option<Instancing>,
+}
+
+pub(in crate::mesh) struct MeshReader<'a, 'open> {
+    accessors: Accessors<'a, 'open>,
+    loaded_triangles: Meter,
+    skins: BTreeMap<u32, Skin>,
+    /// With each soup, whether a skin has already moved it to world space.
+    soups: BTreeMap<Pose, (Arc<Soup>, bool)>,
+}
+
+impl<'a, 'open> MeshReader<'a, 'open> {
+    pub fn new(
+        document: &'a Document,
+        model: &'a mut dyn Stream,
+        open_buffer: &'a mut OpenBuffer<'open>,
+    ) -> Self {
+        Self {
+            accessors: Accessors::new(document, Buffers::new(document, model, open_buffer)),
+            loaded_triangles: Meter::new(limits::TRIANGLES),
+            skins: BTreeMap::new(),
+            soups: BTreeMap::new(),
+        }
+    }
+
+    /// `node` must have a mesh.
+    pub fn read(&mut self, scene: &Scene, node: u32) -> Result<MeshUse> {
+        let document = self.accessors.document;
+        let entry: NodeEntry = document.get(Table::Nodes, node)?;
+        let weight_bits = entry.weights.as_ref().map(|weights| weights.iter().map(|w| w.to_bits()).collect());
+        let pose = (entry.mesh, entry.skin, weight_bits);
+        let (soup, skinned) = match self.soups.get(&pose) {
+            Some(known) => known.clone(),
+            None => {
+                let loaded = self.load(scene, &entry)?;
+                self.soups.entry(pose).or_insert(loaded).clone()
+            }
+        };
+        // glTF places a skinned mesh by its joints alone.
+        let transform = if skinned { Transform::IDENTITY } else { scene.world(document, node)? };
+        let extension = entry.extensions.as_ref().and_then(|extensions| extensions.get(INSTANCING));
+        let instancing =
+            extension.map(|extension| Instancing::read(extension, &mut self.accessors)).transpose()?;
+        Ok(MeshUse { soup, transform, instancing })
+    }
+
+    fn load(&mut self, scene: &Scene, node: &NodeEntry) -> Result<(Arc<Soup>, bool)> {
+        let mesh: gltf::json::Mesh = self.accessors.document.get(Table::Meshes, node.mesh)?;
+        let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
+        let has_joints =
+            mesh.primitives.iter().any(|p| p.attributes.contains_key(&Valid(Semantic::Joints(0))));
+        let skin = match node.skin.filter(|_| has_joints).map(|skin| self.skins.entry(skin)) {
+            None => None,
+            Some(Entry::Occupied(known)) => Some(&*known.into_mut()),
+            Some(Entry::Vacant(place)) => {
+                let skin = Skin::read(*place.key(), scene, &mut self.accessors)?;
+                Some(&*place.insert(skin))
+            }
+        };
+        let mut soup = Soup::default();
+        // glTF skips a primitive with no positions, so there is no call to unpack one.
+        for primitive in
+            mesh.primitives.iter().filter(|p| p.attributes.contains_key(&Valid(Semantic::Positions)))
+        {
+            let reader = PrimitiveReader::new(primitive, &mut self.accessors, &self.loaded_triangles)?;
+            soup.append(&reader.read(weights, skin)?, &Transform::IDENTITY);
+        }
+        let mut extensions = mesh.primitives.iter().filter_map(|primitive| primitive.extensions.as_ref());
+        if mesh.primitives.len() > 1 && extensions.any(|extensions| extensions.others.contains_key(DRACO)) {
+            let (min, max) = bounds(&soup.points);
+            soup.seam = Vector([(max - min).largest() * GRID_STEP; 3]);
+        }
+        Ok((Arc::new(soup), skin.is_some()))
+    }
+}

@@ -1,0 +1,144 @@
+//! The entries of a glTF document, parsed as they are asked for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::outline::{Entry, Outline, Table};
+use super::scanner::{Scanner, Text};
+use super::{container, extensions};
+use crate::mesh::Stream;
+use crate::mesh::fault::{Result, bad_model, damaged, one_line};
+use crate::mesh::limits::{self, Meter};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    asset: Option<Asset>,
+    scene: Option<serde_json::Value>,
+    extensions_used: Option<BTreeSet<String>>,
+    extensions_required: Option<BTreeSet<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Asset {
+    version: serde_json::Value,
+    min_version: Option<String>,
+}
+
+pub(in crate::mesh) struct Document {
+    /// Where a `.glb` keeps its first buffer.
+    pub binary_chunk: Option<Range<u64>>,
+    pub default_scene: Option<u32>,
+    /// Everything that is read or unpacked on the document's behalf.
+    pub data_bytes: Meter,
+    outline: Outline,
+    physics: Vec<String>,
+    /// Required extensions that we do not know.
+    unknown: Vec<String>,
+    /// The entries that carry one of `unknown`, and which.
+    blocked: BTreeMap<Entry, usize>,
+}
+
+impl Document {
+    pub fn read(file: &mut dyn Stream) -> Result<Self> {
+        let container = container::locate(file)?;
+        let outline = Outline::scan(Scanner::new(file, container.json)?)?;
+        let header: Header = parse(&outline.header, || "the file's header".to_owned())?;
+        check_version(header.asset)?;
+        if let Some(key) = &outline.misshapen {
+            return Err(damaged(format!("the file's `{key}` is not a list")));
+        }
+        let default_scene = header.scene.map(serde_json::from_value).transpose();
+        let default_scene = default_scene.map_err(|_| damaged("the file's default scene is not a number"))?;
+
+        let required = header.extensions_required.unwrap_or_default();
+        let used = header.extensions_used.unwrap_or_default();
+        let physics = used.union(&required).filter(|name| extensions::is_physics(name)).cloned().collect();
+        let unknown: Vec<_> = required.into_iter().filter(|name| extensions::is_unfamiliar(name)).collect();
+        let mut blocked = BTreeMap::new();
+        for (index, name) in unknown.iter().enumerate() {
+            blocked.extend(outline.carriers.get(name).into_iter().flatten().map(|&entry| (entry, index)));
+        }
+        let data_bytes = Meter::new(limits::DATA_BYTES);
+        Ok(Self {
+            binary_chunk: container.binary,
+            default_scene,
+            data_bytes,
+            outline,
+            physics,
+            unknown,
+            blocked,
+        })
+    }
+
+    pub fn count(&self, table: Table) -> u32 {
+        self.outline.tables.get(&table).map_or(0, |entries| entries.len() as u32)
+    }
+
+    /// An entry that a collider's shape depends on.
+    pub fn get<T: DeserializeOwned>(&self, table: Table, index: u32) -> Result<T> {
+        self.check_understood(table, index)?;
+        self.peek(table, index)
+    }
+
+    /// An entry, whatever extensions it carries.
+    pub fn peek<T: DeserializeOwned>(&self, table: Table, index: u32) -> Result<T> {
+        let subject = || format!("{} {index}", table.noun());
+        let span = self.outline.tables.get(&table).and_then(|entries| entries.get(index as usize));
+        let span = span.ok_or_else(|| damaged(format!("{} is used but does not exist", subject())))?;
+        self.data_bytes.add(span.len())?;
+        parse(&self.outline.text[span.clone()], subject)
+    }
+
+    pub fn check_understood(&self, table: Table, index: u32) -> Result<()> {
+        match self.blocked.get(&(table, index)) {
+            Some(&name) => Err(extensions::unsupported(&self.unknown[name])),
+            None => Ok(()),
+        }
+    }
+
+    /// An unknown required extension that no entry carries may change the meaning of them all.
+    pub fn check_understood_as_a_whole(&self) -> Result<()> {
+        match self.unknown.iter().find(|name| !self.outline.carriers.contains_key(*name)) {
+            Some(name) => Err(extensions::unsupported(name)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn buffer_uri(&self, buffer: u32) -> Option<&Text> {
+        self.outline.buffer_uris.get(&buffer)
+    }
+
+    pub fn physics_extensions(&self) -> &[String] {
+        &self.physics
+    }
+}
+
+fn parse<T: DeserializeOwned>(text: &[u8], subject: impl Fn() -> String) -> Result<T> {
+    limits::ENTRY_BYTES.check(text.len() as u64)?;
+    serde_json::from_str(&String::from_utf8_lossy(text)).map_err(|cause| {
+        // The line and column are those of our trimmed copy, and would mislead.
+        let cause = cause.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
+        damaged(format!("{} is malformed: {}", subject(), one_line(cause)))
+    })
+}
+
+fn check_version(asset: Option<Asset>) -> Result<()> {
+    let Some(Asset { version, min_version }) = asset else {
+        return Err(bad_model(
+            "the file is JSON, but not glTF: it has no `asset`",
+            "export the model as glTF 2.0",
+        ));
+    };
+    let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
+    match min_version {
+        _ if version.split('.').next() != Some("2") => Err(container::wrong_version(&one_line(version))),
+        Some(needed) if needed != "2.0" => Err(container::wrong_version(&one_line(needed))),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,43 @@
+//! What each glTF extension means for collision.
+
+use crate::mesh::Finding;
+use crate::mesh::fault::{bad_model, quoted};
+
+pub(in crate::mesh) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(in crate::mesh) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(in crate::mesh) const MESHOPT: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
+const QUANTIZATION: &str = "KHR_mesh_quantization";
+
+const PHYSICS_WORDS: [&str; 6] = ["physics", "collider", "colliders", "collision", "rigid", "implicit"];
+
+/// Extensions are named for their subject, which lets this cover those yet to be written.
+#[rustfmt::skip]
+const HARMLESS_WORDS: [&str; 25] = [
+    "material", "materials", "texture", "textures", "image", "images", "technique", "techniques",
+    "animation", "animations", "light", "lights", "lightmap", "camera", "audio", "video", "xmp",
+    "metadata", "features", "interactivity", "visibility", "selectability", "hoverability", "vrm", "outline",
+];
+
+pub(super) fn is_read(name: &str) -> bool {
+    [DRACO, INSTANCING, QUANTIZATION].contains(&name) || MESHOPT.contains(&name)
+}
+
+pub(super) fn is_physics(name: &str) -> bool {
+    mentions(name, &PHYSICS_WORDS)
+}
+
+/// Whether it could, for all we know, move a vertex.
+pub(super) fn is_unfamiliar(name: &str) -> bool {
+    !is_read(name) && !is_physics(name) && !mentions(name, &HARMLESS_WORDS)
+}
+
+pub(super) fn unsupported(name: &str) -> Finding {
+    bad_model(
+        format!("the file requires the unknown extension {}, which could change its shape", quoted(name)),
+        "export the model without that extension",
+    )
+}
+
+fn mentions(name: &str, words: &[&str]) -> bool {
+    name.split('_').skip(1).any(|part| words.iter().any(|word| word.eq_ignore_ascii_case(part)))
+}

@@ -1,0 +1,221 @@
+//! One pass over the JSON that keeps only what collision could need.
+//!
+//! Entries are kept as text and parsed on demand, so a fault in one that no collider uses is harmless.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::extensions;
+use super::scanner::{Scanner, Text};
+use crate::mesh::fault::Result;
+use crate::mesh::limits;
+
+/// Members that collision never needs, and that may be large or malformed.
+const DROPPED: [&str; 8] = ["extras", "material", "camera", "min", "max", "target", "generator", "copyright"];
+/// Nothing that is read nests deeper than this.
+const DEEPEST: u32 = 12;
+/// One byte too many, so that a string cut to this length is refused when its entry is parsed.
+const LONGEST_VALUE: usize = limits::ENTRY_BYTES.most as usize + 1;
+/// What noting an entry or an extension's name costs in memory, beyond its text.
+const NOTE_BYTES: u64 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::mesh) enum Table {
+    Scenes,
+    Nodes,
+    Meshes,
+    Skins,
+    Accessors,
+    Views,
+    Buffers,
+}
+
+impl Table {
+    fn from_key(key: &str) -> Option<Self> {
+        Some(match key {
+            "scenes" => Self::Scenes,
+            "nodes" => Self::Nodes,
+            "meshes" => Self::Meshes,
+            "skins" => Self::Skins,
+            "accessors" => Self::Accessors,
+            "bufferViews" => Self::Views,
+            "buffers" => Self::Buffers,
+            _ => return None,
+        })
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Scenes => "scene",
+            Self::Nodes => "node",
+            Self::Meshes => "mesh",
+            Self::Skins => "skin",
+            Self::Accessors => "accessor",
+            Self::Views => "buffer view",
+            Self::Buffers => "buffer",
+        }
+    }
+}
+
+pub(super) type Entry = (Table, u32);
+
+#[derive(Default)]
+pub(super) struct Outline {
+    pub text: Vec<u8>,
+    /// The top-level members that are not tables, as one object.
+    pub header: Vec<u8>,
+    pub tables: BTreeMap<Table, Vec<Range<usize>>>,
+    /// A top-level member that should be a list and is not, as in glTF 1.
+    pub misshapen: Option<String>,
+    pub buffer_uris: BTreeMap<u32, Text>,
+    /// The entries that carry each unfamiliar extension. None do if only materials and the like use it.
+    pub carriers: BTreeMap<String, Vec<Entry>>,
+    notes: u64,
+}
+
+impl Outline {
+    pub fn scan(mut json: Scanner) -> Result<Self> {
+        let mut outline = Self::default();
+        let mut header = Vec::new();
+        let mut more = json.open(b'{', b'}')?;
+        while more {
+            let key = json.key()?;
+            match (Table::from_key(&key), key.as_str()) {
+                (Some(table), _) if json.peek()? == b'[' => outline.table(&mut json, table)?,
+                (Some(_), _) => {
+                    outline.misshapen = Some(key);
+                    json.skip()?;
+                }
+                (None, "asset" | "scene" | "extensionsUsed" | "extensionsRequired") => {
+                    let start = outline.text.len();
+                    outline.push_key(&key);
+                    outline.copy(&mut json, None, 0)?;
+                    header.push(if header.is_empty() { b'{' } else { b',' });
+                    header.extend(outline.text.drain(start..));
+                    limits::ENTRY_BYTES.check(header.len() as u64)?;
+                }
+                (None, "materials" | "textures" | "images" | "samplers" | "animations" | "cameras") => {
+                    outline.note_extensions(&mut json, false, 0)?;
+                }
+                (None, _) => json.skip()?,
+            }
+            more = json.more(b'}')?;
+        }
+        json.finish()?;
+        outline.header = if header.is_empty() { b"{}".to_vec() } else { [&header[..], b"}"].concat() };
+        Ok(outline)
+    }
+
+    fn table(&mut self, json: &mut Scanner, table: Table) -> Result<()> {
+        let mut entries = Vec::new();
+        let mut more = json.open(b'[', b']')?;
+        while more {
+            let start = self.text.len();
+            self.notes += 1;
+            self.copy(json, Some((table, entries.len() as u32)), 0)?;
+            entries.push(start..self.text.len());
+            more = json.more(b']')?;
+        }
+        self.tables.insert(table, entries);
+        Ok(())
+    }
+
+    fn copy(&mut self, json: &mut Scanner, entry: Option<Entry>, depth: u32) -> Result<()> {
+        limits::STRUCTURE_BYTES.check(self.text.len() as u64 + self.notes * NOTE_BYTES)?;
+        match json.peek()? {
+            _ if depth > DEEPEST => {
+                json.skip()?;
+                self.text.extend(b"null");
+            }
+            b'{' => self.copy_object(json, entry, depth, false)?,
+            b'[' => {
+                self.text.push(b'[');
+                let mut more = json.open(b'[', b']')?;
+                while more {
+                    self.copy(json, entry, depth + 1)?;
+                    self.text.push(b',');
+                    more = json.more(b']')?;
+                }
+                self.close(b']');
+            }
+            b'"' => _ = json.string(&mut self.text, LONGEST_VALUE)?,
+            _ => json.word(&mut self.text, LONGEST_VALUE)?,
+        }
+        Ok(())
+    }
+
+    fn copy_object(
+        &mut self,
+        json: &mut Scanner,
+        entry: Option<Entry>,
+        depth: u32,
+        of_extensions: bool,
+    ) -> Result<()> {
+        self.text.push(b'{');
+        let mut more = json.open(b'{', b'}')?;
+        while more {
+            let key = json.key()?;
+            if of_extensions && !extensions::is_read(&key) {
+                self.note_carrier(key, entry);
+                json.skip()?;
+            } else if DROPPED.contains(&key.as_str()) {
+                json.skip()?;
+            } else if let (Some((Table::Buffers, index)), 0, "uri", b'"') =
+                (entry, depth, &*key, json.peek()?)
+            {
+                self.notes += 1;
+                self.buffer_uris.insert(index, json.string(&mut Vec::new(), 0)?);
+            } else {
+                self.push_key(&key);
+                if key == "extensions" && json.peek()? == b'{' {
+                    self.copy_object(json, entry, depth + 1, true)?;
+                } else {
+                    self.copy(json, entry, depth + 1)?;
+                }
+                self.text.push(b',');
+            }
+            limits::STRUCTURE_BYTES.check(self.text.len() as u64 + self.notes * NOTE_BYTES)?;
+            more = json.more(b'}')?;
+        }
+        self.close(b'}');
+        Ok(())
+    }
+
+    /// Passes something that is only about looks, noting which extensions it uses.
+    fn note_extensions(&mut self, json: &mut Scanner, of_extensions: bool, depth: u32) -> Result<()> {
+        const MOST_NAMES: usize = 4096;
+        let (opener, closer) = match json.peek()? {
+            b'{' if depth <= DEEPEST => (b'{', b'}'),
+            b'[' if depth <= DEEPEST => (b'[', b']'),
+            _ => return json.skip(),
+        };
+        let mut more = json.open(opener, closer)?;
+        while more {
+            let key = if opener == b'{' { json.key()? } else { String::new() };
+            self.note_extensions(json, key == "extensions", depth + 1)?;
+            if of_extensions && self.carriers.len() < MOST_NAMES {
+                self.note_carrier(key, None);
+            }
+            more = json.more(closer)?;
+        }
+        Ok(())
+    }
+
+    fn note_carrier(&mut self, extension: String, entry: Option<Entry>) {
+        if extensions::is_unfamiliar(&extension) {
+            let size = 1 + extension.len() as u64 / NOTE_BYTES;
+            self.notes += if entry.is_some() { size } else { 0 };
+            self.carriers.entry(extension).or_default().extend(entry);
+        }
+    }
+
+    fn push_key(&mut self, key: &str) {
+        serde_json::to_writer(&mut self.text, key).expect("writing a string to memory cannot fail");
+        self.text.push(b':');
+    }
+
+    fn close(&mut self, closer: u8) {
+        self.text.pop_if(|last| *last == b',');
+        self.text.push(closer);
+    }
+}

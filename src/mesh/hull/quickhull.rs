@@ -1,0 +1,195 @@
+//! Quickhull: grow a tetrahedron by the farthest point outside one of its faces, until none is left.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use super::geometry::{distance, side};
+use super::polytope::Polytope;
+use super::simplex::Simplex;
+use crate::mesh::fault::Result;
+use crate::mesh::limits::Meter;
+use crate::mesh::math::{Vector, corners, edges};
+
+struct Face {
+    corners: [u32; 3],
+    /// The face across each edge, in the order of `edges`.
+    neighbours: [usize; 3],
+    /// Points in front of it. Each point outside the hull is on one face's list.
+    outside: Vec<u32>,
+    /// The last search that found it to face that search's point.
+    seen_in: u64,
+    removed: bool,
+}
+
+/// An edge between a face that a point sees and one that it does not.
+struct HorizonEdge {
+    from: u32,
+    to: u32,
+    hidden: usize,
+}
+
+pub(super) struct Quickhull<'a> {
+    points: &'a [Vector],
+    faces: Vec<Face>,
+    /// Removed faces, whose places can be used again.
+    vacant: Vec<usize>,
+    /// Faces to look at. First in, first out refines the hull evenly, which keeps horizons short.
+    pending: VecDeque<usize>,
+    searches: u64,
+    steps: &'a Meter,
+}
+
+impl<'a> Quickhull<'a> {
+    pub fn new(points: &'a [Vector], simplex: &Simplex, steps: &'a Meter) -> Result<Self> {
+        let mut hull = Self {
+            points,
+            faces: Vec::new(),
+            vacant: Vec::new(),
+            pending: VecDeque::new(),
+            searches: 0,
+            steps,
+        };
+        let [a, b, c, d] = simplex.corners;
+        let faces = [
+            hull.add_face([a, b, c], [1, 2, 3]),
+            hull.add_face([b, a, d], [0, 3, 2]),
+            hull.add_face([c, b, d], [0, 1, 3]),
+            hull.add_face([a, c, d], [0, 2, 1]),
+        ];
+        hull.distribute((0..points.len() as u32).filter(|point| !simplex.corners.contains(point)), &faces)?;
+        Ok(hull)
+    }
+
+    /// The exact hull of all the points.
+    pub fn finish(mut self) -> Result<Polytope> {
+        self.take_in(u32::MAX)?;
+        Ok(self.into_polytope())
+    }
+
+    /// The hull of the points before `first_optional`, and of any others more than `tolerance` outside.
+    pub fn finish_with_optional(mut self, first_optional: u32, tolerance: f64) -> Result<Polytope> {
+        self.take_in(first_optional)?;
+        self.pending.extend(0..self.faces.len());
+        while let Some(face) = self.pending.pop_front() {
+            // The hull only grows, so a point that is near enough now will stay so.
+            let mut outside = mem::take(&mut self.faces[face].outside);
+            let height = |point: u32| self.side(face, point);
+            outside.sort_by(|&a, &b| height(a).total_cmp(&height(b)));
+            self.steps.add(outside.len())?;
+            while let Some(point) = outside.pop() {
+                if !self.is_near(face, point, tolerance)? {
+                    self.faces[face].outside = outside;
+                    self.insert(face, point)?;
+                    break;
+                }
+            }
+        }
+        Ok(self.into_polytope())
+    }
+
+    /// Grows the hull until it holds every point with an index below `end`.
+    fn take_in(&mut self, end: u32) -> Result<()> {
+        while let Some(face) = self.pending.pop_front() {
+            let candidates = self.faces[face].outside.iter().filter(|&&point| point < end);
+            let heights = candidates.map(|&point| (self.side(face, point), point));
+            if let Some((_, point)) = heights.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
+                self.insert(face, point)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces the faces that `apex` sees, `face` among them, with a cone from their horizon to it.
+    fn insert(&mut self, face: usize, apex: u32) -> Result<()> {
+        let (visible, mut horizon) = self.look_from(apex, face)?;
+        let mut orphans = Vec::new();
+        for &face in &visible {
+            orphans.extend(mem::take(&mut self.faces[face].outside));
+            self.faces[face].removed = true;
+        }
+        self.vacant.extend(visible);
+
+        horizon.sort_unstable_by_key(|edge| edge.from);
+        let cone: Vec<usize> =
+            horizon.iter().map(|e| self.add_face([e.from, e.to, apex], [e.hidden; 3])).collect();
+        for (edge, &face) in horizon.iter().zip(&cone) {
+            let next = cone[horizon.partition_point(|other| other.from < edge.to)];
+            self.faces[face].neighbours[1] = next;
+            self.faces[next].neighbours[2] = face;
+            let hidden = &mut self.faces[edge.hidden];
+            for (shared, neighbour) in edges(hidden.corners).into_iter().zip(&mut hidden.neighbours) {
+                if shared == (edge.to, edge.from) {
+                    *neighbour = face;
+                }
+            }
+        }
+        self.distribute(orphans.into_iter().filter(|&point| point != apex), &cone)
+    }
+
+    /// The faces that `point` sees, starting from one of them, and the horizon around those.
+    fn look_from(&mut self, point: u32, first: usize) -> Result<(Vec<usize>, Vec<HorizonEdge>)> {
+        self.searches += 1;
+        self.faces[first].seen_in = self.searches;
+        let (mut visible, mut horizon) = (vec![first], Vec::new());
+        let mut next = 0;
+        while let Some(&face) = visible.get(next) {
+            next += 1;
+            for ((from, to), neighbour) in
+                edges(self.faces[face].corners).into_iter().zip(self.faces[face].neighbours)
+            {
+                if self.faces[neighbour].seen_in == self.searches {
+                    continue;
+                }
+                if self.side(neighbour, point) > 0.0 {
+                    self.faces[neighbour].seen_in = self.searches;
+                    visible.push(neighbour);
+                } else {
+                    horizon.push(HorizonEdge { from, to, hidden: neighbour });
+                }
+            }
+        }
+        self.steps.add(visible.len() + horizon.len())?;
+        Ok((visible, horizon))
+    }
+
+    /// Distance from a plane would not do: beyond a knife edge, a far point is near both its planes.
+    fn is_near(&mut self, face: usize, point: u32, tolerance: f64) -> Result<bool> {
+        let (visible, _) = self.look_from(point, face)?;
+        let point = self.points[point as usize];
+        Ok(visible
+            .iter()
+            .any(|&face| distance(corners(self.points, self.faces[face].corners), point) <= tolerance))
+    }
+
+    /// Gives each point to a face that it is in front of, and forgets those that are inside.
+    fn distribute(&mut self, points: impl Iterator<Item = u32>, faces: &[usize]) -> Result<()> {
+        for point in points {
+            let found = faces.iter().position(|&face| self.side(face, point) > 0.0);
+            self.steps.add(found.map_or(faces.len(), |place| place + 1))?;
+            if let Some(place) = found {
+                self.faces[faces[place]].outside.push(point);
+            }
+        }
+        self.pending.extend(faces.iter().filter(|&&face| !self.faces[face].outside.is_empty()));
+        Ok(())
+    }
+
+    fn add_face(&mut self, corners: [u32; 3], neighbours: [usize; 3]) -> usize {
+        let face = Face { corners, neighbours, outside: Vec::new(), seen_in: 0, removed: false };
+        if let Some(place) = self.vacant.pop() {
+            self.faces[place] = face;
+            return place;
+        }
+        self.faces.push(face);
+        self.faces.len() - 1
+    }
+
+    fn side(&self, face: usize, point: u32) -> f64 {
+        side(corners(self.points, self.faces[face].corners), self.points[point as usize])
+    }
+
+    fn into_polytope(self) -> Polytope {
+        let triangles = self.faces.into_iter().filter(|face| !face.removed).map(|face| face.corners);
+        Polytope::new(self.points, triangles.collect())
+    }
+}

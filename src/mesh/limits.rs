@@ -1,0 +1,110 @@
+//! The bounds that keep any file from exhausting memory or time.
+
+use std::cell::Cell;
+
+use super::fault::{Result, error};
+use super::model::Finding;
+use crate::diagnostic::Code;
+
+#[derive(Clone, Copy)]
+pub(super) struct Limit {
+    pub most: u64,
+    message: &'static str,
+    help: &'static str,
+}
+
+const SPLIT: &str = "split it into several models, or export the collision nodes to a file of their own";
+const SIMPLIFY: &str = "collide with simple stand-in meshes, not with the detailed ones that are drawn";
+
+pub(super) const FILE_BYTES: Limit =
+    Limit { most: 2 << 30, message: "the file is over the limit of 2 GiB for a model", help: SPLIT };
+
+pub(super) const STRUCTURE_BYTES: Limit = Limit {
+    most: 256 << 20,
+    message: "the file's list of nodes, meshes and accessors is over the limit of 256 MiB",
+    help: SPLIT,
+};
+
+pub(super) const ENTRY_BYTES: Limit = Limit {
+    most: 8 << 20,
+    message: "the description of one node, mesh or accessor is over the limit of 8 MiB",
+    help: SPLIT,
+};
+
+pub(super) const NODES: Limit =
+    Limit { most: 1_000_000, message: "the model is over the limit of 1 million nodes", help: SPLIT };
+
+pub(super) const TRIANGLES: Limit = Limit {
+    most: 5_000_000,
+    message: "the model is over the limit of 5 million collision triangles, counting every instance",
+    help: SIMPLIFY,
+};
+
+pub(super) const PARTS: Limit = Limit {
+    most: 500_000,
+    message: "the model is over the limit of 500,000 colliders, counting every instance",
+    help: SPLIT,
+};
+
+/// Counts what is read, unpacked or worked out, so it bounds time as well as memory.
+pub(super) const DATA_BYTES: Limit = Limit {
+    most: 1 << 30,
+    message: "the model's collision data is over the limit of 1 GiB once unpacked",
+    help: SPLIT,
+};
+
+pub(super) const HULL_POINTS: Limit = Limit {
+    most: 1_000_000,
+    message: "it is over the limit of 1 million vertices for a hull",
+    help: SIMPLIFY,
+};
+
+pub(super) const DISTANCE: Limit = Limit {
+    most: 1_000_000_000,
+    message: "it reaches past the limit of 1 million km from the origin",
+    help: "check the position and scale of the node and of its parents",
+};
+
+/// Ordinary shapes take tens of steps a point. Contrived ones could take a step for every pair.
+pub(super) const fn hull_steps(points: usize) -> Limit {
+    Limit {
+        most: 2_000 * points as u64,
+        message: "its hull is over the limit of 2,000 steps a vertex to build",
+        help: SIMPLIFY,
+    }
+}
+
+impl Limit {
+    pub fn check(self, amount: u64) -> Result<()> {
+        if amount <= self.most { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    pub fn exceeded(self) -> Finding {
+        error(Code::Limit, self.message, self.help)
+    }
+}
+
+/// A running total. Add to it before doing the work that it counts.
+pub(super) struct Meter {
+    limit: Limit,
+    used: Cell<u64>,
+}
+
+impl Meter {
+    pub fn new(limit: Limit) -> Self {
+        Self { limit, used: Cell::new(0) }
+    }
+
+    pub fn add(&self, amount: usize) -> Result<()> {
+        self.add_each(amount, 1)
+    }
+
+    pub fn add_each(&self, count: usize, each: usize) -> Result<()> {
+        self.used.set(self.used.get().saturating_add((count as u64).saturating_mul(each as u64)));
+        self.limit.check(self.used.get())
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.most.saturating_sub(self.used.get())
+    }
+}

@@ -1,0 +1,185 @@
+//! Problems with single nodes, put into words and kept from flooding.
+
+use std::collections::BTreeMap;
+
+use super::concavity::Concavity;
+use super::fault::{error, quoted};
+use super::hull::Flatness;
+use super::model::{ColliderKind, Finding};
+use super::names::{base_name, marked};
+use super::scene::NearMiss;
+use crate::diagnostic::Code;
+
+/// How many findings of one code are given before the rest are only counted.
+const MOST_PER_CODE: usize = 10;
+
+pub(super) enum Problem {
+    Flat(Flatness),
+    NearMiss(NearMiss),
+    NoMesh { kind: ColliderKind, children: Vec<String> },
+    NoFaces,
+    Concave(Concavity),
+    FacesDown,
+    Costly { vertices: usize, advised: usize },
+}
+
+/// A problem that a node has, perhaps along with its instances and its `.001` copies.
+struct Case {
+    node: String,
+    problem: Problem,
+    copies: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Report {
+    /// By code, then by base name.
+    cases: BTreeMap<Code, BTreeMap<String, Case>>,
+    physics: Option<Finding>,
+}
+
+impl Report {
+    pub fn add(&mut self, node: &str, problem: Problem) {
+        let cases = self.cases.entry(problem.code()).or_default();
+        match cases.get_mut(base_name(node)) {
+            Some(case) if node < case.node.as_str() => {
+                *case = Case { node: node.to_owned(), problem, copies: case.copies + 1 };
+            }
+            Some(case) => case.copies += 1,
+            None => {
+                _ = cases
+                    .insert(base_name(node).to_owned(), Case { node: node.to_owned(), problem, copies: 0 })
+            }
+        }
+    }
+
+    pub fn unused_physics(&mut self, extensions: &[String]) {
+        self.physics = (!extensions.is_empty()).then(|| {
+            error(
+                Code::UnusedPhysics,
+                format!("the file's own physics ({}) is not used", listed(extensions)),
+                "collision comes only from nodes whose names end in `_COL` or `_WALK`; \
+                 add those, and export without physics",
+            )
+        });
+    }
+
+    pub fn finish(self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (code, cases) in self.cases {
+            let shown = if cases.len() > MOST_PER_CODE { MOST_PER_CODE - 1 } else { cases.len() };
+            let mut cases = cases.into_values();
+            findings.extend(cases.by_ref().take(shown).map(Case::into_finding));
+            let rest: Vec<String> = cases.map(|case| case.node).collect();
+            if !rest.is_empty() {
+                let message = format!("{} more nodes have the same problem: {}", rest.len(), listed(&rest));
+                findings.push(error(code, message, "fix the ones above, and the next will be shown in full"));
+            }
+        }
+        findings.extend(self.physics);
+        findings
+    }
+}
+
+impl Case {
+    fn into_finding(self) -> Finding {
+        let name = if self.node.is_empty() { "an unnamed node".to_owned() } else { quoted(&self.node) };
+        let (mut message, help) = self.problem.explain(&name);
+        match self.copies {
+            0 => {}
+            1 => message += " (as with 1 copy of it)",
+            copies => message += &format!(" (as with {copies} copies of it)"),
+        }
+        Finding {
+            code: self.problem.code(),
+            node: Some(self.node).filter(|node| !node.is_empty()),
+            message,
+            help,
+        }
+    }
+}
+
+impl Problem {
+    fn code(&self) -> Code {
+        match self {
+            Self::Flat(_) => Code::FlatCollider,
+            Self::NearMiss(_) => Code::ColliderName,
+            Self::NoMesh { .. } | Self::NoFaces => Code::EmptyCollider,
+            Self::Concave(_) => Code::ConcaveCollider,
+            Self::FacesDown => Code::WalkFacesDown,
+            Self::Costly { .. } => Code::CostlyHull,
+        }
+    }
+
+    /// The message and the help.
+    fn explain(&self, name: &str) -> (String, String) {
+        match self {
+            Self::Flat(Flatness::Plane) => (
+                format!("{name} is flat, so it has no inside to collide with"),
+                "give it some thickness, or end its name in `_WALK` to make it a surface".into(),
+            ),
+            Self::Flat(Flatness::LineOrPoint) => (
+                format!("{name} is only a line or a point, so it has no inside to collide with"),
+                "give it a solid mesh, and check that neither it nor a parent is scaled to zero".into(),
+            ),
+            Self::Flat(Flatness::OnceRounded) => (
+                format!("{name} is too thin to keep any volume so far from the origin"),
+                "make it thicker, or move the model nearer to the origin".into(),
+            ),
+            Self::NearMiss(NearMiss { rename, mesh: None }) => (
+                format!("{name} is named almost like a collider, but does not collide"),
+                format!("if it should, rename it to {}", quoted(rename)),
+            ),
+            Self::NearMiss(NearMiss { rename, mesh: Some(mesh) }) => (
+                format!("{name} does not collide: only its mesh data, {}, has the suffix", quoted(mesh)),
+                format!("if it should, rename the object itself to {}", quoted(rename)),
+            ),
+            Self::NoMesh { kind, children } => match children.first() {
+                None => (
+                    format!("{name} has no mesh, so it collides with nothing"),
+                    "put the name on a mesh object; an empty exports no shape, however it is displayed"
+                        .into(),
+                ),
+                Some(child) => (
+                    format!("{name} has no mesh, and its named children ({}) do not count", listed(children)),
+                    format!(
+                        "put the suffix on each child that should collide, as in {}, \
+                         or join them into one mesh",
+                        quoted(marked(child, *kind))
+                    ),
+                ),
+            },
+            Self::NoFaces => (
+                format!("{name} has no faces, so it collides with nothing"),
+                "fill in its faces, and check that neither it nor a parent is scaled to zero".into(),
+            ),
+            Self::Concave(Concavity::Pieces(pieces)) => (
+                format!(
+                    "{name} is in {pieces} separate pieces, and its hull also blocks the gaps between them"
+                ),
+                "separate the pieces into a `_COL` object each".into(),
+            ),
+            Self::Concave(Concavity::Fills(share)) => (
+                format!(
+                    "{name} is concave: it fills only {:.0}% of its hull, and the hollows block too",
+                    (share * 100.0 + 1e-3).floor().min(89.0)
+                ),
+                "split it into convex `_COL` objects, or end its name in `_WALK` to keep its exact faces"
+                    .into(),
+            ),
+            Self::FacesDown => (
+                format!("{name} faces down, like a ceiling"),
+                "if it is a floor, flip its normals (in Blender: Mesh > Normals > Flip)".into(),
+            ),
+            Self::Costly { vertices, advised } => (
+                format!("the hull of {name} has {vertices} vertices, which makes it slow to collide with"),
+                format!("simplify it to {advised} vertices or fewer; a few dozen are usually enough"),
+            ),
+        }
+    }
+}
+
+fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 3;
+    let list = names.iter().take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{list} and {} more", names.len() - SHOWN) } else { list }
+}

@@ -1,0 +1,229 @@
+//! The node tree: where each node stands, and which ones are collision.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+
+use super::fault::{Result, damaged, quoted};
+use super::file::{Document, Table};
+use super::math::Transform;
+use super::model::ColliderKind;
+use super::{limits, names};
+
+/// The `gltf` crate's node rounds its transform to f32, and its scene cannot be empty.
+#[derive(Deserialize)]
+struct NodeEntry {
+    name: Option<String>,
+    children: Option<Vec<u32>>,
+    mesh: Option<u32>,
+    matrix: Option<[f64; 16]>,
+    translation: Option<[f64; 3]>,
+    rotation: Option<[f64; 4]>,
+    scale: Option<[f64; 3]>,
+}
+
+#[derive(Deserialize)]
+struct SceneEntry {
+    nodes: Option<Vec<u32>>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+struct Node {
+    /// Trimmed, in NFC, and empty if it has none.
+    name: String,
+    children: Vec<u32>,
+    mesh: Option<u32>,
+    /// Relative to the parent until the node is placed. The error is the node that makes it unknown.
+    transform: std::result::Result<Transform, u32>,
+    placed: bool,
+}
+
+/// A node whose name makes it a collider.
+pub(super) struct Marker<'a> {
+    pub node: u32,
+    pub name: &'a str,
+    pub kind: ColliderKind,
+    /// The nodes that hold its geometry.
+    pub meshes: Vec<u32>,
+}
+
+pub(super) struct NearMiss {
+    pub rename: String,
+    /// The mesh data's name, if that is what carries the suffix.
+    pub mesh: Option<String>,
+}
+
+pub(super) struct Scene {
+    nodes: Vec<Node>,
+    /// The nodes of the default scene, ascending.
+    members: Vec<u32>,
+}
+
+impl Scene {
+    pub fn read(document: &Document) -> Result<Self> {
+        let count = document.count(Table::Nodes);
+        limits::NODES.check(count.into())?;
+        let nodes = (0..count).map(|index| Node::read(document, index)).collect::<Result<_>>()?;
+        let mut scene = Self { nodes, members: Vec::new() };
+        if document.default_scene.is_some() || document.count(Table::Scenes) > 0 {
+            let entry: SceneEntry = document.get(Table::Scenes, document.default_scene.unwrap_or(0))?;
+            scene.members = scene.place(&entry.nodes.unwrap_or_default())?;
+            scene.members.sort_unstable();
+        }
+        scene.place_outsiders();
+        Ok(scene)
+    }
+
+    /// Works out world transforms from `roots` down, and returns the nodes reached.
+    ///
+    /// No node is entered twice and nothing recurses, so no shape of tree can make this costly.
+    fn place(&mut self, roots: &[u32]) -> Result<Vec<u32>> {
+        let mut reached = Vec::new();
+        let mut pending: Vec<(u32, Option<u32>)> = roots.iter().map(|&root| (root, None)).collect();
+        while let Some((index, parent)) = pending.pop() {
+            if self.node(index)?.placed {
+                let node = self.describe(index);
+                return Err(damaged(format!("{node} has two parents, or is its own ancestor")));
+            }
+            let above =
+                parent.map_or(Ok(Transform::IDENTITY), |parent| self.nodes[parent as usize].transform);
+            let node = &mut self.nodes[index as usize];
+            node.transform = above.and_then(|above| Ok(above * node.transform?));
+            node.placed = true;
+            pending.extend(node.children.iter().map(|&child| (child, Some(index))));
+            reached.push(index);
+        }
+        Ok(reached)
+    }
+
+    /// Some exporters leave a skin's joints out of the scene.
+    fn place_outsiders(&mut self) {
+        let mut is_root: Vec<bool> = self.nodes.iter().map(|node| !node.placed).collect();
+        for &child in self.nodes.iter().flat_map(|node| &node.children) {
+            if let Some(is_root) = is_root.get_mut(child as usize) {
+                *is_root = false;
+            }
+        }
+        for root in (0..).zip(is_root).filter_map(|(index, is_root)| is_root.then_some(index)) {
+            // A fault out here matters only if it leaves a joint unplaced, which `world` reports.
+            _ = self.place(&[root]);
+        }
+    }
+
+    pub fn world(&self, document: &Document, index: u32) -> Result<Transform> {
+        let node = self.node(index)?;
+        if !node.placed {
+            return Err(damaged(format!("{} is in a broken part of the node tree", self.describe(index))));
+        }
+        node.transform.or_else(|culprit| {
+            document.check_understood(Table::Nodes, culprit)?;
+            Err(damaged(format!("the rotation of {} is not a unit quaternion", self.describe(culprit))))
+        })
+    }
+
+    pub fn markers(&self) -> Vec<Marker<'_>> {
+        let marker = |&node: &u32| {
+            let name = self.nodes[node as usize].name.as_str();
+            Some(Marker { node, name, kind: names::kind_of(name)?, meshes: self.mesh_holders(node) })
+        };
+        self.members.iter().filter_map(marker).collect()
+    }
+
+    /// The node itself if it has a mesh, else its unnamed children, where optimisers move meshes.
+    fn mesh_holders(&self, index: u32) -> Vec<u32> {
+        let node = &self.nodes[index as usize];
+        if node.mesh.is_some() {
+            return vec![index];
+        }
+        let holds_mesh = |child: &Node| child.name.is_empty() && child.mesh.is_some();
+        node.children.iter().copied().filter(|&child| holds_mesh(&self.nodes[child as usize])).collect()
+    }
+
+    /// The children of a marker that have geometry, but whose names keep it from counting.
+    pub fn ignored_children(&self, marker: &Marker) -> Vec<String> {
+        let children = self.nodes[marker.node as usize].children.iter();
+        children
+            .filter(|&&child| !self.mesh_holders(child).is_empty())
+            .map(|&child| self.nodes[child as usize].name.clone())
+            .filter(|name| !name.is_empty() && names::kind_of(name).is_none())
+            .collect()
+    }
+
+    /// Nodes with geometry that look as if they were meant to collide, and do not.
+    pub fn near_misses(&self, document: &Document, markers: &[Marker]) -> Vec<(&str, NearMiss)> {
+        let holders: BTreeSet<u32> = markers.iter().flat_map(|marker| marker.meshes.clone()).collect();
+        // A mesh that a collider uses has earned its suffix, whoever else draws it.
+        let mut marked_meshes: BTreeMap<u32, Option<(String, ColliderKind)>> =
+            holders.iter().filter_map(|&node| Some((self.nodes[node as usize].mesh?, None))).collect();
+        let mut misses = Vec::new();
+        for &index in &self.members {
+            let name = self.nodes[index as usize].name.as_str();
+            let own_holders = self.mesh_holders(index);
+            let Some(mesh) = own_holders.first().and_then(|&node| self.nodes[node as usize].mesh) else {
+                continue;
+            };
+            if names::kind_of(name).is_some() || holders.contains(&index) {
+                continue;
+            }
+            if let Some(rename) = names::intended(name) {
+                misses.push((name, NearMiss { rename, mesh: None }));
+                continue;
+            }
+            // Taking the name reports each mesh once, however many nodes share it.
+            let marked = marked_meshes.entry(mesh).or_insert_with(|| marked_mesh(document, mesh));
+            if let Some((mesh, kind)) = marked.take() {
+                let rename = if name.is_empty() { mesh.clone() } else { names::marked(name, kind) };
+                misses.push((name, NearMiss { rename, mesh: Some(mesh) }));
+            }
+        }
+        misses
+    }
+
+    fn node(&self, index: u32) -> Result<&Node> {
+        self.nodes
+            .get(index as usize)
+            .ok_or_else(|| damaged(format!("node {index} is used but does not exist")))
+    }
+
+    fn describe(&self, index: u32) -> String {
+        match self.nodes[index as usize].name.as_str() {
+            "" => format!("node {index}"),
+            name => format!("the node {}", quoted(name)),
+        }
+    }
+}
+
+impl Node {
+    fn read(document: &Document, index: u32) -> Result<Self> {
+        let entry: NodeEntry = document.peek(Table::Nodes, index)?;
+        let transform = entry.matrix.map(Transform::from_columns).or_else(|| {
+            Transform::from_parts(
+                entry.translation.unwrap_or([0.0; 3]),
+                entry.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]),
+                entry.scale.unwrap_or([1.0; 3]),
+            )
+        });
+        let understood = document.check_understood(Table::Nodes, index).is_ok();
+        Ok(Self {
+            name: normalized(&entry.name.unwrap_or_default()),
+            children: entry.children.unwrap_or_default(),
+            mesh: entry.mesh,
+            transform: transform.filter(|_| understood).ok_or(index),
+            placed: false,
+        })
+    }
+}
+
+fn marked_mesh(document: &Document, mesh: u32) -> Option<(String, ColliderKind)> {
+    let name = normalized(&document.peek::<Named>(Table::Meshes, mesh).ok()?.name);
+    names::kind_of(&name).map(|kind| (name, kind))
+}
+
+fn normalized(name: &str) -> String {
+    name.trim().nfc().collect()
+}

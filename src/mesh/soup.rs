@@ -1,0 +1,66 @@
+//! Triangles as a file gives them, with no promise about how they join.
+
+use super::math::{Transform, Vector, reach};
+
+/// The error of a stored coordinate relative to its size, after a few f32 operations in an exporter.
+pub(super) const F32_NOISE: f64 = 4.0 * f32::EPSILON as f64;
+
+#[derive(Default)]
+pub(super) struct Soup {
+    pub points: Vec<Vector>,
+    pub triangles: Vec<[u32; 3]>,
+    /// How many of the points come from point and line primitives.
+    pub loose_points: usize,
+    /// How far rounding may have moved a point along each axis.
+    pub noise: Vector,
+    /// How far compression may have pulled apart the vertices that two primitives shared.
+    pub seam: Vector,
+}
+
+impl Soup {
+    pub fn new(points: Vec<Vector>, triangles: Vec<[u32; 3]>) -> Self {
+        let loose_points = if triangles.is_empty() { points.len() } else { 0 };
+        Self { noise: reach(&points) * F32_NOISE, seam: Vector::ZERO, points, triangles, loose_points }
+    }
+
+    /// What it counts for against the triangle limit.
+    pub fn size(&self) -> usize {
+        self.triangles.len() + self.loose_points
+    }
+
+    pub fn append(&mut self, other: &Self, transform: &Transform) {
+        let first = self.points.len() as u32;
+        let mirrors = transform.mirrors();
+        self.points.extend(other.points.iter().map(|&point| transform.point(point)));
+        self.triangles.extend(other.triangles.iter().map(|&[a, b, c]| {
+            if mirrors { [first + a, first + c, first + b] } else { [first + a, first + b, first + c] }
+        }));
+        self.loose_points += other.loose_points;
+        self.noise = self.noise.max(transform.spread(other.noise));
+        self.seam = self.seam.max(transform.spread(other.seam));
+    }
+}
+
+/// Renumbers `indices` from zero with no gaps, and returns the old index of each new one, ascending.
+pub(super) fn compact(indices: &mut [u32]) -> Vec<u32> {
+    let mut used = indices.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    if used.last().is_some_and(|&last| last as usize >= used.len()) {
+        for index in indices {
+            *index = used.partition_point(|old| old < index) as u32;
+        }
+    }
+    used
+}
+
+/// Drops unused points, and puts the triangles in an order that depends on their corners alone.
+pub(super) fn tidy(points: &[Vector], mut triangles: Vec<[u32; 3]>) -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let used = compact(triangles.as_flattened_mut());
+    for triangle in &mut triangles {
+        let [a, b, c] = *triangle;
+        *triangle = [a, b, c].min([b, c, a]).min([c, a, b]);
+    }
+    triangles.sort_unstable();
+    (used.iter().map(|&index| points[index as usize]).collect(), triangles)
+}

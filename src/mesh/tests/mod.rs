@@ -1,0 +1,10 @@
+//! Every test goes through `read`, on a fixture or on a file that `builder` writes.
+
+mod builder;
+mod encodings;
+mod files;
+mod findings;
+mod fixtures;
+mod hulls;
+mod limits;
+mod nodes;

@@ -1,0 +1,92 @@
+//! One `[body.NAME]`, `[model.NAME]`, `[status.NAME]` or patch, as it was written.
+
+use bodyc_runtime::Id;
+use smol_str::SmolStr;
+
+use crate::diagnostic::words;
+use crate::language::{Class, Entry, Operation, Table, Value, key};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub class: Class,
+    pub is_patch: bool,
+    pub name: SmolStr,
+    pub id: Id,
+    pub fold_id: u64,
+    /// The name, where it is defined.
+    pub span: Span,
+    /// The end of its `[…]` line, if it has one: where a key can be added.
+    pub body_start: Option<Span>,
+    /// Whether a fault cost it some of its lines, so that nothing can be concluded from the rest.
+    pub is_broken: bool,
+    pub table: Table,
+    /// Every name or path in `table` that must exist, apart from its parents.
+    pub references: Box<[Reference]>,
+    pub size: Size,
+}
+
+/// How much a definition adds to the work of each type that inherits it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    pub values: u32,
+    pub parts: u32,
+    pub poses: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reference {
+    pub need: Need,
+    pub text: SmolStr,
+    pub span: Span,
+    /// Whether it is written as a key, and not as a string.
+    pub is_key: bool,
+}
+
+/// What a reference has to name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Any type, standing for its descendants too.
+    Family,
+    /// A type that is not abstract.
+    Baked,
+    /// A body that is not abstract.
+    Wearable,
+    Status,
+    Model,
+    File,
+    Folder,
+}
+
+impl Definition {
+    pub fn is_abstract(&self) -> Option<bool> {
+        self.table.get(key::ABSTRACT).map(|entry| entry.value != Value::Bool(false))
+    }
+
+    pub fn is_renamed(&self) -> bool {
+        self.table.get(key::RENAMED_FROM).is_some()
+    }
+
+    /// `append.extends` or `remove.extends`.
+    pub fn changed_parents(&self, operation: Operation) -> Option<&Entry> {
+        self.table.get(operation.key())?.get(key::EXTENDS)
+    }
+
+    /// Whether the two mean the same, wherever they stand.
+    pub fn means(&self, other: &Definition) -> bool {
+        (self.class, &self.name, self.is_broken) == (other.class, &other.name, other.is_broken)
+            && self.table == other.table
+    }
+
+    /// `[body.soldier]`, for messages.
+    pub fn title(&self) -> String {
+        let patch = if self.is_patch { "patch." } else { "" };
+        format!("[{patch}{}.{}]", self.class.name(), words::key(&self.name))
+    }
+}
+
+impl Reference {
+    pub fn is_path(&self) -> bool {
+        matches!(self.need, Need::Model | Need::File)
+    }
+}

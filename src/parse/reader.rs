@@ -1,0 +1,230 @@
+//! Checks a document's tables against the field model.
+
+use smol_str::SmolStr;
+
+use super::definition::{Reference, Size};
+use super::document::{Document, Node, RawKey};
+use super::statements::MAX_DIAGNOSTICS;
+use super::syntax;
+use crate::diagnostic::{Code, Diagnostic, Fix, words};
+use crate::language::{Entry, Field, Kind, Role, Table, Value, key, name};
+use crate::source::{SourceFile, Span};
+
+pub struct Reader<'d, 't> {
+    pub file: &'t SourceFile,
+    pub document: &'d Document<'t>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What has been met since each was last taken.
+    pub references: Vec<Reference>,
+    pub size: Size,
+    pub deferred: Vec<&'d Node<'t>>,
+    /// The keys that lead to the value being read.
+    pub path: Vec<&'d str>,
+    /// The type, or the `override`, that is being read.
+    pub scope: &'d Kind,
+    pub is_cut_short: bool,
+}
+
+impl<'d, 't> Reader<'d, 't> {
+    pub fn new(file: &'t SourceFile, document: &'d Document<'t>, diagnostics: Vec<Diagnostic>) -> Self {
+        Reader {
+            file,
+            document,
+            diagnostics,
+            references: Vec::new(),
+            size: Size::default(),
+            deferred: Vec::new(),
+            path: Vec::new(),
+            scope: &Kind::Deferred,
+            is_cut_short: false,
+        }
+    }
+
+    /// Reports `diagnostic`, and returns the poison that stands in for the value that it is about.
+    pub fn report(&mut self, diagnostic: Diagnostic) -> Value {
+        if self.diagnostics.len() < MAX_DIAGNOSTICS {
+            self.diagnostics.push(diagnostic);
+        } else if diagnostic.is_error() && !std::mem::replace(&mut self.is_cut_short, true) {
+            self.diagnostics.push(syntax::too_many(diagnostic.span().unwrap_or_default()));
+        }
+        Value::Poison
+    }
+
+    /// The path being read, as `shape.height`.
+    pub fn place(&self) -> String {
+        words::clipped(&self.path.join("."))
+    }
+
+    pub fn table(&mut self, node: &'d Node<'t>, kind: &'d Kind) -> Table {
+        if !node.is_table() {
+            self.wrong_type(node, kind);
+            return doubtful(node.span);
+        }
+        let outer_scope = self.scope;
+        if self
+            .path
+            .last()
+            .is_none_or(|&last| last == key::OVERRIDE.name && kind.field(key::UNSET.id).is_some())
+        {
+            self.scope = kind;
+        }
+        let mut entries = Vec::with_capacity(node.child_count());
+        for child in self.document.children(node) {
+            if self.is_cut_short {
+                break;
+            }
+            entries.extend(match kind {
+                Kind::Named { keys, item } => Some(self.named_entry(child, *keys, item)),
+                _ => self.field_entry(child, kind),
+            });
+        }
+        self.scope = outer_scope;
+        self.size.values += entries.len() as u32;
+        self.sorted(entries, kind)
+    }
+
+    fn field_entry(&mut self, node: &'d Node<'t>, table: &'d Kind) -> Option<Entry> {
+        let Some(field) = self.field(&node.key, table) else {
+            return self.unknown_key(node, table);
+        };
+        if let Kind::Refused { code, why, help } = field.kind {
+            let refusal = Diagnostic::new(code, format!("`{}` {why}", field.name));
+            self.report(refusal.label(node.key.span, "").help(help));
+            return None;
+        }
+        self.path.push(&field.name);
+        let value = self.value(node, &field.kind);
+        self.path.pop();
+        Some(Entry { id: field.id, key: field.name.clone(), key_span: node.key.span, span: node.span, value })
+    }
+
+    /// The field that `key` names, even in the wrong letter case or with spaces around it.
+    pub fn field(&mut self, key: &RawKey<'t>, table: &'d Kind) -> Option<&'d Field> {
+        if let Some(exact) = table.fields().iter().find(|field| field.name == *key.text) {
+            return Some(exact);
+        }
+        let written = key.text.trim();
+        let field = table.field(name::fold_id(written)).filter(|field| name::alike(&field.name, written))?;
+        if !field.is_refused() {
+            self.respell_key(key, &field.name);
+        }
+        Some(field)
+    }
+
+    fn named_entry(&mut self, node: &'d Node<'t>, role: Role, item: &'d Kind) -> Entry {
+        let Some(name) = self.key_name(&node.key, role) else {
+            return Entry::doubt(node.key.span);
+        };
+        match (role, self.path.as_slice()) {
+            (Role::Stance, _) if name == "stand" => {
+                let owner = if self.path.contains(&key::PART.name) { "the part itself" } else { "`shape`" };
+                let error =
+                    Diagnostic::new(Code::BadShape, format!("the stance `stand` is written as {owner}"));
+                self.report(error.label(node.key.span, "").help(format!("move these values to {owner}")));
+                return Entry::doubt(node.key.span);
+            }
+            (Role::Stance, [.., "part", _, _]) => self.size.poses += 1,
+            (Role::Name, [.., "part"]) => self.size.parts += 1,
+            (Role::Type, _) => self.refer(Role::Type, &name, node.key.span, true),
+            _ => {}
+        }
+        self.path.push(&node.key.text);
+        let value = self.value(node, item);
+        self.path.pop();
+        Entry { id: name::fold_id(&name), key: name, key_span: node.key.span, span: node.span, value }
+    }
+
+    /// The name that `key` stands for, or `None` if it is not a legal one.
+    pub fn key_name(&mut self, key: &RawKey<'t>, role: Role) -> Option<SmolStr> {
+        let name = self.name(&key.text, key.span, role, words::key)?;
+        self.respell_key(key, &name);
+        Some(name)
+    }
+
+    pub fn name(
+        &mut self,
+        written: &str,
+        span: Span,
+        role: Role,
+        write: fn(&str) -> String,
+    ) -> Option<SmolStr> {
+        let name = name::normal(written.trim());
+        if name::is_legal(&name) {
+            let known = role.known_words().iter().find(|word| word.eq_ignore_ascii_case(&name));
+            return Some(known.map_or(name, SmolStr::new));
+        }
+        let error = Diagnostic::new(Code::BadName, format!("`{}` cannot be a name", words::clipped(&name)));
+        self.report(match name.chars().find(|&character| !name::is_legal_character(character)) {
+            Some(character) if name.len() <= name::MAX_BYTES => {
+                let legal = name.replace(|character| !name::is_legal_character(character), "_");
+                error
+                    .label(span, format!("it holds {character:?}"))
+                    .help(format!("a name holds letters, digits, `_` and `-`: try `{legal}`"))
+                    .fix(Fix::guess(span, write(&legal)))
+            }
+            _ => error.label(span, "").help(format!("a name is from 1 to {} bytes long", name::MAX_BYTES)),
+        });
+        None
+    }
+
+    pub fn respell_key(&mut self, key: &RawKey<'t>, right: &str) {
+        self.respell(&key.text, key.span, right, words::key);
+    }
+
+    /// Warns when `written` was understood as `right`, unless only their Unicode normal form differs.
+    pub fn respell(&mut self, written: &str, span: Span, right: &str, write: fn(&str) -> String) {
+        if written != right && name::normal(written) != right {
+            let fault = if written.trim() == written {
+                "is in the wrong letter case"
+            } else {
+                "has spaces around it"
+            };
+            let message = format!("`{}` {fault}", words::clipped(written));
+            self.report(Diagnostic::respelling(span, message, write(right)));
+        }
+    }
+
+    /// Keys that differ only in letter case or spacing have the same id, and meet here.
+    fn sorted(&mut self, mut entries: Vec<Entry>, kind: &Kind) -> Table {
+        entries.sort_by_key(|entry| entry.id);
+        entries.dedup_by(|again, first| {
+            let is_same = again.id == first.id;
+            if is_same {
+                self.combine(first, std::mem::replace(again, Entry::doubt(Span::default())), kind);
+            }
+            is_same
+        });
+        Table(entries.into())
+    }
+
+    fn combine(&mut self, first: &mut Entry, again: Entry, table: &Kind) {
+        let inner = table.child(first.id).filter(|inner| inner.is_table() && first.key == again.key);
+        if let Some(inner) = inner {
+            first.value =
+                Value::Table(self.sorted([first.value.entries(), again.value.entries()].concat(), inner));
+        } else if first.value == Value::Poison {
+            *first = again;
+        } else if again.value != Value::Poison {
+            let (one, other) = (&first.key, &again.key);
+            let (code, message) = match () {
+                () if one == other => (Code::Syntax, format!("`{one}` is written twice")),
+                () if name::alike(one, other) => {
+                    (Code::DuplicateType, format!("`{one}` and `{other}` differ only in letter case"))
+                }
+                () => (Code::IdCollision, format!("`{one}` and `{other}` have the same id")),
+            };
+            let error = Diagnostic::new(code, message).label(again.key_span, "again here");
+            self.report(error.label(first.key_span, "first here").help("keep one of them, or rename one"));
+            first.value = poison(table.child(first.id), first.span);
+        }
+    }
+}
+
+/// A table that stays doubtful whatever is merged over it.
+fn doubtful(span: Span) -> Table {
+    Table(Box::new([Entry::doubt(span)]))
+}
+
+pub fn poison(kind: Option<&Kind>, span: Span) -> Value {
+    if kind.is_some_and(Kind::is_table) { Value::Table(doubtful(span)) } else { Value::Poison }
+}

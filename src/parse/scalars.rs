@@ -1,0 +1,252 @@
+//! Checks a document's values against the field model.
+
+use smol_str::SmolStr;
+
+use super::definition::{Need, Reference};
+use super::document::{Made, Node, Raw};
+use super::reader::Reader;
+use crate::diagnostic::{Code, Diagnostic, Fix, words};
+use crate::language::{Bounds, Item, Kind, Language, Role, Value, Word, key, name};
+use crate::source::{Span, path};
+
+impl<'d, 't> Reader<'d, 't> {
+    pub fn value(&mut self, node: &'d Node<'t>, kind: &'d Kind) -> Value {
+        match (kind, &node.raw) {
+            (Kind::Table(_) | Kind::Named { .. }, _) => Value::Table(self.table(node, kind)),
+            (Kind::Number(bounds), &Raw::Number(number)) => self.number(number, node.span, bounds),
+            (Kind::Number(bounds), Raw::Text(text)) => match text.trim().parse::<f64>() {
+                Ok(number) => {
+                    if bounds.fault(number).is_none() {
+                        self.unquote(node.span, "number", &number.to_string());
+                    }
+                    self.number(number, node.span, bounds)
+                }
+                Err(_) => self.wrong_type(node, kind),
+            },
+            (Kind::Bool, &Raw::Bool(value)) => Value::Bool(value),
+            (Kind::Bool, Raw::Text(text)) => match text.trim().to_lowercase().parse::<bool>() {
+                Ok(value) => {
+                    self.unquote(node.span, "switch", &value.to_string());
+                    Value::Bool(value)
+                }
+                Err(_) => self.wrong_type(node, kind),
+            },
+            (Kind::Keyword(all), Raw::Text(text)) => self.keyword(text, node.span, all, kind),
+            (Kind::Text(Role::Path), Raw::Text(_) | Raw::BadEscape) => self.path(node),
+            (Kind::Text(role), Raw::Text(text)) => self.text(text, node.span, *role),
+            (Kind::Vector, Raw::List(items, Made::Inline)) if items.count == 3 => {
+                self.list(node, &Kind::Number(Bounds::ANY))
+            }
+            (Kind::List { item, .. }, Raw::List(_, Made::Inline)) => self.list(node, item),
+            (Kind::List { item, may_be_bare: true, .. }, Raw::Text(_)) => self.value(node, item),
+            (Kind::Deferred, _) => {
+                self.deferred.push(node);
+                Value::Bool(true)
+            }
+            (_, Raw::BadEscape) => {
+                let error = Diagnostic::new(Code::Syntax, "this text has a `\\` that starts no escape");
+                self.report(error.label(node.span, "").help("write `\\\\`, or put the text in single quotes"))
+            }
+            _ => self.wrong_type(node, kind),
+        }
+    }
+
+    fn list(&mut self, node: &'d Node<'t>, kind: &'d Kind) -> Value {
+        let mut items = Vec::with_capacity(node.child_count());
+        for child in self.document.children(node) {
+            if self.is_cut_short {
+                return Value::Poison;
+            }
+            items.push(Item { span: child.span, value: self.value(child, kind) });
+        }
+        self.size.values += items.len() as u32;
+        Value::List(items.into())
+    }
+
+    fn number(&mut self, number: f64, span: Span, bounds: &Bounds) -> Value {
+        if let Some(fault) = bounds.fault(number) {
+            let error = Diagnostic::new(Code::OutOfRange, format!("`{}` {fault}", self.place()));
+            self.report(error.label(span, format!("this is {}", words::number(number).to_lowercase())))
+        } else if bounds.is_whole && number.fract() != 0.0 {
+            let error =
+                Diagnostic::new(Code::WrongType, format!("`{}` must be a whole number", self.place()));
+            let rounded = words::number(number.round());
+            self.report(error.label(span, "this has a fraction").did_you_mean(&rounded, span, &rounded))
+        } else {
+            Value::Number(number + 0.0)
+        }
+    }
+
+    fn unquote(&mut self, span: Span, what: &str, right: &str) {
+        self.report(Diagnostic::respelling(
+            span,
+            format!("`{}` is a {what}, so it takes no quotes", self.place()),
+            right,
+        ));
+    }
+
+    fn keyword(&mut self, written: &str, span: Span, all: &[Word], kind: &Kind) -> Value {
+        let Some(word) = all.iter().find(|word| name::alike(&word.text, written.trim())) else {
+            let message = format!("`{}` cannot be `{}`", self.place(), words::clipped(written));
+            let error = Diagnostic::new(Code::WrongType, message)
+                .label(span, format!("expected {}", kind.describe()));
+            let offered = || all.iter().filter(|word| !word.is_refused).map(|word| word.text.as_str());
+            return self.report(match words::nearest(written, offered()) {
+                Some(near) => error.did_you_mean(near, span, words::quoted(near)),
+                None => error.help(format!("choose {}", words::listed(offered().take(30), "or"))),
+            });
+        };
+        if word.is_refused {
+            let error = Diagnostic::new(Code::WrongTier, format!("`{}` is only for models", word.text));
+            return self.report(
+                error.label(span, "this is a body").help(format!("a body takes {}", kind.describe())),
+            );
+        }
+        self.respell(written, span, &word.text, words::quoted);
+        Value::Text(word.text.clone())
+    }
+
+    fn text(&mut self, written: &str, span: Span, role: Role) -> Value {
+        let text = match role {
+            Role::Free | Role::Path => return Value::Text(written.into()),
+            Role::Color => return self.colour(written, span),
+            Role::Field => self.field_path(written, span),
+            Role::Name | Role::Stance | Role::Liquid => self.name(written, span, role, words::quoted),
+            Role::Node | Role::Type | Role::Status => Some(name::normal(written.trim())),
+        };
+        let Some(text) = text else { return Value::Poison };
+        self.respell(written, span, &text, words::quoted);
+        let is_parent = matches!(self.path[..], ["extends"] | ["append" | "remove", "extends"]);
+        if matches!(role, Role::Type | Role::Status) && !is_parent {
+            self.refer(role, &text, span, false);
+        }
+        Value::Text(text)
+    }
+
+    pub fn refer(&mut self, role: Role, text: &str, span: Span, is_key: bool) {
+        let need = match (role, self.path.as_slice()) {
+            (Role::Status, _) => Need::Status,
+            (Role::Path, ["layers"]) => Need::Folder,
+            (Role::Path, ["mesh"] | ["override", "mesh"]) => Need::Model,
+            (Role::Path, _) => Need::File,
+            (_, ["wear"] | ["wear_for", _]) => Need::Wearable,
+            (_, ["field", _, "applies_to"]) => Need::Family,
+            (_, [.., "data", _] | ["field", _, "default"]) => Need::Baked,
+            _ => Need::Family,
+        };
+        self.references.push(Reference { need, text: text.into(), span, is_key });
+    }
+
+    fn colour(&mut self, written: &str, span: Span) -> Value {
+        let digits = written.trim().trim_start_matches('#');
+        let is_hex = matches!(digits.len(), 3 | 6) && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        if is_hex && written.trim().len() == digits.len() + 1 {
+            self.respell(written, span, written.trim(), words::quoted);
+            let repeats = 6 / digits.len();
+            let digits =
+                digits.chars().flat_map(|digit| std::iter::repeat_n(digit.to_ascii_lowercase(), repeats));
+            return Value::Text(['#'].into_iter().chain(digits).collect());
+        }
+        let error = Diagnostic::new(Code::WrongType, format!("`{}` must be a colour", self.place()))
+            .label(span, "expected `#` and six hex digits, such as \"#8a0303\"");
+        let right = format!("#{digits}");
+        self.report(if is_hex { error.did_you_mean(&right, span, words::quoted(&right)) } else { error })
+    }
+
+    /// In `"models\torii.glb"` TOML sees a tab. No path holds one, so the text is then taken as it stands.
+    fn path(&mut self, node: &Node<'t>) -> Value {
+        let written = match &node.raw {
+            Raw::Text(text) if !text.contains(char::is_control) => text,
+            _ => self.file.slice(node.span).trim_matches(['"', '\'']),
+        };
+        let relative = written.trim();
+        if relative.is_empty() || path::is_absolute(relative) || relative.contains(char::is_control) {
+            let message = format!("`{}` must be a path relative to this file", self.place());
+            let help = "a path that starts at a root or a drive would work on only one machine";
+            let error = Diagnostic::new(Code::MissingFile, message).label(node.span, "");
+            return self.report(if path::is_absolute(relative) { error.help(help) } else { error });
+        }
+        self.respell(written, node.span, relative, words::quoted);
+        let joined = path::join(path::folder(&self.file.path), relative);
+        self.refer(Role::Path, &joined, node.span, false);
+        Value::Text(joined.into())
+    }
+
+    /// A path in `unset`, with each field in its proper spelling.
+    fn field_path(&mut self, written: &str, span: Span) -> Option<SmolStr> {
+        let mut steps: Vec<SmolStr> =
+            written.split('.').take(8).map(|it| name::normal(it.trim().trim_matches('"'))).collect();
+        let mut kind = self.scope;
+        for index in 0..steps.len() {
+            let id = name::fold_id(&steps[index]);
+            kind = match (kind, kind.field(id)) {
+                (Kind::Named { item, .. }, _) => item,
+                (_, Some(field)) if !(index == 0 && Language::is_directive(id)) => {
+                    steps[index] = field.name.clone();
+                    &field.kind
+                }
+                _ => {
+                    let message = format!("`{}` is not a field that can be unset", words::clipped(written));
+                    let error = Diagnostic::new(Code::BadUnset, message).label(span, "");
+                    let offered = kind.offered().filter(|field| !Language::is_directive(field.id));
+                    let near = words::nearest(&steps[index], offered.map(|field| field.name.as_str()));
+                    self.report(near.into_iter().fold(error, |error, near| {
+                        steps[index] = near.into();
+                        error.did_you_mean(&steps.join("."), span, words::quoted(&steps.join(".")))
+                    }));
+                    return None;
+                }
+            };
+        }
+        Some(steps.join(".").into())
+    }
+
+    pub fn wrong_type(&mut self, node: &Node<'t>, kind: &Kind) -> Value {
+        let found = match node.raw {
+            Raw::Bool(_) => "a switch".to_owned(),
+            Raw::Number(_) => "a number".to_owned(),
+            Raw::Text(_) | Raw::BadEscape => "text".to_owned(),
+            Raw::Date => "a date".to_owned(),
+            Raw::List(_, Made::Header) => "a list of tables".to_owned(),
+            Raw::List(items, _) => format!("a list of {}", items.count),
+            Raw::Table(..) => "a table".to_owned(),
+        };
+        let written = self.file.slice(node.span);
+        let mut error =
+            Diagnostic::new(Code::WrongType, format!("`{}` must be {}", self.place(), kind.describe()))
+                .label(node.span, format!("this is {found}"));
+        let right = match (kind, &node.raw) {
+            (_, Raw::List(_, Made::Header)) => written.get(1..written.len() - 1).map(str::to_owned),
+            (Kind::List { .. }, Raw::Text(_)) => Some(format!("[{written}]")),
+            (Kind::Text(_), Raw::Number(_)) => Some(words::quoted(written)),
+            (Kind::Bool, &Raw::Number(number @ (0.0 | 1.0))) => Some((number == 1.0).to_string()),
+            (Kind::Table(_), Raw::Text(_)) if kind.field(key::KIND.id).is_some() => {
+                Some(format!("{{ kind = {written} }}"))
+            }
+            (Kind::Vector, Raw::List(items, _)) if items.count > 3 => {
+                with_decimal_points(written).inspect(|_| {
+                    error.code = Code::Syntax;
+                    error.message = "this list has a decimal comma, and TOML needs a point".to_owned();
+                })
+            }
+            (Kind::Number(_), Raw::Text(text)) => {
+                Some(text.trim().replace(',', ".")).filter(|it| it.parse::<f64>().is_ok())
+            }
+            _ => None,
+        };
+        self.report(match right {
+            Some(right) => {
+                error.help(format!("write `{}`", words::clipped(&right))).fix(Fix::guess(node.span, right))
+            }
+            None => error,
+        })
+    }
+}
+
+/// `[0, 1,65, 0]` as `[0, 1.65, 0]`, if that leaves three numbers.
+fn with_decimal_points(list: &str) -> Option<String> {
+    let numbers: Vec<String> =
+        list.trim_matches(['[', ']']).split(", ").map(|it| it.trim().replace(',', ".")).collect();
+    (numbers.len() == 3 && numbers.iter().all(|it| it.parse::<f64>().is_ok()))
+        .then(|| format!("[{}]", numbers.join(", ")))
+}

@@ -1,0 +1,257 @@
+//! The slips that people make when they type TOML, each named, with the corrected line.
+
+use std::ops::Range;
+
+use toml_parser::lexer::{Token, TokenKind};
+
+use crate::diagnostic::{Code, Diagnostic, Edit, Fix, words};
+use crate::language::name;
+use crate::source::{SourceFile, Span};
+
+struct Slip {
+    cause: &'static str,
+    range: Range<usize>,
+    right: String,
+    /// Whether there is no doubt about what was meant.
+    is_safe: bool,
+}
+
+impl Slip {
+    fn sure(cause: &'static str, range: Range<usize>, right: impl Into<String>) -> Slip {
+        Slip { cause, range, right: right.into(), is_safe: true }
+    }
+
+    fn likely(cause: &'static str, range: Range<usize>, right: impl Into<String>) -> Slip {
+        Slip { is_safe: false, ..Slip::sure(cause, range, right) }
+    }
+}
+
+/// The tokens of the line that a syntax error is on.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    file: &'a SourceFile,
+    tokens: &'a [Token],
+}
+
+/// Slips that put the line's other tokens out of step, and so must be looked for first.
+pub fn in_quotes(file: &SourceFile, tokens: &[Token]) -> Option<Diagnostic> {
+    Line { file, tokens }.report(&[Line::curly_quotes, Line::open_string])
+}
+
+pub fn in_values(file: &SourceFile, tokens: &[Token]) -> Option<Diagnostic> {
+    let finders =
+        [Line::odd_spaces, Line::foreign_syntax, Line::decimal_comma, Line::bare_value, Line::bare_key];
+    Line { file, tokens }.report(&finders)
+}
+
+impl<'a> Line<'a> {
+    /// Mends every slip on the line that has the same cause as the first one found.
+    fn report(self, finders: &[fn(Self, usize) -> Option<Slip>]) -> Option<Diagnostic> {
+        let indices = 0..self.tokens.len().min(1000);
+        let mut slips: Vec<Slip> = finders
+            .iter()
+            .map(|find| indices.clone().filter_map(|index| find(self, index)).collect())
+            .find(|found: &Vec<Slip>| !found.is_empty())?;
+        let cause = slips[0].cause;
+        slips.retain(|slip| slip.cause == cause);
+
+        let line = self.file.line(self.file.position(slips[0].range.start as u32).line);
+        let (mut corrected, mut copied) = (String::new(), line.start);
+        for slip in &slips {
+            corrected.extend([self.file.text.get(copied..slip.range.start)?, &slip.right]);
+            copied = slip.range.end;
+        }
+        corrected.push_str(self.file.text.get(copied..line.end).unwrap_or_default());
+        let corrected = words::clipped(corrected.trim());
+
+        let span = |slip: &Slip| Span::new(self.file.id, slip.range.clone());
+        let fix = Fix {
+            message: format!("change to `{corrected}`"),
+            safe: slips.iter().all(|slip| slip.is_safe),
+            edits: slips.iter().map(|slip| Edit { span: span(slip), text: slip.right.clone() }).collect(),
+        };
+        let diagnostic = Diagnostic::new(Code::Syntax, cause).help(format!("write `{corrected}`")).fix(fix);
+        Some(slips.iter().take(6).fold(diagnostic, |diagnostic, slip| diagnostic.label(span(slip), "")))
+    }
+
+    fn kind(self, index: usize) -> TokenKind {
+        self.tokens.get(index).map_or(TokenKind::Eof, Token::kind)
+    }
+
+    fn range(self, index: usize) -> Range<usize> {
+        self.tokens.get(index).map_or(0..0, |token| token.span().start()..token.span().end())
+    }
+
+    fn text(self, index: usize) -> &'a str {
+        &self.file.text[self.range(index)]
+    }
+
+    fn atom(self, index: usize) -> Option<&'a str> {
+        (self.kind(index) == TokenKind::Atom).then(|| self.text(index))
+    }
+
+    fn before(self, index: usize) -> Option<TokenKind> {
+        self.tokens[..index].iter().rev().map(Token::kind).find(|&kind| kind != TokenKind::Whitespace)
+    }
+
+    fn after(self, index: usize) -> TokenKind {
+        (index + 1..)
+            .map(|next| self.kind(next))
+            .find(|&kind| kind != TokenKind::Whitespace)
+            .unwrap_or(TokenKind::Eof)
+    }
+
+    /// A word processor may have curled only one of a pair, so a string's own last character counts too.
+    fn curly_quotes(self, index: usize) -> Option<Slip> {
+        const CURLY: [char; 8] = ['“', '”', '„', '«', '»', '‘', '’', '‚'];
+        let text = self.text(index);
+        let is_open = self.open_string(index).is_some();
+        let is_wrong = (self.kind(index) == TokenKind::Atom || is_open) && text.contains(CURLY);
+        let right = text.replace(&CURLY[..5], "\"").replace(&CURLY[5..], "'");
+        is_wrong.then(|| Slip::sure("TOML needs straight quotes, not curly quotes", self.range(index), right))
+    }
+
+    fn open_string(self, index: usize) -> Option<Slip> {
+        let quote = match self.kind(index) {
+            TokenKind::BasicString => '"',
+            TokenKind::LiteralString => '\'',
+            _ => return None,
+        };
+        let text = self.text(index).trim_end();
+        let word = text.find([',', ']', '}']).map_or(text, |end| text[..end].trim_end());
+        let start = self.range(index).start;
+        (text.len() == 1 || !text.ends_with(quote)).then(|| {
+            Slip::likely(
+                "this text has no closing quote",
+                start..start + word.len(),
+                format!("{word}{quote}"),
+            )
+        })
+    }
+
+    fn odd_spaces(self, index: usize) -> Option<Slip> {
+        let is_invisible = |character| matches!(character, '\u{200b}' | '\u{feff}');
+        let text = self
+            .atom(index)
+            .filter(|text| text.contains(|it: char| it.is_whitespace() || is_invisible(it)))?;
+        let right = text.replace(is_invisible, "").replace(char::is_whitespace, " ");
+        Some(Slip::sure("there is a non-breaking or invisible space here", self.range(index), right))
+    }
+
+    fn foreign_syntax(self, index: usize) -> Option<Slip> {
+        let Range { start, end } = self.range(index);
+        if self.kind(index) == TokenKind::Comment && self.before(index) == Some(TokenKind::Equals) {
+            let digits = self.text(index)[1..].bytes().take_while(u8::is_ascii_hexdigit).count();
+            let colour = &self.text(index)[..=digits];
+            let cause = "a colour needs quotes, because `#` starts a comment";
+            return (digits == 6)
+                .then(|| Slip::sure(cause, start..start + colour.len(), words::quoted(colour)));
+        }
+        let text = self.atom(index)?;
+        let follows_a_space = index == 0 || self.kind(index - 1) == TokenKind::Whitespace;
+        match ["//", ";"].iter().find(|mark| text.starts_with(**mark) && follows_a_space) {
+            Some(mark) => {
+                Some(Slip::likely("a comment starts with `#` in TOML", start..start + mark.len(), "#"))
+            }
+            None => (text.ends_with(':') && self.before(index) != Some(TokenKind::Equals))
+                .then(|| Slip::likely("a key is followed by `=` in TOML, not by `:`", end - 1..end, " =")),
+        }
+    }
+
+    fn decimal_comma(self, index: usize) -> Option<Slip> {
+        let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let whole = self.atom(index).filter(|text| is_digits(text.trim_start_matches(['-', '+'])))?;
+        let fraction =
+            self.atom(index + 2).filter(|text| text.starts_with(|first: char| first.is_ascii_digit()))?;
+        let is_one_number = self.before(index) == Some(TokenKind::Equals)
+            && self.kind(index + 1) == TokenKind::Comma
+            && self.after(index + 2) != TokenKind::Equals;
+        let range = self.range(index).start..self.range(index + 2).end;
+        let cause = "this number has a decimal comma, and TOML needs a point";
+        if !is_one_number
+            || self.kind(index + 3) == TokenKind::Comma && self.atom(index + 4).is_some_and(is_digits)
+        {
+            None
+        } else if fraction.len() == 3 && is_digits(fraction) && whole != "0" {
+            let cause = "this number has a decimal comma or a thousands comma, and TOML takes neither";
+            Some(Slip::likely(cause, range, format!("{whole}.{fraction}")))
+        } else {
+            Some(Slip::sure(cause, range, format!("{whole}.{fraction}")))
+        }
+    }
+
+    /// A run of words and dots where a value should be.
+    fn bare_value(self, index: usize) -> Option<Slip> {
+        let is_word = |index: usize| matches!(self.kind(index), TokenKind::Atom | TokenKind::Dot);
+        let follows_equals = self.tokens[..index].iter().any(|token| token.kind() == TokenKind::Equals);
+        let starts = matches!(
+            self.before(index),
+            Some(TokenKind::Equals | TokenKind::LeftSquareBracket | TokenKind::Comma)
+        );
+        if !(is_word(index) && follows_equals && starts) {
+            return None;
+        }
+        let run = (index..).take_while(|&next| is_word(next) || self.kind(next) == TokenKind::Whitespace);
+        let last = run.filter(|&next| is_word(next)).last()?;
+        if self.after(last) == TokenKind::Equals {
+            return None;
+        }
+        let range = self.range(index).start..self.range(last).end;
+        mend_value(&self.file.text[range.clone()], range)
+    }
+
+    fn bare_key(self, index: usize) -> Option<Slip> {
+        let text = self.atom(index).filter(|text| !text.is_ascii() && name::is_legal(text))?;
+        let cause = "a key with letters outside A to Z needs quotes";
+        Some(Slip::sure(cause, self.range(index), words::quoted(text)))
+    }
+}
+
+/// The units that bodyc counts in, and then others with how many of ours each is.
+const OUR_UNITS: [&str; 13] =
+    ["m", "metres", "meters", "kg", "s", "sec", "secs", "seconds", "°", "deg", "degrees", "m/s", "x"];
+const OTHER_UNITS: [(&str, f64); 10] = [
+    ("cm", 0.01),
+    ("mm", 0.001),
+    ("km", 1000.0),
+    ("in", 0.0254),
+    ("ft", 0.3048),
+    ("g", 0.001),
+    ("lb", 0.453_592_37),
+    ("ms", 0.001),
+    ("min", 60.0),
+    ("%", 0.01),
+];
+
+fn mend_value(text: &str, range: Range<usize>) -> Option<Slip> {
+    let (mut decoded, mut error) = (String::new(), None);
+    let whole = toml_parser::Span::new_unchecked(0, text.len());
+    let _ = toml_parser::Raw::new_unchecked(text, None, whole).decode_scalar(&mut decoded, &mut error);
+    if error.is_none() {
+        return None;
+    }
+    let plain = text.replace(['−', '–'], "-");
+    let (digits, unit) =
+        plain.split_at(plain.find(|it: char| !"+-.0123456789".contains(it)).unwrap_or(plain.len()));
+    let unit = unit.trim().to_lowercase();
+    const UNIT: &str =
+        "a number takes no unit: lengths are metres, times seconds, masses kilograms, angles degrees";
+    match digits.parse::<f64>() {
+        Ok(number) if unit.is_empty() => {
+            Some(Slip::sure("TOML does not spell a number this way", range, number.to_string()))
+        }
+        Ok(number) if OUR_UNITS.contains(&unit.as_str()) => Some(Slip::sure(UNIT, range, number.to_string())),
+        Ok(_) if unit.contains(|it: char| it.is_ascii_digit()) => None,
+        Ok(number) => {
+            let factor =
+                OTHER_UNITS.iter().find(|(name, _)| *name == unit).map_or(1.0, |(_, factor)| *factor);
+            Some(Slip::likely(UNIT, range, words::number(number * factor)))
+        }
+        Err(_) => Some(match unit.as_str() {
+            "true" | "false" => return None,
+            "yes" | "on" => Slip::likely("a switch is `true` or `false`", range, "true"),
+            "no" | "off" => Slip::likely("a switch is `true` or `false`", range, "false"),
+            _ => Slip::likely("text needs quotes", range, words::quoted(text)),
+        }),
+    }
+}

@@ -1,0 +1,194 @@
+//! The top of a type file: which definitions it holds.
+
+use std::sync::{Arc, LazyLock};
+
+use bodyc_runtime::Id;
+use foldhash::HashSet;
+
+use super::definition::{Definition, Reference};
+use super::document::{Made, Node, ROOT, Raw};
+use super::reader::Reader;
+use super::statements::{self, Parsed};
+use super::unknown_key::nearest_field;
+use crate::diagnostic::{Code, Diagnostic, Fix, words};
+use crate::language::{Class, Field, Kind, Language, Role, name};
+use crate::source::{Garbled, SourceFile, Span};
+
+#[derive(Debug, Default)]
+pub struct TypeFile {
+    pub definitions: Vec<Arc<Definition>>,
+    /// The definitions' references to files.
+    pub paths: Vec<Reference>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The folded ids of names that it may define in lines that could not be read.
+    pub lost_names: HashSet<u64>,
+    /// Whether so much was lost that it may define any name.
+    pub is_lost: bool,
+}
+
+impl TypeFile {
+    pub fn lost(why: Diagnostic) -> TypeFile {
+        TypeFile { diagnostics: vec![why], is_lost: true, ..TypeFile::default() }
+    }
+}
+
+const PATCH: &str = "patch";
+
+static TOP: LazyLock<Kind> = LazyLock::new(|| {
+    let names = Class::ALL.map(Class::name).into_iter().chain([PATCH]);
+    Kind::Table(names.map(|name| Field::new(name, "", Kind::Deferred)).collect())
+});
+
+pub fn read_type_file(file: &SourceFile, garbled: Option<Garbled>, language: &Language) -> TypeFile {
+    let Parsed { document, diagnostics, lost_names, is_cut_short } = match parse_text(file, garbled) {
+        Ok(parsed) => parsed,
+        Err(why) => return TypeFile::lost(*why),
+    };
+    let mut top = Top {
+        reader: Reader::new(file, &document, diagnostics),
+        language,
+        definitions: Vec::new(),
+        lost_names,
+    };
+    top.classes(document.node(ROOT), false);
+    let Top { reader, definitions, lost_names, .. } = top;
+    let paths = definitions.iter().flat_map(|it| &it.references).filter(|it| it.is_path()).cloned().collect();
+    TypeFile {
+        definitions,
+        paths,
+        diagnostics: reader.diagnostics,
+        lost_names,
+        is_lost: is_cut_short || reader.is_cut_short,
+    }
+}
+
+/// Parses what is text at all. A file in the wrong encoding is an error, but is still checked.
+pub fn parse_text(file: &SourceFile, garbled: Option<Garbled>) -> Result<Parsed<'_>, Box<Diagnostic>> {
+    let character = |at: usize| Span::new(file.id, at..file.text.ceil_char_boundary(at + 1));
+    let encoding = |message: &str| Diagnostic::new(Code::Encoding, message).help("save it again as UTF-8");
+    if file.text.starts_with("version https://git-lfs") {
+        let error = Diagnostic::new(Code::Syntax, "this is a Git LFS pointer, not the file itself");
+        return Err(error.label(Span::new(file.id, file.line(1)), "").help("run `git lfs pull`").into());
+    }
+    let error = match garbled {
+        None => return Ok(statements::parse(file)),
+        Some(Garbled::ZeroByte { at }) => {
+            let message =
+                "this file has zero bytes in it: it may be UTF-16 with no byte-order mark, or not text";
+            return Err(encoding(message).label(character(at), "the first is here").into());
+        }
+        Some(Garbled::Latin1 { at, byte }) => {
+            encoding("this file is not UTF-8: it looks like Latin-1 or Windows-1252")
+                .label(character(at), format!("this is the single byte 0x{byte:02x}"))
+        }
+        Some(Garbled::BrokenUtf16 { at }) => {
+            encoding("this file's UTF-16 is broken").label(character(at), "half a character")
+        }
+    };
+    let mut parsed = statements::parse(file);
+    // A character that was guessed at is not a second fault.
+    let is_guessed = |span: Span| !file.text[file.line(file.position(span.start).line)].is_ascii();
+    parsed.diagnostics.retain(|diagnostic| !diagnostic.span().is_some_and(is_guessed));
+    parsed.diagnostics.push(error);
+    Ok(parsed)
+}
+
+struct Top<'d, 't> {
+    reader: Reader<'d, 't>,
+    language: &'d Language,
+    definitions: Vec<Arc<Definition>>,
+    lost_names: HashSet<u64>,
+}
+
+impl<'d, 't> Top<'d, 't> {
+    fn classes(&mut self, table: &'d Node<'t>, is_patch: bool) {
+        for node in self.reader.document.children(table) {
+            if self.reader.is_cut_short {
+                return;
+            }
+            let key = self.reader.field(&node.key, &TOP).map(|field| field.name.as_str());
+            match (Class::ALL.into_iter().find(|class| Some(class.name()) == key), key) {
+                (Some(class), _) if node.is_table() => {
+                    self.reader
+                        .document
+                        .children(node)
+                        .for_each(|child| self.definition(child, class, is_patch));
+                }
+                (None, Some(PATCH)) if node.is_table() && !is_patch => self.classes(node, true),
+                _ => self.stray(node, is_patch),
+            }
+        }
+    }
+
+    fn definition(&mut self, node: &'d Node<'t>, class: Class, is_patch: bool) {
+        if self.reader.is_cut_short {
+            return;
+        }
+        let first_diagnostic = self.reader.diagnostics.len();
+        let Some(name) = self.reader.key_name(&node.key, Role::Name) else {
+            return self.lose(node);
+        };
+        if !node.is_table() {
+            self.lose(node);
+            let header = format!("[{}.{}]", class.name(), words::key(&name));
+            let error = Diagnostic::new(
+                Code::WrongType,
+                format!("`{name}` must be a table, to define a {}", class.name()),
+            );
+            self.reader.report(match node.raw {
+                Raw::List(_, Made::Header) if !is_patch => error
+                    .label(node.span, "double brackets make a list")
+                    .help(format!("write `{header}`"))
+                    .fix(Fix::guess(node.span, header)),
+                _ => error
+                    .label(node.key.span, "")
+                    .help(format!("start each one with `[{}.NAME]`", class.name())),
+            });
+            return;
+        }
+        let kind = if is_patch { self.language.patch(class) } else { self.language.definition(class) };
+        let table = self.reader.table(node, kind);
+        for diagnostic in &mut self.reader.diagnostics[first_diagnostic..] {
+            diagnostic.within = Some(node.key.span);
+        }
+        self.definitions.push(Arc::new(Definition {
+            class,
+            is_patch,
+            id: Id::of(&name),
+            fold_id: name::fold_id(&name),
+            name,
+            span: node.key.span,
+            body_start: matches!(node.raw, Raw::Table(_, Made::Header))
+                .then(|| self.reader.file.line_end(node.span)),
+            is_broken: node.is_broken || self.reader.is_cut_short,
+            table,
+            references: std::mem::take(&mut self.reader.references).into(),
+            size: std::mem::take(&mut self.reader.size),
+        }));
+    }
+
+    /// A key at the top that starts no definition.
+    fn stray(&mut self, node: &'d Node<'t>, is_patch: bool) {
+        let (written, span) = (words::clipped(&node.key.text), node.key.span);
+        self.lose(node);
+        for child in self.reader.document.children(node) {
+            self.lose(child);
+        }
+        let error = Diagnostic::new(Code::UnknownKey, format!("unknown key `{written}`")).label(span, "");
+        let forms = "a type file holds `[body.NAME]`, `[model.NAME]` and `[status.NAME]` tables";
+        self.reader.report(match nearest_field(&written, &TOP) {
+            Some(near) if near.name.eq_ignore_ascii_case(&written) => {
+                let message = format!("`{written}` must be followed by a name");
+                Diagnostic::new(Code::WrongType, message).label(span, "").help(forms)
+            }
+            Some(near) => error.did_you_mean(&near.name, span, near.name.as_str()),
+            None if is_patch => error.help(format!("say what it patches, as in `[patch.body.{written}]`")),
+            None if super::settings::is_setting(&written) => error.help("this belongs in bodyc.toml"),
+            None => error.note(forms).help("if this is not a type file, name it in `exclude` in bodyc.toml"),
+        });
+    }
+
+    fn lose(&mut self, node: &Node<'t>) {
+        self.lost_names.insert(name::fold_id(node.key.text.trim()));
+    }
+}

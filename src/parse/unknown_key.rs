@@ -1,0 +1,102 @@
+//! What a key that is no field was probably meant to be.
+
+use super::document::Node;
+use super::reader::{Reader, poison};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::{Entry, Field, Kind, Language, key};
+
+/// What other engines and formats call our fields.
+const SYNONYMS: [(&str, &[&str]); 10] = [
+    ("extends", &["parent", "parents", "inherit", "inherits", "base", "prototype"]),
+    ("mesh", &["model", "gltf", "glb", "file"]),
+    ("shape", &["collider", "collision", "hitbox"]),
+    ("kind", &["type", "shape"]),
+    ("at", &["position", "pos", "offset", "center", "centre"]),
+    ("depth", &["length"]),
+    ("health", &["hp", "hitpoints", "max_health"]),
+    ("mass", &["weight"]),
+    ("abstract", &["template"]),
+    ("body", &["bodies", "creature"]),
+];
+
+impl<'d, 't> Reader<'d, 't> {
+    /// Reports the key, and returns poison for what it was meant to be, so that nothing misses that.
+    pub fn unknown_key(&mut self, node: &Node<'t>, table: &'d Kind) -> Option<Entry> {
+        let (written, span) = (node.key.text.trim(), node.key.span);
+        let place = if self.path.is_empty() { String::new() } else { format!(" in `{}`", self.place()) };
+        let error =
+            Diagnostic::new(Code::UnknownKey, format!("unknown key `{}`{place}", words::clipped(written)))
+                .label(span, "");
+
+        let (error, meant) = if let [(field, _), ..] = homes(written, table)[..] {
+            let homes: Vec<String> = homes(written, table).into_iter().map(|(_, path)| path).collect();
+            match &homes[..] {
+                [only] if !only.contains("NAME") => (error.did_you_mean(only, span, only), Some(field)),
+                _ => (error.help(format!("did you mean {}?", words::listed(homes, "or"))), Some(field)),
+            }
+        } else if let Some(field) = nearest_field(written, table) {
+            (error.did_you_mean(&field.name, span, words::key(&field.name)), Some(field))
+        } else if let Some(field) = written.split_once('.').and_then(|(first, _)| nearest_field(first, table))
+        {
+            (
+                error.did_you_mean(written, span, written).note("in quotes, a dot is part of the key"),
+                Some(field),
+            )
+        } else if self.path.last() == Some(&key::DATA.name) {
+            (
+                error.help(format!(
+                    "declare it in bodyc.toml, as `[field.{}]`",
+                    words::key(&words::clipped(written))
+                )),
+                None,
+            )
+        } else if self.scope.offered().any(|field| field.name == written) {
+            (error.help(format!("it belongs to the type itself: move it out of `{}`", self.place())), None)
+        } else {
+            let keys =
+                table.offered().filter(|field| !Language::is_directive(field.id)).map(|field| &field.name);
+            (error.help(format!("the keys here are {}", words::listed(keys, "and"))), None)
+        };
+        self.report(error);
+
+        match meant {
+            Some(field) => {
+                let value = poison(Some(&field.kind), span);
+                Some(Entry { id: field.id, key: field.name.clone(), key_span: span, span, value })
+            }
+            // A stray number at the top of a type cannot have been its shape.
+            None => (node.is_table() || !self.path.is_empty()).then(|| Entry::doubt(span)),
+        }
+    }
+}
+
+pub fn nearest_field<'k>(written: &str, table: &'k Kind) -> Option<&'k Field> {
+    let letters = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
+    let named = |name: &str| table.offered().find(|field| field.name == name);
+    let (lower, squeezed) = (written.to_lowercase(), letters(written));
+    table
+        .offered()
+        .find(|field| letters(&field.name) == squeezed)
+        .or_else(|| named(words::nearest(written, table.offered().map(|field| field.name.as_str()))?))
+        .or_else(|| {
+            SYNONYMS
+                .iter()
+                .filter(|(_, others)| others.contains(&lower.as_str()))
+                .find_map(|(ours, _)| named(ours))
+        })
+}
+
+/// The tables inside `table` that have a field of this name, each with the path to it.
+fn homes<'k>(written: &str, table: &'k Kind) -> Vec<(&'k Field, String)> {
+    let inner = |kind: &Kind| kind.offered().any(|field| field.name == written);
+    let candidates = || table.offered().filter(|field| !Language::is_directive(field.id));
+    let direct: Vec<_> = candidates()
+        .filter(|it| inner(&it.kind))
+        .map(|it| (it, format!("{}.{}", it.name, words::key(written))))
+        .collect();
+    if !direct.is_empty() || nearest_field(written, table).is_some() {
+        return direct;
+    }
+    let named = candidates().filter(|field| matches!(&field.kind, Kind::Named { item, .. } if inner(item)));
+    named.map(|field| (field, format!("{}.NAME.{written}", field.name))).collect()
+}

@@ -1,0 +1,232 @@
+//! `multiply`, `add`, `append` and `remove`: one rule for every field.
+
+use bodyc_runtime::Stops;
+use foldhash::HashSet;
+
+use super::merge::{DOUBT, Merger, Slot, Step};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::types::Stop;
+use crate::language::{Bounds, Class, Entry, Item, Kind, Operation, Value, key};
+use crate::parse::Definition;
+
+/// What arithmetic has done to one value.
+#[derive(Debug, Default)]
+pub struct History<'a> {
+    /// The result, unless it has since been overwritten.
+    pub value: Option<Value>,
+    /// Each operation that went into it.
+    applied: Vec<Writer<'a>>,
+    /// Each one that was overwritten by a type that does not descend from its writer, and by what.
+    lost: Vec<(Writer<'a>, Writer<'a>)>,
+}
+
+/// A line, and the position of its step.
+type Writer<'a> = (&'a Entry, u32);
+
+impl<'a> History<'a> {
+    /// A type that descends from a mixin overwrites its arithmetic knowingly, and that settles it.
+    pub(super) fn overwritten(self, by: &'a Entry, merger: &Merger<'_, 'a>) -> Option<Box<History<'a>>> {
+        let (steps, now) = (merger.steps, merger.step);
+        let lost: Vec<_> = (self.applied.into_iter().chain(self.lost.into_iter().map(|(act, _)| act)))
+            .filter(|&(_, step)| !steps[now as usize].descends_from(&steps[step as usize], merger.graph))
+            .map(|act| (act, (by, now)))
+            .collect();
+        (!lost.is_empty()).then(|| Box::new(History { lost, ..History::default() }))
+    }
+}
+
+/// Applies the present step's operations, and says whether it had any.
+pub(super) fn apply<'a>(merger: &mut Merger<'_, 'a>, root: &mut Slot<'a>) -> bool {
+    let (table, mut has_any) = (merger.steps[merger.step as usize].table, false);
+    for operation in Operation::ALL {
+        if let Some(operands) = table.get(operation.key()) {
+            let immovable = root.get(key::PHYSICS).and_then(|physics| physics.get(key::IMMOVABLE));
+            let is_immovable = immovable.is_none_or(|it| *it.value() != Value::Bool(false));
+            let usual_stops = Stop::usual(merger.class == Class::Body, is_immovable);
+            let kind = merger.graph.language.definition(merger.class);
+            Act { merger, operation, usual_stops, path: Vec::new() }.table(root, operands, kind);
+            has_any = true;
+        }
+    }
+    has_any
+}
+
+struct Act<'x, 'm, 'a> {
+    merger: &'x mut Merger<'m, 'a>,
+    operation: Operation,
+    usual_stops: Stops,
+    path: Vec<&'a str>,
+}
+
+impl<'a> Act<'_, '_, 'a> {
+    fn table(&mut self, table: &mut Slot<'a>, operands: &'a Entry, kind: &Kind) {
+        for operand in operands.value.entries() {
+            // `append.extends` is no value, and has been dealt with.
+            let is_parents = self.path.is_empty() && operand.id == key::EXTENDS.id;
+            let Some(inner) = kind.child(operand.id).filter(|_| !is_parents) else { continue };
+            let is_named =
+                matches!(kind, Kind::Named { .. }) || (self.path.is_empty() && operand.id == key::SHAPE.id);
+            let found = table.search(operand.id);
+            let index = found.unwrap_or_else(|index| {
+                table.children.insert(index, Slot::empty(operand, self.merger.step));
+                index
+            });
+            let (is_excused, slot) = (table.is_doubtful(), &mut table.children[index]);
+            self.path.push(&operand.key);
+            self.merger.check_spelling(slot, operand);
+            match (slot.is_table(), found.is_ok()) {
+                (true, false) if is_named => {
+                    self.nothing_to_act_on(operand, is_excused);
+                    slot.children.push(Slot::empty(&DOUBT, self.merger.step));
+                }
+                (true, _) => self.table(slot, operand, inner),
+                (false, is_written) => {
+                    let so_far = match slot.history.as_mut().and_then(|history| history.value.take()) {
+                        None if is_written => Some(slot.entry.value.clone()),
+                        None => self.default(operand, kind),
+                        computed => computed,
+                    };
+                    if so_far.is_none() {
+                        self.nothing_to_act_on(operand, is_excused);
+                    }
+                    let history = slot.history.get_or_insert_default();
+                    history.value =
+                        Some(so_far.map_or(Value::Poison, |it| compute(self.operation, it, &operand.value)));
+                    history.applied.push((operand, self.merger.step));
+                    (slot.entry, slot.step) = (operand, self.merger.step);
+                }
+            }
+            self.path.pop();
+        }
+    }
+
+    fn default(&self, operand: &Entry, table: &Kind) -> Option<Value> {
+        match self.path[..] {
+            ["stops"] => {
+                let item = |name: &str| Item { span: operand.span, value: Value::Text(name.into()) };
+                Some(Value::List(self.usual_stops.names().map(item).collect()))
+            }
+            ["data", _] | ["part", _, "data", _] => self
+                .merger
+                .graph
+                .own_fields
+                .iter()
+                .find(|own| own.field.id == operand.id)?
+                .field
+                .default
+                .clone(),
+            _ => table.field(operand.id)?.default.clone(),
+        }
+    }
+
+    fn nothing_to_act_on(&mut self, operand: &Entry, is_excused: bool) {
+        let (path, verb) = (self.path.join("."), self.operation.key().name);
+        let heir = heir(self.merger.steps);
+        let error = Diagnostic::new(
+            Code::BadArithmetic,
+            format!("`{}` has no `{path}` for `{verb}` to act on", heir.name),
+        )
+        .label(operand.whole(), "nothing before this wrote it, and it has no fixed default")
+        .label(heir.span, "in this type")
+        .help(format!("give `{path}` a value first, in this type or in an earlier parent"));
+        self.merger.diagnostics.extend((!is_excused).then_some(error));
+    }
+}
+
+fn compute(operation: Operation, so_far: Value, operand: &Value) -> Value {
+    match (operation, so_far, operand) {
+        (Operation::Multiply, Value::Number(number), Value::Number(factor)) => {
+            Value::Number(number * factor + 0.0)
+        }
+        (Operation::Add, Value::Number(number), Value::Number(amount)) => {
+            // 0.3 - 0.1 - 0.2 is zero to a designer, and must not be refused for being below it.
+            let sum = number + amount;
+            Value::Number(if sum.abs() < amount.abs() * 4e-15 && sum.fract() != 0.0 { 0.0 } else { sum })
+        }
+        (Operation::Multiply | Operation::Add, Value::List(vector), Value::List(operands)) => {
+            let axis = |(it, by): (Item, &Item)| Item {
+                span: by.span,
+                value: compute(operation, it.value, &by.value),
+            };
+            Value::List(vector.into_iter().zip(operands).map(axis).collect())
+        }
+        (Operation::Append, Value::List(items), Value::List(more)) => {
+            Value::List(items.into_iter().chain(more.iter().cloned()).collect())
+        }
+        (Operation::Remove, Value::List(items), Value::List(unwanted)) if !operand.is_poisoned() => {
+            let unwanted: HashSet<_> = unwanted.iter().map(|item| identity(&item.value)).collect();
+            Value::List(items.into_iter().filter(|item| !unwanted.contains(&identity(&item.value))).collect())
+        }
+        _ => Value::Poison,
+    }
+}
+
+fn identity(item: &Value) -> (Option<smol_str::SmolStr>, Option<u64>, bool) {
+    (item.text().map(Into::into), item.number().map(f64::to_bits), *item == Value::Bool(true))
+}
+
+/// Rounds and range-checks each final result, and reports the arithmetic that was lost.
+pub(super) fn settle<'a>(merger: &mut Merger<'_, 'a>, root: &mut Slot<'a>) {
+    settle_table(merger, root, merger.graph.language.definition(merger.class), &mut Vec::new());
+}
+
+fn settle_table<'a>(merger: &mut Merger<'_, 'a>, table: &mut Slot<'a>, kind: &Kind, path: &mut Vec<&'a str>) {
+    for slot in &mut table.children {
+        let Some(kind) = kind.child(slot.entry.id) else { continue };
+        path.push(slot.key());
+        settle_table(merger, slot, kind, path);
+        if let Some(history) = &mut slot.history {
+            let path = path.join(".");
+            merger
+                .diagnostics
+                .extend(history.lost.iter().map(|lost| lost_arithmetic(&path, lost, merger.steps)));
+            if let Some(value) = &mut history.value
+                && let Some((result, fault)) = round_and_check(value, kind)
+            {
+                let error = Diagnostic::new(Code::OutOfRange, format!("`{path}` {fault}"))
+                    .label(slot.entry.whole(), format!("this makes it {}", words::number(result)));
+                let earlier = history.applied.iter().rev().take(4);
+                merger
+                    .diagnostics
+                    .push(earlier.fold(error, |error, (it, _)| error.label(it.whole(), "after this")));
+                *value = Value::Poison;
+            }
+        }
+        path.pop();
+    }
+}
+
+fn round_and_check(value: &mut Value, kind: &Kind) -> Option<(f64, String)> {
+    match (value, kind) {
+        (Value::Number(number), Kind::Number(bounds)) => {
+            if bounds.is_whole {
+                *number = number.round() + 0.0;
+            }
+            Some((*number, bounds.fault(*number)?))
+        }
+        (Value::List(vector), Kind::Vector) => {
+            vector.iter_mut().find_map(|axis| round_and_check(&mut axis.value, &Kind::Number(Bounds::ANY)))
+        }
+        _ => None,
+    }
+}
+
+fn lost_arithmetic(
+    path: &str,
+    &((operand, by), (overwrite, other)): &(Writer<'_>, Writer<'_>),
+    steps: &[Step<'_>],
+) -> Diagnostic {
+    let [mixin, other] = [by, other].map(|step| &steps[step as usize].definition.name);
+    let heir = heir(steps);
+    let parents = heir.table.get(key::EXTENDS).map_or(heir.span, |extends| extends.span);
+    Diagnostic::new(Code::LostArithmetic, format!("`{}` loses what `{mixin}` does to `{path}`", heir.name))
+        .label(operand.whole(), "this applies first")
+        .label(overwrite.whole(), format!("then `{other}` overwrites the result"))
+        .label(parents, format!("`{mixin}` comes before `{other}` in this type's order"))
+        .help(format!("put `{mixin}` after `{other}` in `extends`"))
+}
+
+/// The type, or else the status, that the steps lead up to.
+fn heir<'a>(steps: &[Step<'a>]) -> &'a Definition {
+    steps.iter().rev().find(|step| step.node.is_some()).unwrap_or(&steps[0]).definition
+}

@@ -1,0 +1,297 @@
+//! Binds each written name and path to what it stands for.
+//!
+//! A definition with a misspelt, renamed or broken reference is replaced by a corrected copy, so that
+//! later phases see only proper names and poison.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use super::assets::{Assets, Place};
+use super::graph::LayeredFile;
+use super::namespace::{Match, Namespace};
+use crate::diagnostic::{Code, Diagnostic, Edit, Fix, Severity, words};
+use crate::language::{Class, Entry, OwnField, Table, Value, name};
+use crate::mesh::Finding;
+use crate::parse::{Definition, Need, Reference};
+use crate::source::{Sources, Span, path};
+
+/// Comparing a name with every other is dear, so a project with this many unknown ones gets no more.
+const MAX_COMPARISONS: usize = 2_000_000;
+
+pub struct Binder<'a> {
+    assets: &'a Assets,
+    sources: &'a Sources,
+    /// The folded ids of names that may stand in lines that could not be read, or `None` if any may.
+    lost_names: Option<HashSet<u64>>,
+    /// Each missing thing is one error, however many places name it.
+    missing: BTreeMap<(Missing, SmolStr), Vec<Use>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Missing {
+    Type,
+    Status,
+    File,
+    SoundModel,
+}
+
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub span: Span,
+    pub is_key: bool,
+    /// The name of the definition that it stands in.
+    pub within: Option<Span>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub types: &'a Namespace,
+    pub statuses: &'a Namespace,
+}
+
+/// What to put at each span: the proper text, or else poison.
+type Corrections = HashMap<Span, Option<SmolStr>>;
+
+impl Use {
+    fn write(self, name: &str) -> String {
+        if self.is_key { words::key(name) } else { words::quoted(name) }
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(files: &[LayeredFile<'_>], assets: &'a Assets, sources: &'a Sources) -> Binder<'a> {
+        let names = files.iter().flat_map(|it| &it.file.lost_names).copied();
+        let lost_names = files.iter().all(|it| !it.file.is_lost).then(|| names.collect());
+        Binder { assets, sources, lost_names, missing: BTreeMap::new(), diagnostics: Vec::new() }
+    }
+
+    pub fn lost_names(&self) -> impl Iterator<Item = u64> {
+        self.lost_names.iter().flatten().copied()
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic, at: Use) {
+        self.diagnostics.push(Diagnostic { within: at.within, ..diagnostic });
+    }
+
+    pub fn find(&mut self, among: &Namespace, class: Class, written: &str, at: Use) -> Option<u32> {
+        let Some((index, how)) = among.find(written) else {
+            if self.lost_names.as_ref().is_some_and(|lost| !lost.contains(&name::fold_id(written))) {
+                self.miss(if class == Class::Status { Missing::Status } else { Missing::Type }, written, at);
+            }
+            return None;
+        };
+        let name = among.node(index).name();
+        match how {
+            Match::Exact => {}
+            Match::LetterCase => {
+                let message = format!("`{written}` is in the wrong letter case");
+                self.report(Diagnostic::respelling(at.span, message, at.write(name)), at);
+            }
+            Match::OldName(renaming) => {
+                let warning =
+                    Diagnostic::new(Code::OldName, format!("`{written}` has been renamed to `{name}`"))
+                        .label(at.span, "")
+                        .label(renaming, "renamed here")
+                        .help(format!("write `{}`", at.write(name)))
+                        .fix(Fix::safe(at.span, at.write(name)));
+                self.report(warning, at);
+            }
+        }
+        Some(index)
+    }
+
+    pub fn definition(&mut self, definition: &Definition, names: Names<'_>) -> Option<Arc<Definition>> {
+        let corrections = self.corrections(&definition.references, Some(definition.span), names);
+        (!corrections.is_empty()).then(|| {
+            let mut corrected = definition.clone();
+            correct_table(&mut corrected.table, &corrections);
+            Arc::new(corrected)
+        })
+    }
+
+    pub fn own_fields(
+        &mut self,
+        fields: &[OwnField],
+        references: &[Reference],
+        names: Names<'_>,
+    ) -> Vec<OwnField> {
+        let corrections = self.corrections(references, None, names);
+        let mut fields = fields.to_vec();
+        for own in &mut fields {
+            own.field.default.iter_mut().for_each(|default| correct(default, own.default_span, &corrections));
+            own.applies_to.iter_mut().for_each(|entry| correct(&mut entry.value, entry.span, &corrections));
+        }
+        fields
+    }
+
+    fn corrections(
+        &mut self,
+        references: &[Reference],
+        within: Option<Span>,
+        names: Names<'_>,
+    ) -> Corrections {
+        let bound = references.iter().map(|reference| {
+            let at = Use { span: reference.span, is_key: reference.is_key, within };
+            (reference, self.bind(reference, at, names))
+        });
+        bound
+            .filter(|(it, right)| right.as_ref() != Some(&it.text))
+            .map(|(it, right)| (it.span, right))
+            .collect()
+    }
+
+    fn bind(&mut self, reference: &Reference, at: Use, names: Names<'_>) -> Option<SmolStr> {
+        let Reference { need, text, .. } = reference;
+        let (among, class) = match need {
+            Need::Model | Need::File | Need::Folder => return self.path(text, *need, at),
+            Need::Status => (names.statuses, Class::Status),
+            Need::Family | Need::Baked | Need::Wearable => (names.types, Class::Body),
+        };
+        let node = among.node(self.find(among, class, text, at)?);
+        let (name, defined) = (node.name(), node.definition.span);
+        let error = if *need == Need::Wearable && node.definition.class == Class::Model {
+            Diagnostic::new(Code::WrongTier, format!("`{name}` is a model, and only a body can be worn"))
+                .help(format!("wear a `[body.*]` that has `extends = {}`", words::quoted(name)))
+        } else if matches!(need, Need::Wearable | Need::Baked) && node.is_abstract {
+            let why = if *need == Need::Wearable { "cannot be worn" } else { "is not in the pack" };
+            Diagnostic::new(Code::AbstractType, format!("`{name}` is abstract, so it {why}"))
+                .help("name a type that extends it, or remove its `abstract = true`")
+        } else {
+            return Some(name.clone());
+        };
+        self.report(error.label(at.span, "").label(defined, "defined here"), at);
+        None
+    }
+
+    pub fn path(&mut self, written: &str, need: Need, at: Use) -> Option<SmolStr> {
+        let Some(Place::Found(found)) = self.assets.places.get(written) else {
+            self.miss(Missing::File, written, at);
+            return None;
+        };
+        if found != written {
+            let message = format!("`{written}` is spelt `{found}` on disk");
+            let warning = Diagnostic::respelling(at.span, message, self.write_path(found, at));
+            self.report(warning, at);
+        }
+        let model = self.assets.models.get(found).filter(|_| need == Need::Model);
+        if model.is_some_and(|model| model.findings.iter().any(|it| it.code.severity() == Severity::Error)) {
+            self.miss(Missing::SoundModel, found, at);
+            return None;
+        }
+        Some(found.clone())
+    }
+
+    fn write_path(&self, path: &str, at: Use) -> String {
+        words::quoted(&path::relative_to(path::folder(&self.sources[at.span.file].path), path))
+    }
+
+    fn miss(&mut self, what: Missing, name: &str, at: Use) {
+        self.missing.entry((what, name.into())).or_default().push(at);
+    }
+
+    pub fn finish(mut self, names: Names<'_>) -> Vec<Diagnostic> {
+        let mut comparisons = 0;
+        for ((what, name), mut uses) in std::mem::take(&mut self.missing) {
+            uses.sort_by_key(|at| (&self.sources[at.span.file].path, at.span.start));
+            let errors = match what {
+                Missing::Type | Missing::Status => {
+                    comparisons += names.types.nodes.len() + names.statuses.nodes.len();
+                    vec![unknown_name(&name, what, &uses, names, comparisons <= MAX_COMPARISONS)]
+                }
+                Missing::File => vec![self.missing_file(&name, &uses)],
+                Missing::SoundModel => self.assets.models[&name]
+                    .findings
+                    .iter()
+                    .map(|it| about_model(it, &name, uses[0].span))
+                    .collect(),
+            };
+            for error in errors {
+                let others = uses.iter().skip(1).take(2);
+                let error = others.fold(error, |error, other| error.label(other.span, "and here"));
+                let count = format!("it is named in {}", words::counted(uses.len(), "place"));
+                self.report(if uses.len() > 3 { error.note(count) } else { error }, uses[0]);
+            }
+        }
+        self.diagnostics
+    }
+
+    fn missing_file(&self, path: &str, uses: &[Use]) -> Diagnostic {
+        let (shown, span) = (words::clipped(path), uses[0].span);
+        let missing =
+            || Diagnostic::new(Code::MissingFile, format!("there is no `{shown}`")).label(span, "not found");
+        match self.assets.places.get(path) {
+            Some(Place::Unusable(why)) => {
+                Diagnostic::new(Code::UnreadableFile, format!("`{shown}` cannot be read: {why}"))
+                    .label(span, "")
+            }
+            Some(Place::Missing { nearest: Some(near) }) => {
+                suggest(missing(), &self.write_path(near, uses[0]), uses, |at| self.write_path(near, at))
+            }
+            _ => missing().help("a path is relative to the file that writes it"),
+        }
+    }
+}
+
+pub fn about_model(finding: &Finding, path: &str, mesh: Span) -> Diagnostic {
+    Diagnostic::new(finding.code, format!("{}: {}", path::file_name(path), finding.message))
+        .label(mesh, "in this model")
+        .help(finding.help.clone())
+}
+
+fn unknown_name(name: &str, what: Missing, uses: &[Use], names: Names<'_>, may_compare: bool) -> Diagnostic {
+    let (noun, among, other_noun, others) = match what {
+        Missing::Status => ("status", names.statuses, "type", names.types),
+        _ => ("type", names.types, "status", names.statuses),
+    };
+    let message = format!("there is no {noun} `{}`", words::clipped(name));
+    let error = Diagnostic::new(Code::UnknownType, message).label(uses[0].span, "not defined in any file");
+    let candidates = among.nodes.iter().filter(|node| Some(node.definition.span) != uses[0].within);
+    if let Some(index) = others.index_of(name) {
+        error.label(others.node(index).definition.span, format!("this is a {other_noun}, not a {noun}"))
+    } else if let Some(near) =
+        may_compare.then(|| words::nearest(name, candidates.map(|it| it.name().as_str()))).flatten()
+    {
+        suggest(error, near, uses, |at| at.write(near))
+    } else if name.contains(',') {
+        error.help("several names go in a list: `[\"one\", \"other\"]`")
+    } else {
+        error.help(format!("define it, or name another {noun}"))
+    }
+}
+
+fn suggest(error: Diagnostic, near: &str, uses: &[Use], write: impl Fn(Use) -> String) -> Diagnostic {
+    let edits = uses.iter().map(|&at| Edit { span: at.span, text: write(at) }).collect();
+    error.help(format!("did you mean `{near}`?")).fix(Fix {
+        message: format!("change to `{near}`"),
+        safe: false,
+        edits,
+    })
+}
+
+fn correct(value: &mut Value, span: Span, corrections: &Corrections) {
+    match (value, corrections.get(&span)) {
+        (value @ Value::Text(_), Some(right)) => *value = right.clone().map_or(Value::Poison, Value::Text),
+        (Value::List(items), _) => {
+            items.iter_mut().for_each(|item| correct(&mut item.value, item.span, corrections))
+        }
+        (Value::Table(table), _) => correct_table(table, corrections),
+        _ => {}
+    }
+}
+
+fn correct_table(table: &mut Table, corrections: &Corrections) {
+    for entry in &mut table.0 {
+        correct(&mut entry.value, entry.span, corrections);
+        match corrections.get(&entry.key_span) {
+            Some(Some(right)) => (entry.id, entry.key) = (name::fold_id(right), right.clone()),
+            Some(None) => *entry = Entry::doubt(entry.key_span),
+            None => {}
+        }
+    }
+    // A key written under both its old and its new name: the later line wins.
+    table.0.sort_by_key(|entry| (entry.id, entry.key_span.start));
+}

@@ -1,0 +1,94 @@
+//! The final values of a game's own fields.
+
+use smol_str::SmolStr;
+
+use super::graph::Graph;
+use super::merge::Slot;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::settings::{OwnTier, OwnType};
+use crate::language::{Class, OwnField, Value};
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Datum {
+    pub name: SmolStr,
+    pub of: OwnType,
+    pub value: Value,
+}
+
+/// A type, a status, or one part of a type.
+pub struct Carrier<'a> {
+    pub class: Class,
+    pub name: &'a str,
+    pub span: Span,
+    pub part: Option<&'a str>,
+    /// The type's.
+    pub order: &'a [u32],
+}
+
+impl Carrier<'_> {
+    fn is_of(&self, tier: OwnTier) -> bool {
+        match tier {
+            OwnTier::Part => self.part.is_some(),
+            _ if self.part.is_some() => false,
+            OwnTier::Model => self.class != Class::Status,
+            OwnTier::Body => self.class == Class::Body,
+            OwnTier::Status => self.class == Class::Status,
+        }
+    }
+
+    pub fn carries(&self, own: &OwnField, graph: &Graph) -> bool {
+        let is_ancestor =
+            |(family, _)| graph.types.index_of(family).is_some_and(|node| self.order.contains(&node));
+        self.is_of(own.tier)
+            && own.applies_to.as_ref().is_none_or(|families| families.texts().any(is_ancestor))
+    }
+}
+
+/// In order of name. `written` is the carrier's `data` table.
+pub fn values(
+    written: Option<&Slot<'_>>,
+    is_doubtful: bool,
+    carrier: &Carrier<'_>,
+    graph: &Graph,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Datum> {
+    let (mut data, mut missing) = (Vec::new(), Vec::new());
+    for own in graph.own_fields.iter().filter(|own| carrier.is_of(own.tier)) {
+        let slot = written.and_then(|table| table.child(own.field.id));
+        let families = own.applies_to.as_ref();
+        if !carrier.carries(own, graph) {
+            if let (Some(slot), Some(families)) = (slot, families.filter(|it| !it.value.is_poisoned())) {
+                let message = format!("`data.{}` does not apply to `{}`", own.field.name, carrier.name);
+                let error = Diagnostic::new(Code::WrongTier, message)
+                    .label(slot.entry.whole(), "")
+                    .label(families.whole(), "it applies to these and their descendants")
+                    .help("remove the value, or widen `applies_to`");
+                diagnostics.push(error);
+            }
+        } else if let Some(value) = slot.map(Slot::value).or(own.field.default.as_ref()) {
+            data.push(Datum { name: own.field.name.clone(), of: own.of, value: value.clone() });
+        } else if own.is_required() && !is_doubtful && !written.is_some_and(Slot::is_doubtful) {
+            missing.push(own);
+        }
+    }
+    if let [first, ..] = missing[..] {
+        let fields = words::a_few(missing.iter().map(|own| format!("data.{}", own.field.name)));
+        let (subject, prefix) = match carrier.part {
+            Some(part) => {
+                (format!("the part `{part}` of `{}`", carrier.name), format!("part.{}.", words::key(part)))
+            }
+            None => (format!("`{}`", carrier.name), String::new()),
+        };
+        let error =
+            Diagnostic::new(Code::MissingField, format!("{subject} has no {fields}")).label(carrier.span, "");
+        let error = missing
+            .iter()
+            .take(3)
+            .fold(error, |error, own| error.label(own.span, "declared with no default"));
+        let line = format!("{prefix}data.{} = …", words::key(&first.field.name));
+        diagnostics
+            .push(error.help(format!("write `{line}`, or give the field a `default` or `optional = true`")));
+    }
+    data
+}

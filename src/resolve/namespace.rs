@@ -1,0 +1,242 @@
+//! The names of types, or of statuses: who has each, and who patches it.
+
+use std::collections::hash_map;
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+use smol_str::SmolStr;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::{Class, key, name};
+use crate::parse::Definition;
+use crate::source::Span;
+
+/// A type or status with its patches.
+#[derive(Debug)]
+pub struct Node {
+    pub definition: Arc<Definition>,
+    /// In order of layer.
+    pub patches: Vec<Arc<Definition>>,
+    /// The layer of the definition, or of its last patch.
+    pub(super) layer: usize,
+    /// Whether it and all of its ancestors could be read and linked. If not, that has been reported.
+    pub is_sound: bool,
+    pub is_abstract: bool,
+    /// Ranges of [`Graph::links`](super::Graph).
+    pub(super) parents: Range<usize>,
+    pub(super) order: Range<usize>,
+}
+
+#[derive(Debug)]
+pub struct OldName {
+    pub name: SmolStr,
+    pub span: Span,
+    pub node: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Namespace {
+    pub nodes: Vec<Node>,
+    pub old_names: Vec<OldName>,
+    by_fold_id: HashMap<u64, Holder>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Holder {
+    Node(u32),
+    OldName(u32),
+}
+
+/// How a name came to stand for a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Match {
+    Exact,
+    LetterCase,
+    OldName(Span),
+}
+
+impl Node {
+    pub fn name(&self) -> &SmolStr {
+        &self.definition.name
+    }
+
+    pub fn is_baked_body(&self) -> bool {
+        self.is_sound && !self.is_abstract && self.definition.class == Class::Body
+    }
+
+    /// The definition, then its patches.
+    pub fn writings(&self) -> impl DoubleEndedIterator<Item = &Arc<Definition>> + Clone {
+        std::iter::once(&self.definition).chain(&self.patches)
+    }
+}
+
+impl Namespace {
+    pub(super) fn with_capacity(count: usize) -> Namespace {
+        Namespace {
+            nodes: Vec::with_capacity(count),
+            old_names: Vec::new(),
+            by_fold_id: HashMap::with_capacity(count),
+        }
+    }
+
+    pub fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    pub fn indices(&self) -> Range<u32> {
+        0..self.nodes.len() as u32
+    }
+
+    pub fn find(&self, written: &str) -> Option<(u32, Match)> {
+        match *self.by_fold_id.get(&name::fold_id(written))? {
+            Holder::Node(index) if self.node(index).name() == written => Some((index, Match::Exact)),
+            Holder::Node(index) => {
+                name::alike(self.node(index).name(), written).then_some((index, Match::LetterCase))
+            }
+            Holder::OldName(index) => {
+                let old = &self.old_names[index as usize];
+                name::alike(&old.name, written).then_some((old.node, Match::OldName(old.span)))
+            }
+        }
+    }
+
+    pub fn index_of(&self, name: &str) -> Option<u32> {
+        self.find(name).map(|(index, _)| index)
+    }
+
+    pub fn with_fold_id(&self, fold_id: u64) -> Option<u32> {
+        if let Holder::Node(index) = *self.by_fold_id.get(&fold_id)? { Some(index) } else { None }
+    }
+
+    pub(super) fn define(
+        &mut self,
+        definition: &Arc<Definition>,
+        layer: usize,
+    ) -> Result<(), Box<Diagnostic>> {
+        match self.by_fold_id.entry(definition.fold_id) {
+            hash_map::Entry::Vacant(vacant) => {
+                vacant.insert(Holder::Node(self.nodes.len() as u32));
+                self.nodes.push(Node {
+                    definition: definition.clone(),
+                    patches: Vec::new(),
+                    layer,
+                    is_sound: !definition.is_broken,
+                    is_abstract: definition.is_abstract().unwrap_or(false),
+                    parents: 0..0,
+                    order: 0..0,
+                });
+                Ok(())
+            }
+            hash_map::Entry::Occupied(occupied) => {
+                let (Holder::Node(index) | Holder::OldName(index)) = *occupied.get();
+                let first = &mut self.nodes[index as usize];
+                // Which of the two its heirs meant is not known.
+                first.is_sound = false;
+                let error = clash((&definition.name, definition.span), (first.name(), first.definition.span));
+                Err(Box::new(if layer > first.layer && first.name() == &definition.name {
+                    error.help(format!(
+                        "to change it from a later layer, write `[patch.{}`",
+                        &first.definition.title()[1..]
+                    ))
+                } else {
+                    error
+                }))
+            }
+        }
+    }
+
+    pub(super) fn patch(
+        &mut self,
+        index: u32,
+        patch: &Arc<Definition>,
+        layer: usize,
+    ) -> Result<(), Box<Diagnostic>> {
+        let node = &mut self.nodes[index as usize];
+        let (name, first) = (node.name(), &node.definition);
+        let error = match node.patches.last() {
+            _ if patch.class != first.class => {
+                let message = format!(
+                    "`{name}` is a {}, and this patches a {}",
+                    first.class.name(),
+                    patch.class.name()
+                );
+                Diagnostic::new(Code::WrongTier, message)
+                    .label(patch.span, "")
+                    .label(first.span, "defined here")
+                    .help(format!("write `[patch.{}`", &first.title()[1..]))
+            }
+            _ if layer < node.layer => {
+                Diagnostic::new(Code::BadLayer, format!("`{name}` is patched before it is defined"))
+                    .label(patch.span, "this is in an earlier layer")
+                    .label(first.span, "than this")
+                    .help("move the patch to a later layer, or reorder `layers` in bodyc.toml")
+            }
+            Some(other) if layer == node.layer => {
+                Diagnostic::new(Code::DuplicateType, format!("`{name}` is patched twice in one layer"))
+                    .label(patch.span, "again here")
+                    .label(other.span, "first here")
+                    .help("join the two patches, or put one in a later layer")
+            }
+            _ => {
+                node.is_sound &= !patch.is_broken;
+                node.is_abstract = patch.is_abstract().unwrap_or(node.is_abstract);
+                node.patches.push(patch.clone());
+                node.layer = layer;
+                return Ok(());
+            }
+        };
+        node.is_sound = false;
+        Err(Box::new(error))
+    }
+
+    /// Registers the `renamed_from` that `writing` gives a node. Every definition must be in already.
+    pub(super) fn rename(&mut self, node: u32, writing: &Definition, diagnostics: &mut Vec<Diagnostic>) {
+        for (old, span) in writing.table.get(key::RENAMED_FROM).into_iter().flat_map(|entry| entry.texts()) {
+            let fresh = Holder::OldName(self.old_names.len() as u32);
+            let (taken, at) = match *self.by_fold_id.entry(name::fold_id(old)).or_insert(fresh) {
+                Holder::Node(index) => {
+                    let taken = &self.node(index).definition;
+                    // Changing only the letter case of a name changes its id, so that is a rename too.
+                    if index == node && taken.name != old && self.old_names.iter().all(|it| it.name != old) {
+                        self.old_names.push(OldName { name: old.into(), span, node });
+                        continue;
+                    }
+                    (&taken.name, taken.span)
+                }
+                Holder::OldName(index) => match self.old_names.get(index as usize) {
+                    Some(other) if other.node == node && other.name == old => continue,
+                    Some(other) => (&other.name, other.span),
+                    None => {
+                        self.old_names.push(OldName { name: old.into(), span, node });
+                        continue;
+                    }
+                },
+            };
+            let mut error = clash((taken, at), (old, span));
+            if error.code == Code::DuplicateType {
+                error.message = format!(
+                    "`{taken}` is an old name of `{}`, and cannot be used again",
+                    self.node(node).name()
+                );
+                error.labels[0].message = "used again here".to_owned();
+                error.labels[1].message = "saved games find it by this name".to_owned();
+            }
+            diagnostics.push(error);
+        }
+    }
+}
+
+pub fn clash((name, span): (&str, Span), (first_name, first_span): (&str, Span)) -> Diagnostic {
+    let (code, message) = if name == first_name {
+        (Code::DuplicateType, format!("`{name}` is defined twice"))
+    } else if name::alike(name, first_name) {
+        (Code::DuplicateType, format!("`{name}` and `{first_name}` differ only in letter case"))
+    } else {
+        (Code::IdCollision, format!("`{name}` and `{first_name}` have the same id"))
+    };
+    Diagnostic::new(code, message)
+        .label(span, "again here")
+        .label(first_span, "first here")
+        .help("rename one of them")
+}

@@ -1,0 +1,240 @@
+//! A type's parts: the written ones, its model's nodes, and how each lies in a stance.
+
+use bodyc_runtime::Stops;
+
+use super::data::{self, Carrier, Datum};
+use super::finish::{Draft, Stance};
+use super::merge::Slot;
+use super::solid::Solid;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::solids::{PartTraits, PoseTraits, SIZES, ShapeKind};
+use crate::language::types::Stop;
+use crate::language::{Key, key, name};
+use crate::mesh::Collider;
+
+/// In its owner's units, before `scale`.
+#[derive(Clone, Debug)]
+pub struct Part<'a> {
+    pub name: &'a str,
+    /// Its table, or `mesh` for a node that no table names.
+    pub slot: &'a Slot<'a>,
+    pub form: Form<'a>,
+    pub at: [f64; 3],
+    pub rotation: [f64; 3],
+    pub damage: f64,
+    pub stops: Stops,
+    pub is_solid: bool,
+    pub is_enabled: bool,
+    pub data: Vec<Datum>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form<'a> {
+    Solid(Solid<'a>),
+    /// With its position among the model's colliders.
+    Node(usize, &'a Collider),
+}
+
+impl Part<'_> {
+    pub fn is_written(&self) -> bool {
+        self.slot.is_table()
+    }
+
+    /// The part in a stance that is `factor` times as tall as standing. The runtime does the same.
+    fn squash(&mut self, factor: f64) {
+        self.at[1] *= factor;
+        if let Form::Solid(solid) = &mut self.form {
+            solid.size[1] = match solid.kind {
+                ShapeKind::Sphere => solid.size[1],
+                ShapeKind::Capsule => (solid.size[1] * factor).max(solid.size[0]),
+                _ => solid.size[1] * factor,
+            };
+        }
+    }
+}
+
+/// `[x, y, z, w]` for degrees about the fixed axes, applied Z, then X, then Y.
+pub fn quaternion(degrees: [f64; 3]) -> [f64; 4] {
+    if degrees == [0.0; 3] {
+        return [0.0, 0.0, 0.0, 1.0];
+    }
+    let [(sx, cx), (sy, cy), (sz, cz)] =
+        degrees.map(|angle| libm::sincos((angle % 720.0).to_radians() / 2.0));
+    [
+        cy * sx * cz + sy * cx * sz,
+        sy * cx * cz - cy * sx * sz,
+        cy * cx * sz - sy * sx * cz,
+        cy * cx * cz + sy * sx * sz,
+    ]
+}
+
+const PLACEMENT: [Key; 4] = [key::KIND, key::FIT, key::AT, key::ROTATION];
+
+impl<'a> Draft<'a> {
+    /// Sorted by name, then by points, disabled ones included. `stops` are the type's own.
+    pub(super) fn parts(&mut self, stops: Stops) -> Vec<Part<'a>> {
+        let colliders = self.colliders();
+        let mut parts = Vec::with_capacity(self.root.named(key::PART).count() + colliders.len());
+        // The table that names each node, and whether it does so in full, `.001` and all.
+        let mut owners: Vec<Option<(&Slot<'_>, bool)>> = vec![None; colliders.len()];
+        for table in self.root.named(key::PART) {
+            let node = table
+                .get(key::NODE)
+                .filter(|node| table.get(key::KIND).is_none_or(|kind| kind.step <= node.step));
+            let Some(node) = node else {
+                let solid = self.solid(&[table], || format!("the part `{}`", table.key()));
+                self.is_partial |= solid.is_none();
+                parts.extend(solid.map(|solid| self.part(table.key(), table, Form::Solid(solid), stops)));
+                continue;
+            };
+            self.refuse_placement(table, node);
+            let nodes = self.nodes_named(node, true);
+            self.is_partial |= nodes.is_none();
+            for index in nodes.into_iter().flatten() {
+                let is_exact = node.value().text().is_some_and(|it| name::alike(it, &colliders[index].name));
+                match owners[index] {
+                    Some((other, was_exact)) if was_exact == is_exact => {
+                        self.named_twice(other, table);
+                        break;
+                    }
+                    Some((_, true)) => {}
+                    _ => owners[index] = Some((table, is_exact)),
+                }
+            }
+        }
+
+        let mut is_fitted = vec![false; colliders.len()];
+        self.fits.iter().flat_map(|(_, nodes)| nodes).for_each(|&index| is_fitted[index] = true);
+        for (index, collider) in colliders.iter().enumerate() {
+            let form = Form::Node(index, collider);
+            match (owners[index], self.root.get(key::MESH)) {
+                (Some((table, _)), _) => parts.push(self.part(table.key(), table, form, stops)),
+                (None, Some(mesh)) if !is_fitted[index] => {
+                    parts.push(self.part(&collider.name, mesh, form, stops))
+                }
+                (None, _) => {}
+            }
+        }
+        parts.sort_by(|one, other| {
+            fn points<'c>(part: &Part<'c>) -> &'c [[f32; 3]] {
+                if let Form::Node(_, collider) = part.form { &collider.points } else { &[] }
+            }
+            let by_points = || points(one).partial_cmp(points(other)).unwrap_or(std::cmp::Ordering::Equal);
+            one.name.cmp(other.name).then_with(by_points)
+        });
+        parts
+    }
+
+    fn part(&mut self, name: &'a str, slot: &'a Slot<'a>, form: Form<'a>, stops: Stops) -> Part<'a> {
+        let traits = if slot.is_table() { slot.read() } else { PartTraits::default() };
+        self.refuse_inherited_stops(slot);
+        let is_placed = matches!(form, Form::Solid(_));
+        let mut part = Part {
+            name,
+            slot,
+            form,
+            at: if is_placed { traits.at } else { [0.0; 3] },
+            rotation: if is_placed { traits.rotation } else { [0.0; 3] },
+            damage: traits.damage,
+            stops: if traits.solid { traits.stops.as_deref().map_or(stops, Stop::set) } else { Stops::NONE },
+            is_solid: traits.solid,
+            is_enabled: traits.enabled,
+            data: Vec::new(),
+        };
+        if !self.graph.own_fields.is_empty() {
+            let carrier = Carrier { part: Some(name), span: slot.entry.key_span, ..self.carrier() };
+            let mut found = Vec::new();
+            part.data = data::values(
+                slot.get(key::DATA),
+                slot.is_doubtful() || !part.is_enabled,
+                &carrier,
+                self.graph,
+                &mut found,
+            );
+            // A model's many nodes share one line, and one error will do for them all.
+            found.retain(|new| self.diagnostics.last().is_none_or(|last| last.span() != new.span()));
+            self.diagnostics.append(&mut found);
+        }
+        part
+    }
+
+    /// The parts in `stance`, if any of them says how it lies there.
+    pub(super) fn posed(
+        &mut self,
+        parts: &[Part<'a>],
+        stance: &Stance<'a>,
+        standing: f64,
+    ) -> Option<Vec<Part<'a>>> {
+        let pose_of = |part: &Part<'a>| {
+            part.slot.get(key::STANCE)?.child(stance.slot.entry.id).filter(|it| it.is_table())
+        };
+        parts.iter().find_map(pose_of)?;
+        let mut posed = parts.to_vec();
+        for part in &mut posed {
+            part.squash(stance.solid.height() / standing);
+            if let Some(pose) = pose_of(part) {
+                self.pose(part, pose, stance);
+            }
+        }
+        posed.retain(|part| part.is_enabled);
+        Some(posed)
+    }
+
+    fn pose(&mut self, part: &mut Part<'a>, pose: &'a Slot<'a>, stance: &Stance<'a>) {
+        let traits: PoseTraits = pose.read();
+        part.damage = traits.damage.unwrap_or(part.damage);
+        part.is_enabled = traits.enabled.unwrap_or(part.is_enabled);
+        if pose.key() != stance.name {
+            let message = format!("`{}` is in the wrong letter case", pose.key());
+            self.diagnostics.push(Diagnostic::respelling(
+                pose.entry.key_span,
+                message,
+                words::key(stance.name),
+            ));
+        }
+        let Form::Solid(squashed) = part.form else {
+            return part.slot.get(key::NODE).into_iter().for_each(|node| self.refuse_placement(pose, node));
+        };
+        part.at = traits.at.unwrap_or(part.at);
+        part.rotation = traits.rotation.unwrap_or(part.rotation);
+        let what = || format!("the part `{}` in the stance `{}`", part.name, stance.name);
+        if let Some(mut solid) = self.solid(&[part.slot, pose], what) {
+            let keeps_height =
+                std::ptr::eq(solid.sources[1], squashed.sources[1]) && solid.kind != ShapeKind::Sphere;
+            if keeps_height {
+                let least = if solid.kind == ShapeKind::Capsule { solid.size[0] } else { 0.0 };
+                solid.size[1] = squashed.height().max(least);
+            }
+            part.form = Form::Solid(solid);
+        }
+    }
+
+    /// A node's size and place are the model's. What was written before `node` is ignored, like a size
+    /// from before a change of `kind`.
+    fn refuse_placement(&mut self, table: &Slot<'_>, node: &Slot<'_>) {
+        let mut written = PLACEMENT.iter().chain(&SIZES).filter_map(|&key| table.get(key));
+        if let Some(slot) = written.find(|slot| slot.step >= node.step && !slot.is_poisoned()) {
+            let error = Diagnostic::new(
+                Code::BadShape,
+                format!("a part made from a node has no `{}`", slot.key()),
+            )
+            .label(slot.entry.whole(), "this would be ignored")
+            .label(node.entry.whole(), "its size and place come from this node")
+            .help("change the node in the model, or write `fit` in place of `node` for a built-in solid");
+            self.diagnostics.push(error);
+        }
+    }
+
+    fn named_twice(&mut self, one: &Slot<'a>, other: &Slot<'a>) {
+        let (Some(one), Some(other)) = (one.get(key::NODE), other.get(key::NODE)) else { return };
+        let later = one.latest(other);
+        let error = Diagnostic::new(
+            Code::ConflictingFields,
+            format!("two parts of `{}` name the same node", self.name),
+        )
+        .label(later.entry.whole(), "named here")
+        .label(one.entry.whole(), "and here")
+        .label(other.entry.whole(), "and here");
+        self.diagnostics.push(error.help("tune the node under one name, or `unset` the other part"));
+    }
+}

@@ -1,0 +1,227 @@
+//! The list of types that a pack will hold, and the old names that will still find them.
+
+use bodyc_runtime::Id;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::assets::Assets;
+use super::graph::Graph;
+use super::namespace::{Namespace, clash};
+use super::status::Outcome;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::{Entry, key};
+use crate::parse::Definition;
+use crate::source::Span;
+
+const MAX_TYPES: usize = 2_000_000;
+/// What every baked type inherits, added up, so that a large parent of many types is refused at once.
+const MAX_VALUES: u64 = 200_000_000;
+/// The memory that a part takes, in values.
+const PART_WEIGHT: u64 = 10;
+
+#[derive(Debug, Default)]
+pub struct Roster {
+    /// In order of id.
+    pub types: Vec<Baked>,
+    /// Nodes, in order of id.
+    pub statuses: Vec<u32>,
+    pub type_aliases: Vec<Alias>,
+    pub status_aliases: Vec<Alias>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Baked {
+    pub id: Id,
+    pub node: u32,
+    /// The status whose `override` made it.
+    pub status: Option<u32>,
+}
+
+#[derive(Debug)]
+pub struct Alias {
+    pub id: Id,
+    pub name: SmolStr,
+    /// A position in [`Roster::types`] or [`Roster::statuses`].
+    pub target: u32,
+    span: Span,
+}
+
+impl Roster {
+    pub(super) fn new(graph: &Graph, assets: &Assets, diagnostics: &mut Vec<Diagnostic>) -> Roster {
+        let own = graph
+            .types
+            .indices()
+            .filter(|&it| graph.types.node(it).is_sound && !graph.types.node(it).is_abstract);
+        let derived = (0..).zip(&graph.statuses).flat_map(|(index, status)| {
+            let victims = status.exceptions.iter().filter(|(_, outcome)| *outcome == Outcome::Overridden);
+            victims.map(move |&(victim, _)| (victim, Some(index)))
+        });
+        let wanted = own.map(|node| (node, None)).chain(derived);
+        let old = [&graph.types, &graph.status_names].map(old_names_by_node);
+        if let Err(error) = within_limits(wanted.clone(), graph, assets, &old) {
+            diagnostics.push(*error);
+            return Roster::default();
+        }
+
+        let baked = |(node, status): (u32, Option<u32>)| {
+            let id =
+                status.map_or(graph.types.node(node).definition.id, |_| Id::of(&graph.name(node, status)));
+            Baked { id, node, status }
+        };
+        let mut roster = Roster { types: wanted.map(baked).collect(), ..Roster::default() };
+        roster.types.sort_unstable_by_key(|baked| baked.id);
+        roster.statuses = graph.status_names.indices().collect();
+        roster.statuses.sort_unstable_by_key(|&node| graph.status_names.node(node).definition.id);
+        roster.find_aliases(graph, &old);
+        roster.check_ids(graph, diagnostics);
+        roster
+    }
+
+    pub fn position(&self, id: Id) -> Option<usize> {
+        self.types.binary_search_by_key(&id, |baked| baked.id).ok()
+    }
+
+    fn find_aliases(&mut self, graph: &Graph, [old_types, old_statuses]: &[OldNames<'_>; 2]) {
+        let alias = |name: SmolStr, span, target| Alias { id: Id::of(&name), name, target, span };
+        for (target, &node) in (0..).zip(&self.statuses) {
+            let old = old_statuses.get(&node).into_iter().flatten();
+            self.status_aliases.extend(old.map(|&(name, span)| alias(name.clone(), span, target)));
+        }
+        for (target, baked) in (0..).zip(&self.types).filter(|_| old_types.len() + old_statuses.len() > 0) {
+            let names = every_name(&graph.types, old_types, baked.node);
+            match baked.status {
+                None => self
+                    .type_aliases
+                    .extend(names.skip(1).map(|(name, span)| alias(name.clone(), span, target))),
+                Some(status) => {
+                    let pairs = names.flat_map(|(name, span)| {
+                        let statuses = every_name(&graph.status_names, old_statuses, status);
+                        statuses
+                            .map(move |(status, _)| alias(format_smolstr!("{name}+{status}"), span, target))
+                    });
+                    self.type_aliases.extend(pairs.skip(1));
+                }
+            }
+        }
+        self.type_aliases.sort_by_key(|alias| alias.id);
+        self.status_aliases.sort_by_key(|alias| alias.id);
+    }
+
+    fn check_ids(&self, graph: &Graph, diagnostics: &mut Vec<Diagnostic>) {
+        let baked = |at: usize| {
+            let Baked { node, status, .. } = self.types[at];
+            (graph.name(node, status), graph.types.node(node).definition.span)
+        };
+        let ids: Vec<Id> = self.types.iter().map(|baked| baked.id).collect();
+        diagnostics.extend(collisions(&ids, baked, &self.type_aliases));
+
+        let status = |at: usize| &graph.status_names.node(self.statuses[at]).definition;
+        let ids: Vec<Id> = (0..self.statuses.len()).map(|at| status(at).id).collect();
+        diagnostics.extend(collisions(
+            &ids,
+            |at| (status(at).name.clone(), status(at).span),
+            &self.status_aliases,
+        ));
+    }
+}
+
+type OldNames<'a> = foldhash::HashMap<u32, Vec<(&'a SmolStr, Span)>>;
+
+fn old_names_by_node(among: &Namespace) -> OldNames<'_> {
+    let mut by_node = OldNames::default();
+    for old in &among.old_names {
+        by_node.entry(old.node).or_default().push((&old.name, old.span));
+    }
+    by_node
+}
+
+/// Its present name, then its old ones.
+fn every_name<'a>(
+    among: &'a Namespace,
+    old: &'a OldNames<'a>,
+    node: u32,
+) -> impl Iterator<Item = (&'a SmolStr, Span)> {
+    let definition = &among.node(node).definition;
+    std::iter::once((&definition.name, definition.span)).chain(old.get(&node).into_iter().flatten().copied())
+}
+
+/// Both `ids` and `aliases` ascend.
+fn collisions(ids: &[Id], named: impl Fn(usize) -> (SmolStr, Span), aliases: &[Alias]) -> Vec<Diagnostic> {
+    let old = |alias: &Alias| (alias.name.clone(), alias.span);
+    let present = (1..ids.len()).filter(|&at| ids[at - 1] == ids[at]).map(|at| [named(at - 1), named(at)]);
+    let former =
+        aliases.windows(2).filter(|pair| pair[0].id == pair[1].id).map(|pair| [old(&pair[0]), old(&pair[1])]);
+    let mixed =
+        aliases.iter().filter_map(|alias| Some([named(ids.binary_search(&alias.id).ok()?), old(alias)]));
+    let report = |mut pair: [(SmolStr, Span); 2]| {
+        pair.sort_by(|one, other| one.0.cmp(&other.0));
+        clash((&pair[1].0, pair[1].1), (&pair[0].0, pair[0].1))
+    };
+    // Two types that collide do so again under each override, with the same two places to blame.
+    let mut seen = foldhash::HashSet::default();
+    present.chain(former).chain(mixed).map(report).filter(|error| seen.insert(error.span())).collect()
+}
+
+fn within_limits(
+    wanted: impl Iterator<Item = (u32, Option<u32>)>,
+    graph: &Graph,
+    assets: &Assets,
+    [old_types, old_statuses]: &[OldNames<'_>; 2],
+) -> Result<(), Box<Diagnostic>> {
+    let weigh = |among: &Namespace| -> Vec<[u64; 3]> {
+        let writings = |node: &super::Node| node.writings().map(|it| weight(it, assets)).fold([0; 3], sum);
+        among.nodes.iter().map(writings).collect()
+    };
+    let (type_weights, status_weights) = (weigh(&graph.types), weigh(&graph.status_names));
+    let names = |old: &OldNames<'_>, node: u32| 1 + old.get(&node).map_or(0, Vec::len);
+    let own_values: u64 = graph
+        .own_fields
+        .iter()
+        .map(|own| 4 + own.field.default.as_ref().map_or(0, |it| it.items().len() as u64))
+        .sum();
+    let (mut types, mut total) = (0, 0_u64);
+    for (node, status) in wanted {
+        let inherited = graph.order(node).iter().map(|&it| type_weights[it as usize]);
+        let [values, parts, poses] =
+            inherited.chain(status.map(|it| status_weights[it as usize])).fold([0; 3], sum);
+        let parts = parts.saturating_mul(1 + poses.min(bodyc_runtime::layout::MAX_STANCES as u64));
+        total = total
+            .saturating_add(values + own_values)
+            .saturating_add(parts.saturating_mul(PART_WEIGHT + own_values));
+        types += names(old_types, node) * status.map_or(1, |status| names(old_statuses, status));
+
+        let message = match () {
+            () if types > MAX_TYPES => format!("a pack may hold {} types", words::grouped(MAX_TYPES)),
+            () if total > MAX_VALUES => {
+                format!(
+                    "the baked types inherit more than {} values between them",
+                    words::grouped(MAX_VALUES as usize)
+                )
+            }
+            () => continue,
+        };
+        let error = Diagnostic::new(Code::Limit, message);
+        return Err(Box::new(match status {
+            Some(status) => error
+                .label(graph.status_names.node(status).definition.span, "this status passes the limit")
+                .help("an `override` makes a type for each body that it applies to: narrow it with `applies_to`"),
+            None => error.label(graph.types.node(node).definition.span, "this type passes the limit"),
+        }));
+    }
+    Ok(())
+}
+
+/// Values, parts and poses.
+fn weight(definition: &Definition, assets: &Assets) -> [u64; 3] {
+    let mesh = |entry: Option<&Entry>| Some(assets.models.get(entry?.value.text()?)?.colliders.len() as u64);
+    let table = &definition.table;
+    let colliders = match definition.references.is_empty() {
+        true => None,
+        false => mesh(table.get(key::MESH)).or_else(|| mesh(table.get(key::OVERRIDE)?.get(key::MESH))),
+    };
+    let size = definition.size;
+    [1 + u64::from(size.values), u64::from(size.parts) + colliders.unwrap_or(0), size.poses.into()]
+}
+
+fn sum(one: [u64; 3], other: [u64; 3]) -> [u64; 3] {
+    std::array::from_fn(|index| one[index] + other[index])
+}

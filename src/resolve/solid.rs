@@ -1,0 +1,254 @@
+//! Built-in solids: from `kind`, sizes and `fit`, laid over one another, to three extents.
+
+use serde::Deserialize;
+
+use super::finish::Draft;
+use super::merge::Slot;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::read::Written;
+use crate::language::solids::{SIZES, ShapeKind};
+use crate::language::{Class, Key, key, name};
+use crate::mesh::{self, Collider};
+
+/// In its owner's units, before `scale`.
+#[derive(Clone, Copy, Debug)]
+pub struct Solid<'a> {
+    pub kind: ShapeKind,
+    /// Full extents along X, Y and Z.
+    pub size: [f64; 3],
+    pub steps: u16,
+    /// What gave each extent.
+    pub sources: [&'a Slot<'a>; 3],
+}
+
+impl Solid<'_> {
+    pub fn height(&self) -> f64 {
+        self.size[1]
+    }
+
+    pub fn radius(&self) -> f64 {
+        self.size[0] / 2.0
+    }
+}
+
+/// A `shape` or part, and then the stance or pose that is laid over it, if there is one.
+pub type Layers<'l, 'a> = &'l [&'a Slot<'a>];
+
+impl<'a> Draft<'a> {
+    /// `None` if the solid is wrong, which has then been reported here or earlier.
+    pub(super) fn solid(&mut self, layers: Layers<'_, 'a>, what: impl Fn() -> String) -> Option<Solid<'a>> {
+        let is_input = |slot: &&Slot<'_>| {
+            [key::DOUBT, key::KIND, key::FIT].iter().chain(&SIZES).any(|key| key.id == slot.entry.id)
+        };
+        if layers.iter().flat_map(|layer| layer.children()).any(|slot| is_input(&slot) && slot.is_poisoned())
+        {
+            return None;
+        }
+        let Some((depth, kind_slot)) =
+            layers.iter().enumerate().rev().find_map(|(at, it)| Some((at, it.get(key::KIND)?)))
+        else {
+            let error = self.no_kind(layers[0], &what());
+            return self.refuse(error);
+        };
+        let kind = ShapeKind::deserialize(Written(kind_slot)).ok()?;
+        let kind_name = kind_slot.value().text().unwrap_or_default();
+        if kind.is_for_models() && self.class == Class::Body {
+            let error = Diagnostic::new(
+                Code::WrongTier,
+                format!("the body `{}` inherits a `{kind_name}`", self.name),
+            )
+            .label(kind_slot.entry.whole(), "only a model can have this kind")
+            .label(self.span, "this is a body")
+            .help("give the body a `kind` of its own");
+            return self.refuse(error);
+        }
+
+        let mut missing = Vec::new();
+        let mut solid = Solid { kind, size: [0.0; 3], steps: 0, sources: [kind_slot; 3] };
+        for &size in kind.sizes() {
+            let Some((value, source)) = self.size(layers, size)? else {
+                missing.push(size.name);
+                continue;
+            };
+            let (axes, extent): (&[usize], f64) = match size {
+                key::WIDTH => (&[0], value),
+                key::HEIGHT => (&[1], value),
+                key::DEPTH => (&[2], value),
+                key::RADIUS if kind == ShapeKind::Sphere => (&[0, 1, 2], value * 2.0),
+                key::RADIUS => (&[0, 2], value * 2.0),
+                _ => (&[], 0.0),
+            };
+            for &axis in axes {
+                (solid.size[axis], solid.sources[axis]) = (extent, source);
+            }
+            solid.steps = if size == key::STEPS { value as u16 } else { solid.steps };
+        }
+
+        let unused = SIZES.iter().filter(|size| !kind.sizes().contains(size));
+        let written =
+            unused.filter_map(|&size| layers[depth..].iter().rev().find_map(|layer| layer.get(size)));
+        let mut stray = written.filter(|size| size.step >= kind_slot.step).peekable();
+        let sizes = || words::listed(kind.sizes().iter().map(|size| size.name), "and");
+        if let Some(first) = stray.peek() {
+            let error = Diagnostic::new(Code::BadShape, format!("a `{kind_name}` has no `{}`", first.key()));
+            let error =
+                stray.fold(error, |error, size| error.label(size.entry.whole(), "this would be ignored"));
+            let error = error.label(kind_slot.entry.whole(), format!("{} has this kind", what()));
+            return self.refuse(error.help(format!("a `{kind_name}` takes {}", sizes())));
+        }
+        if !missing.is_empty() {
+            let message = format!("{} of `{}` has no {}", what(), self.name, words::listed(&missing, "or"));
+            let error = Diagnostic::new(Code::BadShape, message)
+                .label(kind_slot.entry.whole(), format!("a `{kind_name}` needs {}", sizes()))
+                .help(format!(
+                    "add {}",
+                    words::listed(missing.iter().map(|size| format!("{size} = …")), "and")
+                ));
+            let is_own = kind_slot.step as usize + 1 == self.steps.len();
+            return self.refuse(if is_own { error } else { error.label(self.span, "in this type") });
+        }
+        self.refuse_short_capsule(solid, &what)
+    }
+
+    /// The outer `None` is a fault that has been reported; the inner is a size that nothing gives.
+    fn size(&mut self, layers: Layers<'_, 'a>, size: Key) -> Option<Option<(f64, &'a Slot<'a>)>> {
+        for layer in layers.iter().rev() {
+            if let Some(written) = layer.get(size) {
+                return Some(Some((written.value().number()?, written)));
+            }
+            if let Some(fit) = layer.get(key::FIT).filter(|_| size != key::STEPS) {
+                let [x, y, z] = self.fitted_extents(fit)?;
+                let value = match size {
+                    key::WIDTH => x,
+                    key::HEIGHT => y,
+                    key::DEPTH => z,
+                    _ => x.max(z) / 2.0,
+                };
+                if value <= 0.0 {
+                    let error = Diagnostic::new(
+                        Code::BadShape,
+                        format!("this node is flat, so it gives no `{}`", size.name),
+                    );
+                    return self.refuse(
+                        error
+                            .label(fit.entry.span, "")
+                            .help(format!("write `{} = …` beside `fit`", size.name)),
+                    );
+                }
+                return Some(Some((value, fit)));
+            }
+        }
+        Some(None)
+    }
+
+    fn fitted_extents(&self, fit: &Slot<'_>) -> Option<[f64; 3]> {
+        let (_, nodes) = self.fits.iter().find(|(slot, _)| std::ptr::eq(slot.entry, fit.entry))?;
+        let colliders = || nodes.iter().map(|&index| &self.colliders()[index]);
+        let extent = |axis: usize| {
+            let least = colliders().map(|it| it.min[axis]).reduce(f32::min)?;
+            Some(f64::from(colliders().map(|it| it.max[axis]).reduce(f32::max)?) - f64::from(least))
+        };
+        Some([extent(0)?, extent(1)?, extent(2)?])
+    }
+
+    fn refuse_short_capsule(
+        &mut self,
+        mut solid: Solid<'a>,
+        what: &impl Fn() -> String,
+    ) -> Option<Solid<'a>> {
+        let [width, height, _] = solid.size;
+        if solid.kind != ShapeKind::Capsule || height >= width {
+            return Some(solid);
+        }
+        // Arithmetic, or a model's 32-bit bounds, can leave a sphere-like capsule short by a rounding error.
+        if height >= width * (1.0 - 1e-6) {
+            solid.size[1] = width;
+            return Some(solid);
+        }
+        let [across, tall, _] = solid.sources;
+        let mut labels = [
+            (tall.entry.whole(), format!("{} m tall", words::number(height))),
+            (across.entry.whole(), format!("{} m wide", words::number(width))),
+        ];
+        if across.step > tall.step {
+            labels.reverse();
+        }
+        let message = format!("{} of `{}` is a capsule that is shorter than it is wide", what(), self.name);
+        let error = labels
+            .into_iter()
+            .fold(Diagnostic::new(Code::BadShape, message), |error, (at, text)| error.label(at, text));
+        let error =
+            error.note("a capsule's `height` is from tip to tip, so it is at least twice its `radius`");
+        self.refuse(error.help(format!(
+            "make `height` at least {}, or `radius` at most {}, or use a `cylinder`",
+            words::number(width),
+            words::number(height / 2.0)
+        )))
+    }
+
+    fn no_kind(&self, table: &Slot<'_>, what: &str) -> Diagnostic {
+        let error = Diagnostic::new(Code::MissingField, format!("{what} of `{}` has no `kind`", self.name))
+            .label(table.entry.key_span, "neither this nor an ancestor says what kind of solid it is");
+        let likely = match (table.get(key::RADIUS), table.get(key::HEIGHT)) {
+            (Some(_), Some(_)) => "capsule",
+            (Some(_), None) => "sphere",
+            (None, _) => "box",
+        };
+        if self.colliders().iter().any(|collider| collider.name == table.key()) {
+            error.help(format!(
+                "to tune the model's node of this name, add `node = {}`",
+                words::quoted(table.key())
+            ))
+        } else {
+            error.help(format!("add `kind = \"{likely}\"`"))
+        }
+    }
+
+    /// The colliders that a `fit` or `node` names. With `copies`, `.001` and the like count too.
+    pub(super) fn nodes_named(&mut self, slot: &Slot<'_>, copies: bool) -> Option<Vec<usize>> {
+        let (written, span) = (slot.value().text()?, slot.entry.span);
+        let Some(mesh) = self.root.get(key::MESH) else {
+            let error = Diagnostic::new(
+                Code::MissingField,
+                format!("`{}` names a node, but has no `mesh`", self.name),
+            );
+            let error = error.label(span, "").help("add `mesh = \"…\"`, the model that holds this node");
+            return if self.root.is_doubtful() { None } else { self.refuse(error) };
+        };
+        let (colliders, path) = (&self.model?.colliders, mesh.value().text()?);
+        // Colliders are sorted by name, so a name and its copies stand together.
+        let matching = |name: &str| -> Vec<usize> {
+            let near =
+                colliders.iter().enumerate().skip(colliders.partition_point(|it| it.name.as_str() < name));
+            let is_match = |it: &Collider| it.name == name || (copies && mesh::base_name(&it.name) == name);
+            near.take_while(|(_, it)| it.name.starts_with(name))
+                .filter(|(_, it)| is_match(it))
+                .map(|(at, _)| at)
+                .collect()
+        };
+        let found = matching(written);
+        if !found.is_empty() {
+            return Some(found);
+        }
+        let names =
+            || colliders.iter().take(10_000).flat_map(|it| [it.name.as_str(), mesh::base_name(&it.name)]);
+        if let Some(right) = names().find(|it| name::alike(it, written) && !matching(it).is_empty()) {
+            let message = format!("`{written}` is in the wrong letter case");
+            self.diagnostics.push(Diagnostic::respelling(span, message, words::quoted(right)));
+            return Some(matching(right));
+        }
+        let message = format!("`{path}` has no collision node `{}`", words::clipped(written));
+        let error = Diagnostic::new(Code::UnknownNode, message)
+            .label(span, "")
+            .label(mesh.entry.span, "in this model");
+        let marked = format!("{written}_COL");
+        let near = names().find(|it| *it == marked).or_else(|| words::nearest(written, names()));
+        self.refuse(match near.filter(|near| !matching(near).is_empty()) {
+            Some(near) => error.did_you_mean(near, span, words::quoted(near)),
+            None if colliders.is_empty() => {
+                error.help("it has none at all: end a node's name in `_COL` or `_WALK`")
+            }
+            None => error.help(format!("it has {}", words::a_few(colliders.iter().map(|it| &it.name)))),
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! The rule that `unset` may remove only what an ancestor wrote.
+
+use super::merge::Step;
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::{Entry, Operation, Table, key, name};
+
+pub fn path_ids(path: &str) -> Vec<u64> {
+    path.split('.').map(name::fold_id).collect()
+}
+
+/// `earlier` are the steps of `step`'s own ancestors, not those of some heir.
+pub fn check_unsets(step: &Step<'_>, earlier: &[Step<'_>], diagnostics: &mut Vec<Diagnostic>) {
+    for (count, (path, span)) in step.table.get(key::UNSET).into_iter().flat_map(Entry::texts).enumerate() {
+        let ids = path_ids(path);
+        if let Some(spelt) = earlier.iter().find_map(|it| spelling(it.table, &ids)) {
+            if spelt != path {
+                let message = format!("`{path}` is in the wrong letter case");
+                diagnostics.push(Diagnostic::respelling(span, message, words::quoted(&spelt)));
+            }
+            continue;
+        }
+        // What an ancestor misspelt may be this very path.
+        let is_doubtful = |table: &Table| {
+            (1..ids.len()).any(|depth| table.at(&[&ids[..depth], &[key::DOUBT.id]].concat()).is_some())
+        };
+        if earlier.iter().any(|it| is_doubtful(it.table)) {
+            continue;
+        }
+
+        let name = &step.definition.name;
+        let victim = earlier
+            .last()
+            .filter(|it| step.node.is_none() && it.node.is_some())
+            .map(|it| &it.definition.name);
+        let message = match victim {
+            Some(victim) => format!("`{name}` unsets `{path}`, which `{victim}` does not have"),
+            None => format!("`{name}` unsets `{path}`, which none of its ancestors wrote"),
+        };
+        let error = Diagnostic::new(Code::BadUnset, message).label(span, "nothing to remove");
+        diagnostics.push(match (nearest(path, &ids, earlier).filter(|_| count < 100), victim) {
+            (Some(near), _) => error.did_you_mean(&near, span, words::quoted(&near)),
+            (None, Some(victim)) => error.help(format!("spare it with `except = [{}]`", words::quoted(victim))),
+            (None, None) if ids.len() == 2 && ids[0] == key::PART.id => error.help(
+                "remove it from `unset`; to drop a model's node, write `part.NAME = { node = \"…\", enabled = false }`",
+            ),
+            (None, None) => error.help("remove it from `unset`: a default needs no removing"),
+        });
+    }
+}
+
+/// The path as `table` spells it, if that writes or changes it.
+fn spelling(table: &Table, ids: &[u64]) -> Option<String> {
+    let through = |prefix: &[u64]| -> Option<Vec<&str>> {
+        (1..=ids.len()).map(|depth| Some(table.at(&[prefix, &ids[..depth]].concat())?.key.as_str())).collect()
+    };
+    let operations =
+        Operation::ALL.iter().map(|operation| operation.key()).filter(|&key| table.get(key).is_some());
+    through(&[])
+        .or_else(|| operations.into_iter().find_map(|key| through(&[key.id])))
+        .map(|keys| keys.join("."))
+}
+
+fn nearest(path: &str, ids: &[u64], earlier: &[Step<'_>]) -> Option<String> {
+    let ((parent, last), (_, parent_ids)) = (path.rsplit_once('.')?, ids.split_last()?);
+    let siblings = earlier.iter().filter_map(|it| it.table.at(parent_ids)).flat_map(|it| it.value.entries());
+    words::nearest(last, siblings.take(1000).map(|entry| entry.key.as_str()))
+        .map(|near| format!("{parent}.{near}"))
+}

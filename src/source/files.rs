@@ -1,0 +1,76 @@
+//! The outside world.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Everything that the compiler and its commands ask of a file system.
+pub trait Files: Sync {
+    /// What a folder holds, in any order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Listed>>;
+
+    /// What is at `path`, after following links.
+    fn stamp(&self, path: &Path) -> io::Result<Stamp>;
+
+    /// `path` with every link followed.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// Opens a path that [`Files::stamp`] has shown to be a regular file: opening a pipe could hang.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Stream>>;
+
+    /// Gives `path` these bytes, or leaves it as it was. No reader sees anything in between.
+    fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+
+    /// The bytes of the regular file that `stamp` describes, or `FileTooLarge` if they pass `limit`.
+    fn read(&self, path: &Path, stamp: &Stamp, limit: u64) -> io::Result<Vec<u8>> {
+        stamp.require_file()?;
+        if stamp.length > limit {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::with_capacity(stamp.length as usize + 1);
+        self.open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+    }
+}
+
+/// An open file. Models are read in pieces, so that textures never reach memory.
+pub trait Stream: Read + Seek {}
+
+impl<T: Read + Seek> Stream for T {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, a socket or a device.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub name: OsString,
+    pub kind: FileKind,
+}
+
+/// What can be learnt of a file without reading it. When any of it changes, so may the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub kind: FileKind,
+    pub length: u64,
+    pub modified: Option<SystemTime>,
+    /// When the file's record last changed. Unlike `modified`, a tool cannot set it back.
+    pub changed: Option<SystemTime>,
+    pub inode: u64,
+}
+
+impl Stamp {
+    pub fn require_file(&self) -> io::Result<()> {
+        match self.kind {
+            FileKind::File => Ok(()),
+            FileKind::Folder => Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")),
+            FileKind::Link | FileKind::Other => Err(io::Error::other("it is not a regular file")),
+        }
+    }
+}

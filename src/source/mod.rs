@@ -1,0 +1,14 @@
+//! Files, spans, and the one trait through which the outside world is read.
+
+mod disk;
+mod encoding;
+mod files;
+mod memory;
+pub mod path;
+mod text;
+
+pub use disk::Disk;
+pub use encoding::{Encoding, Garbled};
+pub use files::{FileKind, Files, Listed, Stamp, Stream};
+pub use memory::MemoryFiles;
+pub use text::{FileId, Position, SourceFile, Sources, Span};
