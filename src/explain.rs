@@ -21,6 +21,15 @@ pub struct Explanation {
     pub reasons: Vec<Reason>,
 }
 
+impl Explanation {
+    /// Whether it is the value at `path`, or one in the table there. Everything is under the empty path.
+    pub fn is_at_or_under(&self, path: &str) -> bool {
+        let (own, path) = (name::folded(&self.path), name::folded(path));
+        path.is_empty()
+            || own.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+}
+
 #[derive(Debug)]
 pub struct Reason {
     /// "= 1.8", "× 1.2".

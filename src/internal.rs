@@ -31,10 +31,7 @@ impl Session {
     }
 
     pub fn diagnostics(&self, format: Format) -> String {
-        let (renderer, mut text) =
-            (Renderer { sources: self.0.sources(), root: "", colour: false }, Vec::new());
-        renderer.write(format, self.0.diagnostics(), &mut text).expect("a vector takes every write");
-        String::from_utf8_lossy(&text).into_owned()
+        Renderer { sources: self.0.sources(), root: "", colour: false }.text(format, self.0.diagnostics())
     }
 }
 

@@ -1,20 +1,58 @@
 //! The bodyc compiler: it checks a game's body types and collision models, and bakes them into a pack.
 //!
-//! Most projects use the `bodyc` command. A game reads the pack with the `bodyc-runtime` crate.
+//! Most projects use the `bodyc` command. A build script can use [`Build`] instead, with
+//! `default-features = false` to leave the command's dependencies out. A game reads the pack with the
+//! `bodyc-runtime` crate.
+//!
+//! ```no_run
+//! // build.rs
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let baked = bodyc::Build::new("content").tell_cargo(true).run()?;
+//!     let out = std::path::PathBuf::from(std::env::var("OUT_DIR")?);
+//!     std::fs::write(out.join("game.bodypack"), baked.pack())?;
+//!     std::fs::write(out.join("content.rs"), baked.rust())?;
+//!     Ok(())
+//! }
+//! ```
 
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only the commands use some things")
+)]
+
+// The phases, from text to bytes. Each imports only from those above it.
+mod source;
+
+mod diagnostic;
+
+mod language;
+mod mesh;
+
+mod parse;
+
+mod resolve;
 
 mod bake;
 mod check;
-mod cli;
+
+mod codegen;
 mod compiler;
+
+// The front ends.
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
 mod describe;
-mod diagnostic;
+#[cfg(feature = "cli")]
 mod explain;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
-mod language;
-mod mesh;
-mod parse;
-mod resolve;
-mod source;
+mod library;
+#[cfg(feature = "cli")]
+mod lsp;
+#[cfg(feature = "cli")]
+mod watch;
+
+pub use library::{Baked, Build, BuildError};

@@ -61,6 +61,17 @@ impl<'a> Pack<'a> {
         Ok(Pack { bytes, positions })
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn positions(&self) -> Positions {
+        self.positions
+    }
+
+    /// For bytes that have been opened before, and gave these positions.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn reopen(bytes: &'a [u8], positions: Positions) -> Pack<'a> {
+        Pack { bytes, positions }
+    }
+
     /// The version of the format that the pack was written in.
     pub fn format_version(&self) -> u32 {
         Header::ref_from_prefix(self.bytes).map_or(0, |(header, _)| header.version.get())

@@ -83,6 +83,8 @@ pub enum LookupFault {
     UnknownField,
     /// The game's own field is of another kind than the one asked for, or is a list.
     WrongKind,
+    /// The handle was made by another generation of the pack.
+    StaleHandle,
 }
 
 const NAME_ROOM: usize = 62;
@@ -136,6 +138,7 @@ impl fmt::Display for LookupError {
                 ("the type ", " is made by a status: use its base type and add the status")
             }
             LookupFault::UnknownField => ("the field ", " has no value here"),
+            LookupFault::StaleHandle => ("the handle to the type ", " is from another pack"),
             LookupFault::WrongKind => ("the field ", " is of another kind"),
         };
         f.write_str(before)?;

@@ -16,17 +16,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The `std` feature lets the checksum use the processor's vector instructions.
+//! | Feature | Adds |
+//! |---|---|
+//! | `alloc` | `Generation`, a pack that owns its bytes; `Handle`; and `Changes` between two packs |
+//! | `std` | The above, and a checksum that uses the processor's vector instructions |
+//! | `reload` | The above, and `Reloader`, which follows a pack file while the game runs |
 
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
 mod body;
+#[cfg(feature = "alloc")]
+mod changes;
 mod data;
 mod directory;
 mod error;
+#[cfg(feature = "alloc")]
+mod generation;
 mod geometry;
 mod id;
 #[cfg(feature = "internal-layout")]
@@ -36,6 +46,8 @@ pub mod layout;
 mod layout;
 mod lookup;
 mod part;
+#[cfg(feature = "reload")]
+mod reload;
 mod rungs;
 mod shape;
 mod status;
@@ -44,12 +56,18 @@ mod types;
 mod validate;
 
 pub use body::{Body, Movement, Sight, Stance, Turn};
+#[cfg(feature = "alloc")]
+pub use changes::{Changes, Delta};
 pub use data::{Data, Field, Value};
 pub use directory::Pack;
 pub use error::{LookupError, LookupFault, OpenError};
+#[cfg(feature = "alloc")]
+pub use generation::{Generation, Handle};
 pub use geometry::{Geometry, Plane};
 pub use id::{Id, Key};
 pub use part::{Part, Solid};
+#[cfg(feature = "reload")]
+pub use reload::{ReloadError, Reloader};
 pub use rungs::Worn;
 pub use shape::Shape;
 pub use status::Status;

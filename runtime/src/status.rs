@@ -13,8 +13,8 @@ use crate::types::Type;
 #[derive(Clone, Copy)]
 pub struct Status<'a> {
     pack: Pack<'a>,
-    index: usize,
-    record: &'a StatusRecord,
+    pub(crate) index: usize,
+    pub(crate) record: &'a StatusRecord,
 }
 
 impl<'a> Status<'a> {

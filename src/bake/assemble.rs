@@ -4,11 +4,11 @@
 use bodyc_runtime::Id;
 use bodyc_runtime::layout::{
     AliasRecord, DatumRecord, EffectRecord, NONE, PartRecord, RotationRecord, Run, Section, StanceRecord,
-    StatusRecord, TypeRecord, U32, ValueRecord, action, value,
+    StatusRecord, TypeRecord, U32, ValueRecord, action,
 };
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use super::cook::{Cooked, CookedPart, colour, number};
+use super::cook::{Cooked, CookedPart, colour, number, value_kind};
 use super::models::Models;
 use super::pool::{Names, Pool, append};
 use super::statuses::Effects;
@@ -172,19 +172,16 @@ impl<'a> Sections<'a> {
 
     fn value(&mut self, of: OwnType, single: &Value) -> ValueRecord {
         let (amount, text) = (single.number().unwrap_or_default(), single.text().unwrap_or_default());
-        let mut name = || self.names.share_text(text).get().into();
-        let (kind, bits): (u32, u64) = match of {
-            OwnType::Int => (value::INT, (amount as i64).cast_unsigned()),
-            OwnType::Float => (value::FLOAT, number(amount).get().to_bits().into()),
-            OwnType::Bool => (value::BOOL, (*single == Value::Bool(true)).into()),
-            OwnType::Color => (value::COLOR, colour(text).into()),
-            OwnType::String => (value::STRING, name()),
-            OwnType::Enum => (value::ENUM, name()),
-            OwnType::Path => (value::PATH, name()),
-            OwnType::Type => (value::TYPE, name()),
-            OwnType::Status => (value::STATUS, name()),
+        let bits: u64 = match of {
+            OwnType::Int => (amount as i64).cast_unsigned(),
+            OwnType::Float => number(amount).get().to_bits().into(),
+            OwnType::Bool => (*single == Value::Bool(true)).into(),
+            OwnType::Color => colour(text).into(),
+            OwnType::String | OwnType::Enum | OwnType::Path | OwnType::Type | OwnType::Status => {
+                self.names.share_text(text).get().into()
+            }
         };
-        ValueRecord { kind: kind.into(), bits: bits.into() }
+        ValueRecord { kind: value_kind(of).into(), bits: bits.into() }
     }
 
     fn add_status(&mut self, node: u32, effects: &Effects<'_>) {

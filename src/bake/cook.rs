@@ -3,11 +3,12 @@
 use bodyc_runtime::Id;
 use bodyc_runtime::layout::{
     BodyRecord, F32, NONE, PartRecord, RotationRecord, ShapeRecord, StanceRecord, TypeRecord, Vec3, flag,
-    kind, tier, turn,
+    kind, tier, turn, value,
 };
 use smol_str::SmolStr;
 use zerocopy::FromZeros;
 
+use crate::language::settings::OwnType;
 use crate::language::solids::{ShapeKind, Turn};
 use crate::language::types::BodyFields;
 use crate::mesh::ColliderKind;
@@ -59,6 +60,20 @@ pub fn number(value: f64) -> F32 {
 
 pub fn colour(text: &str) -> u32 {
     u32::from_str_radix(text.trim_start_matches('#'), 16).unwrap_or_default()
+}
+
+pub fn value_kind(of: OwnType) -> u32 {
+    match of {
+        OwnType::Int => value::INT,
+        OwnType::Float => value::FLOAT,
+        OwnType::Bool => value::BOOL,
+        OwnType::Color => value::COLOR,
+        OwnType::String => value::STRING,
+        OwnType::Enum => value::ENUM,
+        OwnType::Type => value::TYPE,
+        OwnType::Status => value::STATUS,
+        OwnType::Path => value::PATH,
+    }
 }
 
 pub fn cook(finished: Finished<'_>) -> Cooked {

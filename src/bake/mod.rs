@@ -11,4 +11,4 @@ mod statuses;
 mod writer;
 
 pub use assemble::assemble;
-pub use cook::{Cooked, cook};
+pub use cook::{Cooked, cook, value_kind};

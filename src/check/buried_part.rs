@@ -44,12 +44,14 @@ pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
             continue;
         };
         let cover = cover.map_or("its shape".to_owned(), |it| format!("`{}`", it.name));
-        let mut labels =
-            [(newest(part.slot), format!("`{}` is wholly inside", part.name)), (newest(slot), cover.clone())];
+        let mut labels = [
+            (newest(part.slot), "this is the buried part".to_owned()),
+            (newest(slot), "this encloses it".to_owned()),
+        ];
         if labels[1].0.step > labels[0].0.step {
             labels = [
-                (newest(slot), format!("this makes {cover} enclose")),
-                (newest(part.slot), format!("`{}`", part.name)),
+                (newest(slot), format!("this makes {cover} enclose it")),
+                (newest(part.slot), "this is the buried part".to_owned()),
             ];
         }
         let message =

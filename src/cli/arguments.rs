@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::codegen::Lang;
 use crate::diagnostic::Format;
 
 const EXIT_CODES: &str = "Exit codes: 0 fine; 1 the content or the pack is wrong; 2 wrong usage, or a file named here \
@@ -19,6 +20,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a project, with a standard human and the schema wired up for editors
+    Init(Init),
     /// Report everything that is wrong with a project
     Check(Check),
     /// Check a project and bake it into a pack
@@ -29,6 +32,16 @@ pub enum Command {
     Explain(Explain),
     /// Print the JSON Schema for type files
     Schema(Schema),
+    /// Bake a project again on every save
+    Watch(Watch),
+    /// Run the language server on standard input and output
+    Lsp(Lsp),
+    /// Show what changed between two packs
+    Diff(Diff),
+    /// Write ids as constants, and typed access to the game's own fields
+    Codegen(Codegen),
+    /// Print a completion script for a shell
+    Completions(Completions),
 }
 
 #[derive(Args)]
@@ -68,6 +81,9 @@ pub struct Build {
     /// The pack to write. It is replaced in one step, and only on success
     #[arg(short, long, value_name = "PACK")]
     pub output: PathBuf,
+    /// Also write a Make rule that names every file read and every folder searched
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
     #[command(flatten)]
     pub reporting: Reporting,
 }
@@ -79,6 +95,9 @@ pub struct Inspect {
     /// Print every final value as JSON
     #[arg(long)]
     pub json: bool,
+    /// Print a table for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
 }
 
 #[derive(Args)]
@@ -108,4 +127,63 @@ pub struct Schema {
     /// Give the schema for bodyc.toml instead
     #[arg(long)]
     pub settings: bool,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The folder to make it in. Nothing there is overwritten
+    #[arg(default_value = ".", value_name = "DIR")]
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[command(flatten)]
+    pub content: Content,
+    /// The pack to write. While the content is broken, the last good one stays
+    #[arg(short, long, value_name = "PACK")]
+    pub output: PathBuf,
+    /// Look for changes again and again, for network and WSL drives, which send no events
+    #[arg(long)]
+    pub poll: bool,
+}
+
+#[derive(Args)]
+pub struct Lsp {
+    /// Some editors always pass this
+    #[arg(long, hide = true)]
+    pub stdio: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The earlier pack
+    pub old: PathBuf,
+    /// The later pack
+    pub new: PathBuf,
+    /// Print the changes as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Fail if a type, status, stance or part of the old pack no longer resolves
+    #[arg(long)]
+    pub deny_breaking: bool,
+}
+
+#[derive(Args)]
+pub struct Codegen {
+    #[command(flatten)]
+    pub content: Content,
+    /// The language to write
+    #[arg(long, value_enum)]
+    pub lang: Lang,
+    /// Write it to this file, unless that is up to date
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Completions {
+    /// The shell that will read the script
+    #[arg(value_enum)]
+    pub shell: clap_complete::Shell,
 }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::arguments::Build;
 use super::console::{Console, Failure, Outcome, contents, tally};
+use super::depfile;
 use crate::compiler::{Compiler, Suspects};
 use crate::diagnostic::words;
 
@@ -35,6 +36,18 @@ fn bake(arguments: &Build, compiler: &mut Compiler, console: &mut Console<'_>) -
     let pack = compiler.bake();
     console.judge(compiler, &arguments.reporting, "Build")?;
     let pack = pack.ok_or(Failure::Refused)?;
-    console.write_beside(compiler, &arguments.output, &pack)?;
+    console.check_not_an_input(compiler, &arguments.output)?;
+    // The pack is written last, so that it is the newest thing in its folder.
+    if let Some(path) = &arguments.depfile {
+        console.check_not_an_input(compiler, path)?;
+        let rule = depfile::rule(&arguments.output, compiler);
+        for name in &rule.inexpressible {
+            console.say(format_args!(
+                "warning: a depfile cannot name `{name}`, so the pack will always be rebuilt"
+            ));
+        }
+        console.write(path, rule.text.as_bytes())?;
+    }
+    console.write(&arguments.output, &pack)?;
     Ok(pack.len())
 }

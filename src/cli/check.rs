@@ -66,10 +66,7 @@ fn fix_once(
         let (path, as_read) =
             (compiler.project().root.join(&source.path), source.encoding.encode(&source.text));
         // A file whose bytes were guessed at, or that has been saved since, would lose something.
-        let now = console
-            .files
-            .stamp(&path)
-            .and_then(|stamp| console.files.read(&path, &stamp, as_read.len() as u64));
+        let now = console.files.read_all(&path, as_read.len() as u64);
         if now.is_ok_and(|now| now == as_read) && fixed.text != source.text {
             let bytes = source.encoding.encode(&fixed.text);
             console.files.replace(&path, &bytes).map_err(|error| Failure::file("write", &path, &error))?;

@@ -27,6 +27,15 @@ impl Failure {
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Failure::Refused => Ok(()),
+            Failure::Wrong(message) | Failure::Usage(message) => f.write_str(message),
+        }
+    }
+}
+
 pub struct Console<'a> {
     pub files: &'a dyn Files,
     out: &'a mut dyn Write,
@@ -54,14 +63,11 @@ impl<'a> Console<'a> {
 
     /// Runs `command`, says why if it failed, and returns the exit code.
     pub fn finish(mut self, command: impl FnOnce(&mut Self) -> Outcome) -> u8 {
-        let (code, message) = match command(&mut self) {
-            Ok(()) => return 0,
-            Err(Failure::Refused) => return 1,
-            Err(Failure::Wrong(message)) => (1, message),
-            Err(Failure::Usage(message)) => (2, message),
-        };
-        self.say(format_args!("error: {message}"));
-        code
+        let Err(failure) = command(&mut self) else { return 0 };
+        if !matches!(failure, Failure::Refused) {
+            self.say(format_args!("error: {failure}"));
+        }
+        if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
     }
 
     /// Writes a result. A reader that has had enough is no failure.
@@ -129,7 +135,7 @@ impl<'a> Console<'a> {
     }
 
     pub fn read_pack(&self, path: &Path) -> Result<Vec<u8>, Failure> {
-        let read = self.files.stamp(path).and_then(|stamp| self.files.read(path, &stamp, u32::MAX.into()));
+        let read = self.files.read_all(path, u32::MAX.into());
         read.map_err(|error| match error.kind() {
             io::ErrorKind::FileTooLarge => {
                 Failure::Wrong(format!("`{}` is larger than a pack can be", path.display()))
@@ -144,15 +150,14 @@ impl<'a> Console<'a> {
         self.files.replace(path, bytes).map_err(|error| Failure::file("write", path, &error))
     }
 
-    /// The same, for a file that is made from a project, and so must not be one of its inputs.
-    pub fn write_beside(&self, compiler: &Compiler, path: &Path, bytes: &[u8]) -> Outcome {
+    pub fn check_not_an_input(&self, compiler: &Compiler, path: &Path) -> Outcome {
         let real = |path: &Path| self.files.real_path(path).ok();
-        let mut namesakes =
-            compiler.inputs().files.iter().filter(|input| Path::new(input).file_name() == path.file_name());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut namesakes = compiler.inputs().files.iter().filter(|input| input.ends_with(&*name));
         if namesakes.any(|input| real(&compiler.project().root.join(input)) == real(path)) {
             return Err(Failure::Usage(format!("cannot write `{}`: the project reads it", path.display())));
         }
-        self.write(path, bytes)
+        Ok(())
     }
 
     pub fn check_output(&self, path: &Path) -> Outcome {

@@ -5,7 +5,6 @@ use super::console::{Console, Failure, Outcome};
 use crate::compiler::{Compiler, Suspects};
 use crate::diagnostic::{Code, Format, words};
 use crate::explain::{Explanation, Subject, explain};
-use crate::language::name;
 
 pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
     let Some(asked) = arguments.subject.as_deref().map(str::trim) else {
@@ -32,7 +31,7 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
 
     let all = explain(subject, &compiler);
     let field = field.strip_prefix("stance.stand").map_or(field.to_owned(), |rest| format!("shape{rest}"));
-    let wanted: Vec<&Explanation> = all.iter().filter(|it| is_at_or_under(&it.path, &field)).collect();
+    let wanted: Vec<&Explanation> = all.iter().filter(|it| it.is_at_or_under(&field)).collect();
     console.print(|out| {
         wanted.iter().try_for_each(|it| {
             write!(out, "{}{it}", if field.is_empty() { String::new() } else { format!("{name}.") })
@@ -52,11 +51,6 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
         return Err(Failure::Wrong(format!("`{name}` has no `{field}`; {help}")));
     }
     Ok(())
-}
-
-fn is_at_or_under(path: &str, field: &str) -> bool {
-    let (path, field) = (name::folded(path), name::folded(field));
-    field.is_empty() || path.strip_prefix(&field).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn unknown(name: &str, compiler: &Compiler) -> Failure {

@@ -11,8 +11,10 @@ use crate::describe;
 pub fn run(arguments: &Inspect, console: &mut Console<'_>) -> Outcome {
     let bytes = console.read_pack(&arguments.pack)?;
     let pack = open(&bytes, &arguments.pack)?;
-    console.print(|out| {
-        if arguments.json { describe::write_json(&pack, out) } else { describe::write_text(&pack, out) }
+    console.print(|out| match (arguments.json, arguments.csv) {
+        (true, _) => describe::write_json(&pack, out),
+        (_, true) => describe::write_csv(&pack, out),
+        _ => describe::write_text(&pack, out),
     })
 }
 

@@ -3,16 +3,21 @@
 mod arguments;
 mod build;
 mod check;
+mod codegen;
 mod console;
+mod depfile;
+mod diff;
 mod explain;
+mod init;
 mod inspect;
 mod progress;
 mod schema;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
 use self::console::{Console, Failure, Outcome};
@@ -51,10 +56,21 @@ pub fn run_on(files: &dyn Files, arguments: &[&str], out: &mut dyn Write, err: &
 
 fn dispatch(command: Command, console: &mut Console<'_>) -> Outcome {
     match command {
+        Command::Init(arguments) => init::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Build(arguments) => build::run(&arguments, console),
         Command::Inspect(arguments) => inspect::run(&arguments, console),
         Command::Explain(arguments) => explain::run(&arguments, console),
         Command::Schema(arguments) => schema::run(&arguments, console),
+        Command::Watch(arguments) => watch::run(&arguments, console),
+        Command::Lsp(_) => crate::lsp::serve(console.files).map_err(Failure::Wrong),
+        Command::Diff(arguments) => diff::run(&arguments, console),
+        Command::Codegen(arguments) => codegen::run(&arguments, console),
+        Command::Completions(arguments) => {
+            // clap panics when a write fails, so it is given a buffer and not the pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(arguments.shell, &mut Arguments::command(), "bodyc", &mut script);
+            console.print(|out| out.write_all(&script))
+        }
     }
 }

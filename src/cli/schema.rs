@@ -23,7 +23,7 @@ pub fn run(arguments: &Schema, console: &mut Console<'_>) -> Outcome {
     if !arguments.check {
         return console.write(path, text.as_bytes());
     }
-    let stored = console.files.stamp(path).and_then(|stamp| console.files.read(path, &stamp, 1 << 30));
+    let stored = console.files.read_all(path, 1 << 30);
     let stored = stored.map_err(|error| Failure::file("read", path, &error))?;
     // Git may have changed its line ends.
     if String::from_utf8_lossy(&stored).lines().eq(text.lines()) {

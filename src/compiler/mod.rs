@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+pub use self::discover::{is_settings, is_type_file};
 use self::load::Loader;
 use self::locate::Locator;
 use self::models::ModelCache;
@@ -24,7 +25,7 @@ use self::types::Resolved;
 pub use self::types::with_draft;
 use crate::bake;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::Language;
+use crate::language::{Language, OwnField};
 use crate::resolve::{Assets, Graph, LayeredFile};
 use crate::source::{FileId, Files, Sources};
 
@@ -169,6 +170,11 @@ impl Compiler {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
+    /// How many definitions and patches it has read. If this falls, a file may be halfway through a save.
+    pub fn extent(&self) -> usize {
+        self.loader.type_files().map(|it| it.file.definitions.len()).sum::<usize>()
+    }
+
     pub fn project(&self) -> &Project {
         &self.project
     }
@@ -188,6 +194,10 @@ impl Compiler {
     /// The project's language, with its own fields, unless its settings are broken.
     pub fn language(&self) -> Option<&Language> {
         self.loader.language().map(|language| &**language)
+    }
+
+    pub fn own_fields(&self) -> &[OwnField] {
+        self.language().map_or(&[], |language| &language.own_fields)
     }
 
     /// The folders of `layers` in the settings, in order.

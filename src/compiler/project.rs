@@ -9,6 +9,8 @@ use crate::source::{FileKind, Files};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Project {
     pub root: PathBuf,
+    /// How the user named the root, if that is not `root`.
+    pub shown_as: Option<PathBuf>,
     /// The name of a type file in `root` that stands alone.
     pub only: Option<String>,
     /// The layers to build, if not all of them.
@@ -47,7 +49,7 @@ impl Project {
 
     /// The root with `/` between folders, for showing.
     pub fn shown_root(&self) -> String {
-        self.root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        self.shown_as.as_ref().unwrap_or(&self.root).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     }
 }
 

@@ -27,11 +27,17 @@ const MODEL_ONLY: Kind = Kind::Refused {
 
 /// The fields of `T`, as the tier that is named may write them.
 pub fn fields<T: JsonSchema>(tier: &str) -> Vec<Field> {
+    let [fields] = fields_by_tier::<T, 1>([tier]);
+    fields
+}
+
+pub fn fields_by_tier<T: JsonSchema, const N: usize>(tiers: [&str; N]) -> [Vec<Field>; N] {
     let settings = SchemaSettings::draft07().with(|settings| {
         settings.inline_subschemas = true;
         settings.transforms.clear();
     });
-    properties(settings.into_generator().into_root_schema_for::<T>().as_value(), tier)
+    let schema = settings.into_generator().into_root_schema_for::<T>();
+    tiers.map(|tier| properties(schema.as_value(), tier))
 }
 
 fn properties(schema: &Json, tier: &str) -> Vec<Field> {

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, words};
 pub struct Field {
     pub name: SmolStr,
     pub id: u64,
-    pub doc: String,
+    pub doc: SmolStr,
     pub kind: Kind,
     /// Only a fixed default is here. One that depends on other fields is described in `doc`.
     pub default: Option<Value>,
@@ -50,7 +50,7 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
     pub text: SmolStr,
-    pub doc: String,
+    pub doc: SmolStr,
     /// Whether it is a real keyword that belongs to the other tier.
     pub is_refused: bool,
 }
@@ -124,7 +124,7 @@ fn fits_f32(value: f64) -> bool {
 
 impl Field {
     pub fn new(name: &str, doc: &str, kind: Kind) -> Field {
-        Field { name: name.into(), id: fold_id(name), doc: doc.to_owned(), kind, default: None }
+        Field { name: name.into(), id: fold_id(name), doc: doc.into(), kind, default: None }
     }
 
     pub fn is_refused(&self) -> bool {
@@ -134,7 +134,7 @@ impl Field {
 
 impl Word {
     pub fn new(text: &str, doc: &str) -> Word {
-        Word { text: text.into(), doc: doc.to_owned(), is_refused: false }
+        Word { text: text.into(), doc: doc.into(), is_refused: false }
     }
 }
 

@@ -93,7 +93,7 @@ impl Shared {
         let property = |field: &Field| {
             let mut schema = json!({});
             if !field.doc.is_empty() {
-                schema["description"] = json!(field.doc);
+                schema["description"] = json!(field.doc.as_str());
             }
             merge(&mut schema, self.schema(&format!("{place}.{}", field.name), &field.kind));
             // A path's default is relative to the project, which is not how a type file would write it.

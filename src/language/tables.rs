@@ -1,5 +1,7 @@
 //! What each table of a type file may hold, in one project.
 
+use std::sync::LazyLock;
+
 use super::derive::{self, BODY_ONLY};
 use super::field::{Bounds, Field, Kind, Word};
 use super::key::{self, Key};
@@ -76,7 +78,10 @@ impl Operation {
             Kind::Vector => is_numeric.then_some(Kind::Vector),
             Kind::List { .. } => (!is_numeric).then(|| kind.clone()),
             Kind::Table(fields) => {
-                let field = |it: &Field| Field::new(&it.name, &it.doc, self.operand(&it.kind));
+                let field = |it: &Field| {
+                    let (name, doc) = (it.name.clone(), it.doc.clone());
+                    Field { name, id: it.id, doc, kind: self.operand(&it.kind), default: None }
+                };
                 Some(Kind::Table(fields.iter().map(field).collect()))
             }
             Kind::Named { keys, item } => {
@@ -104,6 +109,31 @@ const DIRECTIVES: [Key; 8] = [
     key::REMOVE,
 ];
 
+/// What the structs define, which is the same in every project.
+struct BuiltIn {
+    /// For a model, then for a body.
+    values: [Vec<Field>; 2],
+    status: Vec<Field>,
+    lineage: Vec<Field>,
+    renaming: Vec<Field>,
+    unsetting: Vec<Field>,
+}
+
+static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
+    let tiers = [Class::Model.name(), Class::Body.name()];
+    let [model_collision, body_collision] = derive::fields_by_tier::<Collision, 2>(tiers);
+    let [model, body] = derive::fields_by_tier::<ModelFields, 2>(tiers);
+    let only_bodies = derive::fields::<BodyFields<'_>>(Class::Body.name());
+    let refused = only_bodies.iter().map(|field| Field { kind: BODY_ONLY, ..field.clone() }).collect();
+    BuiltIn {
+        values: [[model_collision, model, refused].concat(), [body_collision, body, only_bodies].concat()],
+        status: [derive::fields::<Reach>(""), derive::fields::<StatusFields>("")].concat(),
+        lineage: derive::fields::<Lineage>(""),
+        renaming: derive::fields::<Renaming>(""),
+        unsetting: derive::fields::<Unsetting>(""),
+    }
+});
+
 #[derive(Debug)]
 pub struct Language {
     /// By [`Class`].
@@ -116,19 +146,19 @@ pub struct Language {
 impl Language {
     pub fn new(mut own_fields: Vec<OwnField>) -> Language {
         own_fields.sort_by(|one, other| one.field.name.cmp(&other.field.name));
-        let lineage = [derive::fields::<Lineage>(""), derive::fields::<Renaming>("")].concat();
+        let lineage = [&BUILT_IN.lineage[..], &BUILT_IN.renaming].concat();
         let model = with_directives(type_values(Class::Model, &own_fields));
         let body = with_directives(type_values(Class::Body, &own_fields));
 
-        let mut status = [derive::fields::<Reach>(""), derive::fields::<StatusFields>("")].concat();
+        let mut status = BUILT_IN.status.clone();
         status.extend([data(OwnTier::Status, &own_fields), allow()]);
         let doc = "Body fields, applied as if by a child of the type being worn. Not together with `wear`.";
         let mut status_patch = status.clone();
         status_patch.extend(Operation::ALL.map(|operation| operation.field(&status)));
-        status_patch.extend(derive::fields::<Unsetting>(""));
+        status_patch.extend_from_slice(&BUILT_IN.unsetting);
         for fields in [&mut status, &mut status_patch] {
             fields.insert(2, Field::new(key::OVERRIDE.name, doc, Kind::Table(body.clone())));
-            fields.extend(derive::fields::<Renaming>(""));
+            fields.extend_from_slice(&BUILT_IN.renaming);
         }
 
         let [model, body] = [model, body].map(|fields| [lineage.clone(), fields].concat());
@@ -156,12 +186,7 @@ impl Language {
 }
 
 fn type_values(class: Class, own_fields: &[OwnField]) -> Vec<Field> {
-    let tier = class.name();
-    let mut fields = [derive::fields::<Collision>(tier), derive::fields::<ModelFields>(tier)].concat();
-    fields.extend(derive::fields::<BodyFields<'_>>(tier).into_iter().map(|field| match class {
-        Class::Body => field,
-        _ => Field { kind: BODY_ONLY, ..field },
-    }));
+    let mut fields = BUILT_IN.values[class as usize].clone();
     fields.extend([
         data(if class == Class::Body { OwnTier::Body } else { OwnTier::Model }, own_fields),
         allow(),
@@ -178,7 +203,7 @@ fn type_values(class: Class, own_fields: &[OwnField]) -> Vec<Field> {
 
 fn with_directives(values: Vec<Field>) -> Vec<Field> {
     let operations = Operation::ALL.map(|operation| operation.field(&values));
-    [values, derive::fields::<Unsetting>(""), operations.to_vec()].concat()
+    values.into_iter().chain(BUILT_IN.unsetting.iter().cloned()).chain(operations).collect()
 }
 
 /// A patch may also write `append.extends` and `remove.extends`.

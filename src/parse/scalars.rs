@@ -212,8 +212,9 @@ impl<'d, 't> Reader<'d, 't> {
             Raw::Table(..) => "a table".to_owned(),
         };
         let written = self.file.slice(node.span);
+        let each = if node.key.span == Span::default() { "each item of " } else { "" };
         let mut error =
-            Diagnostic::new(Code::WrongType, format!("`{}` must be {}", self.place(), kind.describe()))
+            Diagnostic::new(Code::WrongType, format!("{each}`{}` must be {}", self.place(), kind.describe()))
                 .label(node.span, format!("this is {found}"));
         let right = match (kind, &node.raw) {
             (_, Raw::List(_, Made::Header)) => written.get(1..written.len() - 1).map(str::to_owned),

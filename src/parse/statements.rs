@@ -89,7 +89,7 @@ fn next_statement(text: &str, lexer: &mut Lexer<'_>, tokens: &mut Vec<Token>) ->
 }
 
 /// Whether `text` starts with a header that no list's item could be mistaken for.
-fn is_header(text: &str) -> bool {
+pub fn is_header(text: &str) -> bool {
     text.trim_start_matches([' ', '\t']).strip_prefix('[').is_some_and(|rest| {
         let word = rest.strip_prefix('[').unwrap_or(rest).trim_start_matches([' ', '\t']);
         word.starts_with(char::is_alphabetic)

@@ -77,13 +77,13 @@ pub fn nearest_field<'k>(written: &str, table: &'k Kind) -> Option<&'k Field> {
     table
         .offered()
         .find(|field| letters(&field.name) == squeezed)
-        .or_else(|| named(words::nearest(written, table.offered().map(|field| field.name.as_str()))?))
         .or_else(|| {
             SYNONYMS
                 .iter()
                 .filter(|(_, others)| others.contains(&lower.as_str()))
                 .find_map(|(ours, _)| named(ours))
         })
+        .or_else(|| named(words::nearest(written, table.offered().map(|field| field.name.as_str()))?))
 }
 
 /// The tables inside `table` that have a field of this name, each with the path to it.

@@ -39,25 +39,36 @@ impl Files for Disk {
     }
 
     fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let old = fs::metadata(path).ok();
-        // Renaming over `/dev/null` or a pipe would put a plain file in its place.
-        if old.as_ref().is_some_and(|old| kind(old.file_type()) == FileKind::Other) {
-            return fs::write(path, bytes);
-        }
-        // A link stays a link: it is its target that is replaced.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-
-        let create = |path: &Path| fs::OpenOptions::new().write(true).create_new(true).open(path);
-        let mut draft = tempfile::Builder::new().prefix(".bodyc-").make_in(folder, create)?;
-        draft.as_file_mut().write_all(bytes)?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_data()?;
-        draft.persist(&path).map(drop).map_err(|failure| failure.error)
+        replace(path, bytes, fs::File::sync_data)
     }
+
+    fn replace_quickly(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        replace(path, bytes, |_| Ok(()))
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8], settle: fn(&fs::File) -> io::Result<()>) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // Renaming over `/dev/null` or a pipe would put a plain file in its place.
+    if old.as_ref().is_some_and(|old| kind(old.file_type()) == FileKind::Other) {
+        return fs::write(path, bytes);
+    }
+    // A link stays a link: it is its target that is replaced.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+
+    let create = |path: &Path| fs::OpenOptions::new().write(true).create_new(true).open(path);
+    let mut draft = tempfile::Builder::new().prefix(".bodyc-").make_in(folder, create)?;
+    draft.as_file_mut().write_all(bytes)?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    settle(draft.as_file())?;
+    let file = draft.persist(&path).map_err(|failure| failure.error)?;
+    // Renaming touched the folder. If that is in a depfile, Make must not find the file older than it.
+    let _ = fs::metadata(folder).and_then(|folder| file.set_modified(folder.modified()?));
+    Ok(())
 }
 
 fn kind(of: fs::FileType) -> FileKind {

@@ -22,6 +22,16 @@ pub trait Files: Sync {
     /// Gives `path` these bytes, or leaves it as it was. No reader sees anything in between.
     fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
 
+    /// The same without waiting for the drive, for a file that is made again after a power cut.
+    fn replace_quickly(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.replace(path, bytes)
+    }
+
+    /// [`Files::read`], for a caller with no stamp.
+    fn read_all(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.read(path, &self.stamp(path)?, limit)
+    }
+
     /// The bytes of the regular file that `stamp` describes, or `FileTooLarge` if they pass `limit`.
     fn read(&self, path: &Path, stamp: &Stamp, limit: u64) -> io::Result<Vec<u8>> {
         stamp.require_file()?;

@@ -38,14 +38,6 @@ impl Span {
     pub fn to(self, last: Span) -> Span {
         if self.file == last.file { Span { end: last.end.max(self.end), ..self } } else { self }
     }
-
-    pub fn contains(self, inner: Span) -> bool {
-        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
-    }
-
-    pub fn after(self) -> Span {
-        Span { start: self.end, ..self }
-    }
 }
 
 /// Both count from 1, and a column is a character.

@@ -12,7 +12,8 @@ use super::Diagnostic;
 use crate::source::{Sources, path};
 
 /// How diagnostics are printed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// Source excerpts, on standard error
     #[default]
@@ -46,6 +47,13 @@ impl Renderer<'_> {
         diagnostics.iter().try_for_each(|diagnostic| writeln!(out, "{}", one(self, diagnostic)))
     }
 
+    pub fn text(&self, format: Format, diagnostics: &[Diagnostic]) -> String {
+        let mut text = Vec::new();
+        // Writing to a vector cannot fail.
+        let _ = self.write(format, diagnostics, &mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
     fn openable(&self, path: &str) -> String {
         let lead = if self.root.starts_with('/') { "/" } else { "" };
         lead.to_owned() + &path::join(self.root, path)
@@ -68,7 +76,7 @@ fn unlike_a_command(line: &str) -> String {
 }
 
 /// The message with its notes and help, for formats that have one field for all three.
-fn whole_message(diagnostic: &Diagnostic) -> String {
+pub fn whole_message(diagnostic: &Diagnostic) -> String {
     let notes = diagnostic.notes.iter().map(|note| format!("\nnote: {}", plain_text(note)));
     let help = diagnostic.help.iter().map(|help| format!("\nhelp: {}", help_lines(help).join("\n")));
     [plain_text(&diagnostic.message)].into_iter().chain(notes).chain(help).collect()

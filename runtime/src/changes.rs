@@ -1,0 +1,248 @@
+//! What differs between two packs.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use zerocopy::IntoBytes;
+
+use crate::data::Data;
+use crate::directory::{Pack, Table};
+use crate::id::Id;
+use crate::layout::{
+    EffectRecord, F32, GeometryRecord, MeshRecord, NONE, NameRecord, PartRecord, Record, RotationRecord, Run,
+    Section, StanceRecord, StatusRecord, TypeRecord, U32, Vec3,
+};
+use crate::status::Status;
+use crate::types::Type;
+
+/// What a new pack added, changed and removed. Needs the `alloc` feature.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Models and bodies, those that overrides make included.
+    pub types: Delta,
+    /// Statuses.
+    pub statuses: Delta,
+}
+
+/// Ids, each list ascending.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Delta {
+    /// Those that the old pack did not have under any name.
+    pub added: Vec<Id>,
+    /// Those of the old pack that now give other values, or a new name.
+    pub changed: Vec<Id>,
+    /// Those of the old pack that no longer resolve.
+    pub removed: Vec<Id>,
+}
+
+impl Changes {
+    /// Compares values, and not where they came from: a type that only changed its parents is the same.
+    pub fn between(old: &Pack<'_>, new: &Pack<'_>) -> Changes {
+        let mut pair = Pair { sides: [Side::new(*old), Side::new(*new)], geometries: BTreeMap::new() };
+        let types = Delta::new(
+            [old.types(), new.types()],
+            Type::id,
+            |id| new.get(id).ok(),
+            |old, new| pair.types(old, new),
+        );
+        let statuses = Delta::new(
+            [old.statuses(), new.statuses()],
+            Status::id,
+            |id| new.status(id).ok(),
+            |old, new| pair.statuses(old, new),
+        );
+        Changes { types, statuses }
+    }
+
+    /// Whether a game would see no difference.
+    pub fn is_empty(&self) -> bool {
+        *self == Changes::default()
+    }
+}
+
+impl Delta {
+    fn new<T>(
+        [old, new]: [impl Iterator<Item = T>; 2],
+        id: fn(&T) -> Id,
+        find: impl Fn(Id) -> Option<T>,
+        mut is_same: impl FnMut(&T, &T) -> bool,
+    ) -> Delta {
+        let (mut delta, mut new, mut renamed) = (Delta::default(), new.peekable(), BTreeSet::new());
+        for old in old {
+            delta
+                .added
+                .extend(core::iter::from_fn(|| new.next_if(|new| id(new) < id(&old))).map(|new| id(&new)));
+            match new.next_if(|new| id(new) == id(&old)) {
+                Some(new) => delta.changed.extend((!is_same(&old, &new)).then(|| id(&old))),
+                None => match find(id(&old)) {
+                    Some(new) => {
+                        renamed.insert(id(&new));
+                        delta.changed.push(id(&old));
+                    }
+                    None => delta.removed.push(id(&old)),
+                },
+            }
+        }
+        delta.added.extend(new.map(|new| id(&new)));
+        delta.added.retain(|id| !renamed.contains(id));
+        delta
+    }
+}
+
+/// A pack with the tables that every type is compared through.
+struct Side<'a> {
+    pack: Pack<'a>,
+    names: Table<'a, NameRecord>,
+    stances: Table<'a, StanceRecord>,
+    parts: Table<'a, PartRecord>,
+    liquids: Table<'a, U32>,
+    has_data: bool,
+}
+
+impl<'a> Side<'a> {
+    fn new(pack: Pack<'a>) -> Side<'a> {
+        Side {
+            pack,
+            names: pack.table(Section::Names),
+            stances: pack.table(Section::Stances),
+            parts: pack.table(Section::Parts),
+            liquids: pack.table(Section::Liquids),
+            has_data: pack.count(Section::Data) > 0,
+        }
+    }
+}
+
+/// Each comparison takes what the old pack has, then what the new one has. Records are compared as
+/// bytes, apart from their indices, which mean something only in their own pack.
+struct Pair<'a> {
+    sides: [Side<'a>; 2],
+    /// Many parts can share one large hull.
+    geometries: BTreeMap<[u32; 2], bool>,
+}
+
+impl<'a> Pair<'a> {
+    fn types(&mut self, old: &Type<'_>, new: &Type<'_>) -> bool {
+        let (a, b) = (old.record, new.record);
+        let mut like =
+            TypeRecord { name: a.name, base: a.base, mesh: a.mesh, stances: a.stances, parts: a.parts, ..*b };
+        (like.body.swims_in, like.body.breathes_in) = (a.body.swims_in, a.body.breathes_in);
+        a.as_bytes() == like.as_bytes()
+            && self.liquids([a.body.swims_in, b.body.swims_in])
+            && self.liquids([a.body.breathes_in, b.body.breathes_in])
+            && self.each([a.stances, b.stances], Self::stance)
+            && self.each([a.parts, b.parts], Self::part)
+            && self.meshes([a.mesh, b.mesh])
+            && self.data(Section::TypeData, [old.index, new.index])
+    }
+
+    fn each(&mut self, [old, new]: [Run; 2], is_same: fn(&mut Self, [usize; 2]) -> bool) -> bool {
+        old.count == new.count && old.range().zip(new.range()).all(|indices| is_same(self, indices.into()))
+    }
+
+    fn names(&self, [old, new]: [U32; 2]) -> bool {
+        self.sides[0].names.at(old).id == self.sides[1].names.at(new).id
+    }
+
+    fn liquids(&mut self, runs: [Run; 2]) -> bool {
+        self.each(runs, |pair, [a, b]| {
+            pair.names([*pair.sides[0].liquids.checked(a), *pair.sides[1].liquids.checked(b)])
+        })
+    }
+
+    fn stance(&mut self, [old, new]: [usize; 2]) -> bool {
+        let (a, b) = (self.sides[0].stances.checked(old), self.sides[1].stances.checked(new));
+        a.as_bytes() == StanceRecord { name: a.name, parts: a.parts, ..*b }.as_bytes()
+            && self.names([a.name, b.name])
+            && self.each([a.parts, b.parts], Self::part)
+    }
+
+    fn part(&mut self, [old, new]: [usize; 2]) -> bool {
+        let (a, b) = (self.sides[0].parts.checked(old), self.sides[1].parts.checked(new));
+        let rotations = || {
+            self.records::<RotationRecord>(Section::Rotations, [a.rotation, b.rotation])
+                .map(|it| it.map(IntoBytes::as_bytes))
+        };
+        a.as_bytes()
+            == PartRecord { name: a.name, rotation: a.rotation, geometry: a.geometry, ..*b }.as_bytes()
+            && self.names([a.name, b.name])
+            && (are_none([a.rotation, b.rotation]) || rotations()[0] == rotations()[1])
+            && self.geometry([a.geometry, b.geometry])
+            && self.data(Section::PartData, [old, new])
+    }
+
+    fn records<R: Record>(&self, section: Section, indices: [U32; 2]) -> [Option<&'a R>; 2] {
+        [0, 1].map(|side| self.sides[side].pack.table(section).get(indices[side].get() as usize))
+    }
+
+    fn runs<R: Record>(&self, section: Section, runs: [Run; 2]) -> bool {
+        let [old, new] = [0, 1]
+            .map(|side| self.sides[side].pack.table::<R>(section).run(runs[side]).map(IntoBytes::as_bytes));
+        old.eq(new)
+    }
+
+    fn geometry(&mut self, indices: [U32; 2]) -> bool {
+        if are_none(indices) {
+            return true;
+        }
+        if let Some(&known) = self.geometries.get(&indices.map(U32::get)) {
+            return known;
+        }
+        let [Some(a), Some(b)] = self.records::<GeometryRecord>(Section::Geometries, indices) else {
+            return false;
+        };
+        let is_same = self.runs::<Vec3>(Section::Points, [a.points, b.points])
+            && self.runs::<[U32; 3]>(Section::Triangles, [a.triangles, b.triangles])
+            && self.runs::<[F32; 4]>(Section::Planes, [a.planes, b.planes]);
+        *self.geometries.entry(indices.map(U32::get)).or_insert(is_same)
+    }
+
+    fn meshes(&self, indices: [U32; 2]) -> bool {
+        are_none(indices)
+            || matches!(self.records::<MeshRecord>(Section::Meshes, indices), [Some(a), Some(b)]
+                if self.names([a.path, b.path]) && self.runs::<U32>(Section::HiddenNodes, [a.hidden_nodes, b.hidden_nodes]))
+    }
+
+    fn data(&self, owners: Section, indices: [usize; 2]) -> bool {
+        let fields = |side: usize| Data::of(self.sides[side].pack, owners, indices[side]).fields();
+        !(self.sides[0].has_data || self.sides[1].has_data)
+            || fields(0).len() == fields(1).len()
+                && fields(0)
+                    .zip(fields(1))
+                    .all(|(a, b)| a.id() == b.id() && a.value() == b.value() && a.values().eq(b.values()))
+    }
+
+    /// A status that reaches a new body, or no longer reaches a deleted one, is still the same.
+    fn statuses(&self, old: &Status<'_>, new: &Status<'_>) -> bool {
+        let (a, b) = (old.record, new.record);
+        let [old_pack, new_pack] = [0, 1].map(|side| self.sides[side].pack);
+        let treats_alike = |victim: Id| {
+            let (Ok(before), Ok(after)) = (old_pack.body(victim), new_pack.body(victim)) else { return true };
+            let wears_alike = match (old.wears(&before), new.wears(&after)) {
+                (Some(was), Some(now)) => new_pack.get(was.id()).is_ok_and(|it| it.id() == now.id()),
+                (was, now) => was.is_none() && now.is_none(),
+            };
+            wears_alike && old.applies_to(&before) == new.applies_to(&after)
+        };
+        let listed = |pack: Pack<'a>, record: &StatusRecord| {
+            let effects = pack.table::<EffectRecord>(Section::Effects).run(record.effects);
+            effects.map(move |effect| Type::at(pack, effect.victim.get() as usize).id())
+        };
+        let usual = self.records::<TypeRecord>(Section::Types, [a.outcome, b.outcome]);
+        let has_same_usual = match usual {
+            [Some(was), Some(now)] => was.id == now.id,
+            _ => a.outcome == b.outcome,
+        };
+        a.as_bytes() == StatusRecord { name: a.name, outcome: a.outcome, effects: a.effects, ..*b }.as_bytes()
+            && self.data(Section::StatusData, [old.index, new.index])
+            && match has_same_usual {
+                true => listed(old_pack, a).chain(listed(new_pack, b)).all(treats_alike),
+                false => old_pack.types().map(|it| it.id()).all(treats_alike),
+            }
+    }
+}
+
+fn are_none(indices: [U32; 2]) -> bool {
+    indices.iter().all(|&index| index == NONE)
+}

@@ -1,0 +1,51 @@
+//! `build --depfile`: one rule that both Make and Ninja read.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::compiler::Compiler;
+
+/// Stands in for a name that cannot be written. It never exists, so the pack is never taken to be current.
+const ALWAYS: &str = ".bodyc-always-rebuild";
+
+pub struct Rule {
+    pub text: String,
+    pub inexpressible: Vec<String>,
+}
+
+/// Folders are listed too, so that a new file starts a rebuild. Each name also gets an empty rule, so
+/// that a deleted file starts one and does not stop Make.
+pub fn rule(target: &Path, compiler: &Compiler) -> Rule {
+    let (root, inputs) = (compiler.project().shown_root(), compiler.inputs());
+    // The root is not tidied: after a link, `..` need not lead back.
+    let from_here = |path: &String| match (root.as_str(), path.as_str()) {
+        (root, "") => root.to_owned(),
+        (".", path) => path.to_owned(),
+        (root, path) => format!("{}/{path}", root.trim_end_matches('/')),
+    };
+    let all: BTreeSet<String> = inputs.files.iter().chain(&inputs.folders).map(from_here).collect();
+    let (expressible, inexpressible): (Vec<String>, Vec<String>) =
+        all.into_iter().partition(|name| is_expressible(name));
+    let names: Vec<String> = expressible
+        .iter()
+        .map(|name| escaped(name))
+        .chain(inexpressible.first().map(|_| ALWAYS.to_owned()))
+        .collect();
+
+    let target = escaped(&target.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+    let prerequisites: String = names.iter().map(|name| format!(" \\\n  {name}")).collect();
+    let empty_rules: String = names.iter().map(|name| format!("\n{name}:\n")).collect();
+    Rule { text: format!("{target}:{prerequisites}\n{empty_rules}"), inexpressible }
+}
+
+/// Make has no escape for these that Ninja also reads. To Make, `a(b)` is a member of an archive.
+fn is_expressible(name: &str) -> bool {
+    let is_special = |character: char| character.is_control() || "\\%=;|*?<>^`".contains(character);
+    !(name.contains(is_special) || name.ends_with([')', ' ', ':']) || name.starts_with('~'))
+}
+
+fn escaped(name: &str) -> String {
+    let (drive, rest) =
+        name.split_at(if cfg!(windows) && name.as_bytes().get(1) == Some(&b':') { 2 } else { 0 });
+    drive.to_owned() + &rest.replace('$', "$$").replace(' ', "\\ ").replace('#', "\\#").replace(':', "\\:")
+}

@@ -1,0 +1,26 @@
+//! `bodyc diff`.
+
+use super::arguments::Diff as Arguments;
+use super::console::{Console, Failure, Outcome};
+use super::inspect::open;
+use crate::describe::Diff;
+use crate::diagnostic::plain_text;
+
+pub fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
+    let (old, new) = (console.read_pack(&arguments.old)?, console.read_pack(&arguments.new)?);
+    let diff = Diff::new(&open(&old, &arguments.old)?, &open(&new, &arguments.new)?);
+    if arguments.json {
+        console.print(|out| writeln!(out, "{:#}", diff.to_json()))?;
+    } else {
+        let lines = [diff.lines(), diff.breaking_lines()].concat();
+        console.print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", plain_text(line))))?;
+        if lines.is_empty() {
+            console.say("No value differs.");
+        }
+    }
+    if arguments.deny_breaking && diff.is_breaking() {
+        let cure = "put a renamed type's or status's old name in its `renamed_from`";
+        return Err(Failure::Wrong(format!("an id of the old pack no longer resolves; {cure}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! `bodyc init`.
+
+use std::io;
+use std::path::Path;
+
+use super::arguments::Init;
+use super::console::{Console, Failure, Outcome};
+use crate::compiler::{Compiler, Project, Suspects};
+use crate::diagnostic::Format;
+use crate::language::{schema, settings};
+
+const SETTINGS: &str = include_str!("starter/bodyc.toml");
+const TYPES: [(&str, &str); 2] = [
+    ("types/humans.toml", include_str!("starter/humans.toml")),
+    ("types/props.toml", include_str!("starter/props.toml")),
+];
+const EDITORS: [(&str, &str); 2] = [
+    (".taplo.toml", include_str!("starter/taplo.toml")),
+    (".tombi.toml", include_str!("starter/tombi.toml")),
+];
+
+pub fn run(Init { folder }: &Init, console: &mut Console<'_>) -> Outcome {
+    let is_new = create(console, folder, settings::FILE_NAME, SETTINGS)?;
+    let mut compiler = Compiler::new(Project::folder(folder));
+    console.update(&mut compiler, &Suspects::default());
+    // The starter's types could clash with a project's own.
+    if is_new && compiler.extent() == 0 {
+        TYPES.iter().try_for_each(|(name, text)| create(console, folder, name, text).map(drop))?;
+    }
+    let Some(language) = compiler.language() else {
+        return console.show_diagnostics(&compiler, Format::Human).and(Err(Failure::Refused));
+    };
+    create(console, folder, "schema/types.schema.json", &schema::for_types(language))?;
+    create(console, folder, "schema/settings.schema.json", &schema::for_settings())?;
+    EDITORS.iter().try_for_each(|(name, text)| create(console, folder, name, text).map(drop))?;
+    console.say(format_args!("Now try `bodyc check` in {}.", folder.display()));
+    Ok(())
+}
+
+/// Says whether the file is new.
+fn create(console: &mut Console<'_>, folder: &Path, name: &str, text: &str) -> Result<bool, Failure> {
+    let path = folder.join(name);
+    // A listing shows even a link that leads nowhere.
+    let listed = console.files.list(path.parent().unwrap_or(folder));
+    let is_new = match listed {
+        Ok(entries) => {
+            entries.iter().all(|entry| !entry.name.eq_ignore_ascii_case(path.file_name().unwrap_or_default()))
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => true,
+        Err(error) => return Err(Failure::file("write", &path, &error)),
+    };
+    if is_new {
+        console
+            .files
+            .replace(&path, text.as_bytes())
+            .map_err(|error| Failure::file("write", &path, &error))?;
+    }
+    console.say(format_args!("{} {}", if is_new { "Created" } else { "Kept   " }, path.display()));
+    Ok(is_new)
+}

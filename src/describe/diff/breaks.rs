@@ -1,0 +1,76 @@
+//! Ids that a saved game or a program may hold, and that no longer resolve.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bodyc_runtime::{Id, Pack, Type};
+use serde_json::{Value as Json, json};
+
+use crate::diagnostic::words;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Break<'a> {
+    kind: &'static str,
+    name: &'a str,
+    /// The type that had the stance or part.
+    owner: Option<&'a str>,
+}
+
+impl Break<'_> {
+    pub fn to_json(&self) -> Json {
+        json!({ "kind": self.kind, "name": self.name, "id": Id::of(self.name).to_string(), "type": self.owner })
+    }
+}
+
+pub fn find<'a>(old: &Pack<'a>, new: &Pack<'a>, removed: &[Id], changed: &[[Type<'a>; 2]]) -> Vec<Break<'a>> {
+    let types = removed
+        .iter()
+        .filter_map(|&id| Some(old.get(id).ok()?.name()))
+        .chain(old.renamed_types().map(|(name, _)| name));
+    let statuses = old.statuses().map(|it| it.name()).chain(old.renamed_statuses().map(|(name, _)| name));
+    let gone = |kind| move |name| Break { kind, name, owner: None };
+    let present: BTreeSet<Id> = new.renamed_types().map(|(name, _)| Id::of(name)).collect();
+    let is_lost = |name: &&str| {
+        !present.contains(&Id::of(name))
+            && (removed.binary_search(&Id::of(name)).is_ok() || new.get(name).is_err())
+    };
+    let mut breaks: Vec<Break<'a>> = types.filter(is_lost).map(gone("type")).collect();
+    breaks.extend(statuses.filter(|name| new.status(name).is_err()).map(gone("status")));
+
+    let stances = |it: &Type<'a>| it.as_body().into_iter().flat_map(|body| body.stances());
+    let stance_names = |it: &Type<'a>| stances(it).map(|stance| stance.name()).collect::<BTreeSet<_>>();
+    let part_names = |it: &Type<'a>| {
+        it.parts()
+            .chain(stances(it).flat_map(|it| it.parts()))
+            .map(|part| part.name())
+            .collect::<BTreeSet<_>>()
+    };
+    for [was, now] in changed {
+        for (kind, before, after) in
+            [("stance", stance_names(was), stance_names(now)), ("part", part_names(was), part_names(now))]
+        {
+            breaks.extend(before.difference(&after).map(|&name| Break {
+                kind,
+                name,
+                owner: Some(now.name()),
+            }));
+        }
+    }
+    breaks.sort_unstable();
+    breaks
+}
+
+pub fn lines(breaks: &[Break<'_>]) -> Vec<String> {
+    let mut grouped: BTreeMap<(&str, Option<&str>), Vec<&str>> = BTreeMap::new();
+    for it in breaks {
+        grouped.entry((it.kind, it.owner.map(|_| it.name))).or_default().push(it.owner.unwrap_or(it.name));
+    }
+    let line = |((kind, name), names): ((&str, Option<&str>), Vec<&str>)| match name {
+        Some(name) => format!("breaking: the {kind} `{name}` no longer resolves in {}", words::a_few(names)),
+        None => format!(
+            "breaking: {} no longer resolving: {}",
+            words::counted(names.len(), kind),
+            words::a_few(names)
+        ),
+    };
+    grouped.into_iter().map(line).collect()
+}

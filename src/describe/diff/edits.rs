@@ -1,0 +1,218 @@
+//! The values that differ in one type or status, less those that only follow from the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use bodyc_runtime::{Body, Pack, Status, Type};
+use serde_json::{Value as Json, json};
+
+use crate::describe::flat::flatten;
+use crate::describe::json::{of_status as describe_status, of_type as describe_type};
+use crate::diagnostic::words;
+use crate::language::types::STEPS_IN_A_HEIGHT;
+
+/// Null stands for a value, stance or part that is not there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub path: String,
+    pub old: Json,
+    pub new: Json,
+}
+
+type Values = BTreeMap<String, Json>;
+
+impl Edit {
+    /// Whether one edit to a shared ancestor could explain both: by the same result, factor or amount.
+    pub fn is_like(&self, other: &Edit) -> bool {
+        let numbers = |edit: &Edit| edit.old.as_f64().zip(edit.new.as_f64());
+        let items = |list: &Json| -> Option<BTreeSet<String>> {
+            Some(list.as_array()?.iter().map(Json::to_string).collect())
+        };
+        let difference =
+            |edit: &Edit| Some(&items(&edit.old)? ^ &items(&edit.new)?).filter(|it| !it.is_empty());
+        match (numbers(self), numbers(other)) {
+            _ if self.path != other.path => false,
+            _ if self.new == other.new => true,
+            (Some((a, b)), Some((c, d))) => {
+                (a != 0.0 && c != 0.0 && is_close(b / a, d / c)) || is_close(b + c, d + a)
+            }
+            _ if self.old.is_array() && self.old[0].is_number() => {
+                are_proportional([&self.old, &self.new], [&other.old, &other.new])
+            }
+            _ => difference(self).is_some_and(|ours| Some(ours) == difference(other)),
+        }
+    }
+}
+
+fn is_close(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-6 * one.abs().max(other.abs())
+}
+
+fn numbers(value: &Json) -> Vec<f64> {
+    value.as_array().map_or_else(
+        || value.as_f64().into_iter().collect(),
+        |items| items.iter().filter_map(Json::as_f64).collect(),
+    )
+}
+
+fn are_proportional(ours: [&Json; 2], theirs: [&Json; 2]) -> bool {
+    let [ours, theirs] = [ours, theirs].map(|pair| pair.map(numbers).concat());
+    let factor =
+        ours.iter().zip(&theirs).find(|(ours, _)| **ours != 0.0).map_or(1.0, |(ours, theirs)| theirs / ours);
+    ours.len() == theirs.len()
+        && ours.iter().zip(&theirs).all(|(ours, theirs)| is_close(ours * factor, *theirs))
+}
+
+pub fn of_type(pair: &[Type<'_>; 2]) -> Vec<Edit> {
+    let [old, new]: [Values; 2] = pair.each_ref().map(|it| flatten(describe_type(it)).into_iter().collect());
+    let is_bookkeeping = |path: &str| ["id", "ancestors", "base", "hidden_nodes"].contains(&path);
+    let mut edits: Vec<Edit> = differences(&old, &new).filter(|it| !is_bookkeeping(&it.path)).collect();
+    if edits.is_empty() && pair[0].id() == pair[1].id() {
+        // Its measures are the same, so it is the points of a node that moved.
+        return vec![Edit { path: "collision".to_owned(), old: json!("old"), new: json!("new") }];
+    }
+    edits.retain(|edit| !follows(edit, [&old, &new]));
+
+    // A stance or part that came or went is one edit, and not one for each of its values.
+    let tables: Vec<Edit> = edits
+        .iter()
+        .filter(|it| it.old.is_null() || it.new.is_null())
+        .filter_map(|it| {
+            Some(Edit {
+                path: it.path.strip_suffix(".kind").filter(|it| !it.starts_with("data"))?.to_owned(),
+                ..it.clone()
+            })
+        })
+        .collect();
+    let whole: BTreeSet<&str> = tables.iter().map(|it| it.path.as_str()).collect();
+    let is_inside = |path: &str| path.match_indices('.').any(|(dot, _)| whole.contains(&path[..dot]));
+    edits.retain(|edit| !is_inside(&edit.path));
+    edits.extend(tables.iter().filter(|it| !is_inside(&it.path)).cloned());
+    edits
+}
+
+fn differences<'v>(old: &'v Values, new: &'v Values) -> impl Iterator<Item = Edit> + 'v {
+    let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
+    paths.filter(|path| old.get(*path) != new.get(*path)).map(|path| {
+        let value = |values: &Values| values.get(path).cloned().unwrap_or_default();
+        Edit { path: path.clone(), old: value(old), new: value(new) }
+    })
+}
+
+/// Whether `edit` is just what another edit of the same type leads to.
+fn follows(edit: &Edit, sides: [&Values; 2]) -> bool {
+    let (table, key) = edit.path.rsplit_once('.').unwrap_or(("", &edit.path));
+    let number = |side: &Values, path: &str| side.get(path)?.as_f64();
+    let height = |side: &Values, table: &str| {
+        number(side, &format!("{table}.height"))
+            .or(number(side, &format!("{table}.radius")).map(|it| it * 2.0))
+    };
+    let mirrors = |path: &str| sides.iter().all(|side| side.get(path) == side.get(&edit.path));
+    let scaled_by = |power: i32| {
+        let factor = number(sides[1], "scale")
+            .zip(number(sides[0], "scale"))
+            .map_or(1.0, |(new, old)| (new / old).powi(power));
+        let (old, new) = (numbers(&edit.old), numbers(&edit.new));
+        old.len() == new.len()
+            && !old.is_empty()
+            && old.iter().zip(new).all(|(old, new)| is_close(old * factor, new))
+    };
+    let share = |side: &Values, of: &str| Some(number(side, &edit.path)? / height(side, of)?);
+    let is_stance = table.starts_with("stance.") && !table.contains(".part.");
+    match key {
+        _ if table == "data" || table.ends_with(".data") => false,
+        _ if is_stance && key != "kind" && mirrors(&format!("shape.{key}")) => true,
+        "kind" => is_stance && mirrors("shape.kind") && !edit.old.is_null() && !edit.new.is_null(),
+        "stops" => !table.is_empty() && mirrors("stops"),
+        "step_height"
+            if sides
+                .iter()
+                .all(|side| share(side, "shape").is_some_and(|it| is_close(it * STEPS_IN_A_HEIGHT, 1.0))) =>
+        {
+            true
+        }
+        "eye_height" => {
+            share(sides[0], table).zip(share(sides[1], table)).is_some_and(|(old, new)| is_close(old, new))
+        }
+        "at" if table == "shape"
+            && sides.iter().all(|side| {
+                side.get("shape.at").map(numbers) == height(side, table).map(|it| vec![0.0, it / 2.0, 0.0])
+            }) =>
+        {
+            true
+        }
+        "width" | "height" | "depth" | "radius" | "at" | "step_height" | "aabb_min" | "aabb_max" => {
+            scaled_by(1)
+        }
+        "area" => scaled_by(2),
+        "volume" => scaled_by(3),
+        _ => false,
+    }
+}
+
+pub fn of_status(pair: [&Status<'_>; 2], packs: [&Pack<'_>; 2]) -> Vec<Edit> {
+    let [old, new]: [Values; 2] = pair.map(|it| flatten(describe_status(it, &[])).into_iter().collect());
+    let mut edits: Vec<Edit> = differences(&old, &new).filter(|it| it.path != "id").collect();
+
+    let (mut victims, mut costumes): ([Vec<&str>; 2], BTreeSet<[Option<&str>; 2]>) = Default::default();
+    let bodies = packs[0].types().filter_map(|it| it.as_body()).filter(|body| body.base().is_none());
+    for sides in bodies.filter_map(|body| Some([body, packs[1].body(body.id()).ok()?])) {
+        let name = |worn: Option<Body<'_>>| {
+            worn.and_then(|it| packs[1].get(it.id()).ok().filter(|_| it.base().is_none())).map(|it| it.name())
+        };
+        match [0, 1].map(|side| pair[side].applies_to(&sides[side])) {
+            [true, false] => victims[0].push(sides[1].name()),
+            [false, true] => victims[1].push(sides[1].name()),
+            _ => {
+                let was = pair[0].wears(&sides[0]).filter(|it| it.base().is_none());
+                costumes.insert([name(was).or(was.map(|it| it.name())), name(pair[1].wears(&sides[1]))]);
+            }
+        }
+    }
+    victims.iter_mut().for_each(|names| names.sort_unstable());
+    edits.extend((victims != [[""; 0]; 2]).then(|| Edit {
+        path: "applies_to".to_owned(),
+        old: json!(victims[0]),
+        new: json!(victims[1]),
+    }));
+    let changed = costumes.into_iter().filter(|[old, new]| old != new);
+    edits.extend(changed.map(|[old, new]| Edit {
+        path: "wear".to_owned(),
+        old: json!(old),
+        new: json!(new),
+    }));
+    edits
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn shown(value: &Json) -> String {
+            match value {
+                Json::Null => "none".to_owned(),
+                Json::String(text) => words::clipped(text),
+                Json::Array(items) => {
+                    words::clipped(&format!("[{}]", items.iter().map(shown).collect::<Vec<_>>().join(", ")))
+                }
+                other => other.to_string(),
+            }
+        }
+        let path = self.path.strip_prefix("shape.").filter(|key| *key != "speed").unwrap_or(&self.path);
+        let is_table = matches!(path.split('.').collect::<Vec<_>>()[..], ["shape"] | ["stance" | "part", _]);
+        let names =
+            |list: &Json| words::a_few(list.as_array().into_iter().flatten().filter_map(Json::as_str));
+        match (path, &self.old, &self.new) {
+            ("collision", ..) => f.write_str("its model's collision changed"),
+            ("applies_to", old, new) => {
+                let parts = [("now applies to", names(new)), ("no longer applies to", names(old))];
+                let said = parts
+                    .iter()
+                    .filter(|(_, names)| !names.is_empty())
+                    .map(|(verb, names)| format!("{verb} {names}"));
+                f.write_str(&said.collect::<Vec<_>>().join(", "))
+            }
+            (_, Json::Null, _) if is_table => write!(f, "{path} added"),
+            (_, _, Json::Null) if is_table => write!(f, "{path} removed"),
+            (_, old, new) => write!(f, "{path} {} → {}", shown(old), shown(new)),
+        }
+    }
+}

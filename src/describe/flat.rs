@@ -1,0 +1,49 @@
+//! A type or status as a flat list of paths and values, for comparing and for spreadsheets.
+
+use foldhash::HashMap;
+use serde_json::Value as Json;
+
+/// In the order of `inspect --json`. Paths are as a type file writes them: `stance.crouch.height`.
+pub type Flat = Vec<(String, Json)>;
+
+pub fn flatten(described: Json) -> Flat {
+    let mut flat = Flat::new();
+    for (key, value) in members(described) {
+        match (key.as_str(), value) {
+            ("stances", stances) => {
+                for (name, stance) in members(stances) {
+                    let table = if name == "stand" { "shape".to_owned() } else { format!("stance.{name}") };
+                    push(&table, stance, &mut flat);
+                }
+            }
+            (_, value) => push(&key, value, &mut flat),
+        }
+    }
+    flat
+}
+
+fn members(object: Json) -> impl Iterator<Item = (String, Json)> {
+    if let Json::Object(members) = object { members } else { Default::default() }.into_iter()
+}
+
+fn push(path: &str, value: Json, flat: &mut Flat) {
+    match (value, path.strip_suffix("parts")) {
+        (value @ Json::Object(_), _) => {
+            members(value).for_each(|(key, it)| push(&format!("{path}.{key}"), it, flat))
+        }
+        (Json::Array(parts), Some(owner)) if !path.starts_with("data.") && !path.contains(".data.") => {
+            // Nodes may share a name. The second is `Post_COL#2`.
+            let mut seen: HashMap<String, usize> = HashMap::default();
+            for mut part in parts {
+                let name = part.as_object_mut().and_then(|part| part.shift_remove("name"));
+                let name = name.as_ref().and_then(Json::as_str).unwrap_or_default();
+                let suffix = match *seen.entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(1) {
+                    1 => String::new(),
+                    count => format!("#{count}"),
+                };
+                push(&format!("{owner}part.{name}{suffix}"), part, flat);
+            }
+        }
+        (value, _) => flat.push((path.to_owned(), value)),
+    }
+}

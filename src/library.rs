@@ -1,0 +1,141 @@
+//! The library's one entry point: a build, for `build.rs` and other tools.
+
+use std::path::{Path, PathBuf};
+use std::{error, fmt};
+
+use bodyc_runtime::Pack;
+
+use crate::codegen::{Lang, generate};
+use crate::compiler::{Compiler, Project, Suspects};
+use crate::diagnostic::{Format, Renderer, plain_text, words};
+use crate::language::OwnField;
+use crate::source::Disk;
+
+/// Checks and bakes a project, as `bodyc build` does. It writes no file.
+///
+/// ```
+/// let baked = bodyc::Build::new("content").layers(["base"]).deny_warnings(true).run()?;
+/// let pack = bodyc_runtime::Pack::open(baked.pack())?;
+/// assert!(pack.body("captain").is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Build {
+    path: PathBuf,
+    layers: Option<Vec<String>>,
+    deny_warnings: bool,
+    tell_cargo: bool,
+}
+
+/// What a successful [`Build`] gives.
+#[derive(Debug)]
+pub struct Baked {
+    pack: Vec<u8>,
+    fields: Vec<OwnField>,
+    warnings: String,
+    inputs: Vec<PathBuf>,
+}
+
+/// Why a [`Build`] failed. It displays as the diagnostics that `bodyc check` prints.
+pub struct BuildError(String);
+
+impl Build {
+    /// `path` is a project's folder, or a type file.
+    pub fn new(path: impl Into<PathBuf>) -> Build {
+        Build { path: path.into(), layers: None, deny_warnings: false, tell_cargo: false }
+    }
+
+    /// Uses only these layers.
+    pub fn layers(self, layers: impl IntoIterator<Item = impl Into<String>>) -> Build {
+        Build { layers: Some(layers.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Fails on any warning.
+    pub fn deny_warnings(self, deny_warnings: bool) -> Build {
+        Build { deny_warnings, ..self }
+    }
+
+    /// For a build script: prints the lines that make Cargo show warnings, and run the script again when
+    /// the content changes.
+    pub fn tell_cargo(self, tell_cargo: bool) -> Build {
+        Build { tell_cargo, ..self }
+    }
+
+    /// Runs the build.
+    ///
+    /// # Errors
+    ///
+    /// When the project cannot be read, has errors, or has warnings that are denied.
+    pub fn run(&self) -> Result<Baked, BuildError> {
+        let project = Project::locate(Some(&self.path), &Disk).map_err(|error| {
+            BuildError(format!("cannot read `{}`: {}", self.path.display(), words::reason(&error)))
+        })?;
+        let mut compiler = Compiler::new(Project { layers: self.layers.clone(), ..project });
+        compiler.update(&Disk, &Suspects::default(), &());
+        let pack = compiler.bake().filter(|_| !self.deny_warnings || compiler.diagnostics().is_empty());
+
+        let (root, inputs) = (&compiler.project().root, compiler.inputs());
+        let renderer =
+            Renderer { sources: compiler.sources(), root: &compiler.project().shown_root(), colour: false };
+        if self.tell_cargo {
+            // Cargo looks through the whole of a folder, so the project's own stands for all that is in it.
+            let is_alone = compiler.project().only.is_some();
+            let files = inputs
+                .files
+                .iter()
+                .filter(|path| is_alone || path.starts_with(".."))
+                .map(|path| root.join(path));
+            for path in files.chain((!is_alone).then(|| root.clone())) {
+                println!("cargo::rerun-if-changed={}", plain_text(&path.to_string_lossy()));
+            }
+            let warnings = renderer.text(Format::Short, compiler.diagnostics());
+            warnings.lines().filter(|_| pack.is_some()).for_each(|line| println!("cargo::warning={line}"));
+        }
+        let said = renderer.text(Format::Human, compiler.diagnostics());
+        let Some(pack) = pack else { return Err(BuildError(said)) };
+        let inputs = inputs.files.iter().chain(&inputs.folders).map(|path| root.join(path)).collect();
+        Ok(Baked { pack, fields: compiler.own_fields().to_vec(), warnings: said, inputs })
+    }
+}
+
+impl Baked {
+    /// The pack's bytes.
+    pub fn pack(&self) -> &[u8] {
+        &self.pack
+    }
+
+    /// What `bodyc codegen --lang rust` writes: ids as constants, and typed access to the game's fields.
+    pub fn rust(&self) -> String {
+        generate(
+            Lang::Rust,
+            &Pack::open(&self.pack).expect("the compiler bakes only sound packs"),
+            &self.fields,
+        )
+    }
+
+    /// The warnings as `bodyc check` prints them, or nothing.
+    pub fn warnings(&self) -> &str {
+        &self.warnings
+    }
+
+    /// Every file that was read and every folder that was searched.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().map(PathBuf::as_path)
+    }
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.trim_end())
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and a `main` that returns an error print.
+impl fmt::Debug for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl error::Error for BuildError {}

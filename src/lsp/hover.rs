@@ -1,0 +1,105 @@
+//! Hover: what a field means, what it comes to in this type, and why.
+
+use serde_json::{Value as Json, json};
+
+use super::meaning::{self, Place, Symbol};
+use super::protocol::{self, Answer, code};
+use super::workspace::{Cursor, View};
+use crate::explain::{Explanation, Subject, explain};
+use crate::language::{Kind, name};
+
+const MAX_VALUES: usize = 16;
+
+pub fn hover(cursor: &Cursor<'_>) -> Answer {
+    let Cursor { view, file, word } = cursor;
+    let paragraphs = match meaning::symbol(*view, file, word) {
+        Some(symbol) => about_symbol(*view, symbol),
+        None => about_field(cursor),
+    };
+    Ok(paragraphs.filter(|_| !word.range.is_empty()).map_or(Json::Null, |mut paragraphs| {
+        paragraphs.retain(|paragraph| !paragraph.is_empty());
+        json!({ "contents": { "kind": "markdown", "value": paragraphs.join("\n\n") }, "range": protocol::range(file, word.range.clone()) })
+    }))
+}
+
+fn about_symbol(view: View<'_>, symbol: Symbol) -> Option<Vec<String>> {
+    let graph = view.graph()?;
+    let node = meaning::namespace(graph, symbol.is_status).node(symbol.node);
+    let (place, tier) = (view.compiler.sources().place(node.definition.span), node.definition.class.name());
+    let title = format!(
+        "{}{tier} {}, at {}",
+        if node.is_abstract { "abstract " } else { "" },
+        code(node.name()),
+        code(&place)
+    );
+    let ancestors = if symbol.is_status { &[] } else { graph.ancestors(symbol.node) };
+    let order: Vec<String> = ancestors.iter().map(|&it| code(graph.types.node(it).name())).collect();
+    let order =
+        if order.is_empty() { String::new() } else { format!("Inherits, in order: {}", order.join(", ")) };
+    let is_headline = |it: &&Explanation| {
+        symbol.is_status
+            || ["shape.kind", "shape.width", "shape.height", "shape.depth", "shape.radius", "mesh", "health"]
+                .contains(&it.path.as_str())
+    };
+    let values = values_of(view, symbol);
+    Some(vec![
+        title,
+        order,
+        block(values.iter().filter(is_headline).map(|it| format!("{} = {}\n", it.path, it.value))),
+    ])
+}
+
+fn about_field(Cursor { view, file, word }: &Cursor<'_>) -> Option<Vec<String>> {
+    let path = word.path.iter().chain(word.is_key.then_some(&word.text)).cloned().collect::<Vec<_>>();
+    let inside = match meaning::place(*view, file, &path)? {
+        Place::Inside(inside) => inside,
+        Place::Names { class, .. } => return Some(vec![class.doc().to_owned()]),
+        Place::Top { .. } => return None,
+    };
+    let field = inside.field.filter(|field| !field.is_refused())?;
+    let bounds = if let Kind::Number(bounds) = inside.kind {
+        format!(" {}", bounds.describe())
+    } else {
+        String::new()
+    };
+    let keyword = match inside.kind.single() {
+        Kind::Keyword(all) if !word.is_key => {
+            all.iter().find(|it| name::alike(&it.text, &word.text)).map(|it| it.doc.to_string())
+        }
+        _ => None,
+    };
+    let wanted = inside.value_path.join(".");
+    let owner = view.graph().and_then(|graph| inside.owner_symbol(graph)).filter(|_| !wanted.is_empty());
+    let values = owner.map_or_else(Vec::new, |owner| values_of(*view, owner));
+    Some(vec![
+        format!("{}: {}{}", code(&field.name), inside.kind.describe(), bounds.trim_end()),
+        plain(&field.doc, inside.value_path.iter().any(|key| key == "data") || inside.owner.is_none()),
+        keyword.unwrap_or_default(),
+        block(values.iter().filter(|it| it.is_at_or_under(&wanted)).map(Explanation::to_string)),
+    ])
+}
+
+fn values_of(view: View<'_>, symbol: Symbol) -> Vec<Explanation> {
+    explain(
+        if symbol.is_status { Subject::Status(symbol.node) } else { Subject::Type(symbol.node, None) },
+        view.compiler,
+    )
+}
+
+/// A game's own doc must not become a link, an image or HTML.
+fn plain(doc: &str, may_be_a_users: bool) -> String {
+    let escape = |it: char| {
+        ["\\"]
+            .into_iter()
+            .filter(move |_| may_be_a_users && "\\[]<>!".contains(it))
+            .flat_map(str::chars)
+            .chain([it])
+    };
+    doc.chars().flat_map(escape).collect()
+}
+
+fn block(values: impl Iterator<Item = String>) -> String {
+    let text: String = values.take(MAX_VALUES).collect();
+    let fence = "`".repeat(text.split(|it| it != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    if text.is_empty() { text } else { format!("{fence}text\n{text}{fence}") }
+}

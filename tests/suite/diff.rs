@@ -1,0 +1,110 @@
+//! `bodyc diff`.
+
+use serde_json::json;
+
+use crate::support::{HUMAN, Project, Run, assert_holds};
+
+fn game() -> String {
+    let heirs: String = (1..=11).map(|it| format!("[body.guard{it}]\nextends = 'soldier'\n")).collect();
+    format!(
+        "{HUMAN}[body.player]\nextends = 'human'\n[body.soldier]\nextends = 'human'\nshape.height = 1.8\nhealth = 80\n\
+         [body.captain]\nextends = 'soldier'\nscale = 1.2\nmultiply.health = 2\n{heirs}\
+         [body.toad]\nshape = {{ kind = 'sphere', radius = 0.1 }}\n[model.gate]\nmesh = 'torii.glb'\n\
+         [status.bloated]\napplies_to = ['human']\noverride.shape.radius = 0.5\n[status.hexed]\nwear = 'toad'\nduration = 30\n"
+    )
+}
+
+fn diff(edits: &[(&str, &str)], flags: &[&str]) -> Run {
+    let holder = Project::default();
+    holder.files.write("old", Project::new(&game()).pack());
+    holder.files.write(
+        "new",
+        Project::new(&edits.iter().fold(game(), |text, (old, new)| text.replace(old, new))).pack(),
+    );
+    holder.run(&[&["diff", "old", "new"], flags].concat())
+}
+
+#[test]
+fn one_edit_reads_as_one_change() {
+    for (old, new, said) in [
+        (
+            "shape.height = 1.8",
+            "shape.height = 1.9",
+            "soldier: height 1.8 → 1.9, and 12 types that extend it",
+        ),
+        ("health = 80", "health = 90", "soldier: health 80 → 90, and 12 types that extend it"),
+        (
+            "health = 80",
+            "health = 80\nappend.swims_in = ['lava']",
+            "soldier: swims_in [water] → [lava, water], and 12 types that extend it",
+        ),
+        ("scale = 1.2", "scale = 1.3", "captain: scale 1.2 → 1.3"),
+        ("height = 1.1", "height = 1.2", "human: stance.crouch.height 1.1 → 1.2, in 14 types that extend it"),
+        ("radius = 0.4 }", "radius = 0.35 }", "human: radius 0.4 → 0.35, in 14 types that extend it"),
+        (
+            "[0, 1.65, 0]",
+            "[0, 1.7, 0]",
+            "human: part.head.at [0, 1.65, 0] → [0, 1.7, 0], in 14 types that extend it",
+        ),
+        ("radius = 0.5", "radius = 0.55", "status bloated: radius 0.5 → 0.55, in 14 types that it makes"),
+        ("scale = 1.2", "scale = 1.2\nstance.prone.height = 0.8", "captain: stance.prone added"),
+        (
+            "duration = 30",
+            "duration = 20\nexcept = ['player']",
+            "status hexed: duration 30 → 20, no longer applies to `player`",
+        ),
+        ("wear = 'toad'", "wear = 'player'", "status hexed: wear toad → player"),
+        ("[body.toad]", "[body.medic]\nextends = 'human'\n[body.toad]", "medic: added"),
+        ("[body.player]", "[body.hero]\nrenamed_from = ['player']", "hero: renamed from player"),
+        ("torii.glb", "torii.pack-kn.glb'#", ""),
+    ] {
+        let out = diff(&[(old, new)], &["--deny-breaking"]).ok().out;
+        assert!(
+            out.trim_end() == said || (said.is_empty() && out.starts_with("gate: mesh torii.glb → ")),
+            "{new}:\n{out}"
+        );
+    }
+    assert_eq!(diff(&[("[body.toad]", "# A comment.\n[body.toad]")], &[]).ok().out, "");
+}
+
+#[test]
+fn an_heir_that_changed_in_its_own_way_is_not_hidden_behind_its_parent() {
+    let out = diff(&[("health = 80", "health = 90"), ("multiply.health = 2", "health = 500")], &[]).ok().out;
+    assert_eq!(out, "captain: health 160 → 500\nsoldier: health 80 → 90, and 11 types that extend it\n");
+}
+
+#[test]
+fn deny_breaking_fails_when_an_id_no_longer_resolves() {
+    for (old, new, kind, name) in [
+        ("[body.player]", "[body.hero]", "type", "player"),
+        ("applies_to = ['human']", "applies_to = ['soldier']", "type", "player+bloated"),
+        ("[status.hexed]", "[status.cursed]", "status", "hexed"),
+        ("scale = 1.2", "scale = 1.2\nunset = ['stance.swim']", "stance", "swim"),
+        ("torii.glb'", "torii.glb'\npart.left.node = 'PillarL_COL'", "part", "PillarL_COL"),
+    ] {
+        assert_eq!(
+            [diff(&[(old, new)], &[]).code, diff(&[(old, new)], &["--deny-breaking"]).code],
+            [0, 1],
+            "{new}"
+        );
+        let report: serde_json::Value = serde_json::from_str(&diff(&[(old, new)], &["--json"]).out).unwrap();
+        assert_holds(&report["breaking"][0], json!({ "kind": kind, "name": name }));
+    }
+
+    let holder = Project::default();
+    let renamed = |line: &str| {
+        Project::new(&format!("[model.a]\n{line}\nshape = {{ kind = 'sphere', radius = 1 }}")).pack()
+    };
+    holder.files.write("old", renamed("renamed_from = ['b']"));
+    holder.files.write("new", renamed(""));
+    assert_eq!(holder.run(&["diff", "old", "new", "--deny-breaking"]).code, 1);
+}
+
+#[test]
+fn json_gives_each_change_with_the_types_that_it_reaches() {
+    let report =
+        serde_json::from_str(&diff(&[("scale = 1.2", "scale = 1.2\nbreath = 5")], &["--json"]).ok().out)
+            .unwrap();
+    let change = json!({ "kind": "type", "name": "captain", "edits": [{ "field": "breath", "old": 20, "new": 5 }], "reaches": [] });
+    assert_holds(&report, json!({ "added": { "types": [] }, "changed": [change], "breaking": [] }));
+}

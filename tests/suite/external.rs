@@ -1,0 +1,352 @@
+//! Tests that need other programs. `.ci/run` installs those, and runs these with `--ignored`.
+
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use crate::support::{Folder, Run, finish, repository};
+
+const BODYC: &str = env!("CARGO_BIN_EXE_bodyc");
+
+fn tool(folder: &Folder, line: &[&str]) -> Run {
+    let binaries = std::path::Path::new(BODYC).parent().unwrap().display();
+    let path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
+    finish(
+        Command::new(line[0])
+            .args(&line[1..])
+            .current_dir(folder.path(""))
+            .env("PATH", path)
+            .env("NO_COLOR", "1"),
+    )
+}
+
+/// The fenced block of a page that starts with this line.
+fn example(page: &str, first_line: &str) -> String {
+    let text = std::fs::read_to_string(repository().join(page)).unwrap();
+    let mut blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1);
+    blocks
+        .find(|block| block.starts_with(first_line))
+        .unwrap_or_else(|| panic!("{page} has no {first_line}"))
+        .to_owned()
+}
+
+#[test]
+#[ignore = "needs make and ninja"]
+fn make_and_ninja_rebuild_when_an_input_is_edited_added_or_deleted() {
+    for (program, file, idle) in
+        [("make", "Makefile", "up to date"), ("ninja", "build.ninja", "no work to do")]
+    {
+        let folder = Folder::new(
+            "# game content/a $1 #2/it's (old).toml\n[model.steps]\nmesh = '../../art work/steps.gltf'",
+        );
+        folder.write("art work/steps.gltf", crate::support::fixture("stairs.gltf").unwrap());
+        folder.write("art work/stairs.bin", crate::support::fixture("stairs.bin").unwrap());
+        folder.write(file, example("docs/pipeline.md", &format!("# {file}")));
+        folder.write("build/keep", "");
+        let rebuilds = |change: &dyn Fn()| {
+            // The file system's clock moves in ticks.
+            let baked = std::fs::metadata(folder.path("build/game.bodypack")).and_then(|it| it.modified());
+            while baked.as_ref().is_ok_and(|&baked| SystemTime::now() < baked + Duration::from_millis(30)) {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            change();
+            let run = tool(&folder, &[program]).ok();
+            assert!(tool(&folder, &[program]).ok().out.contains(idle), "{program} never settles");
+            (run.out + &run.err).contains("Baked")
+        };
+        let new = "game content/new folder/é.toml";
+        assert!(rebuilds(&|| ()));
+        assert!(!rebuilds(&|| ()));
+        assert!(rebuilds(&|| folder.write(new, "[model.a]\nextends = 'steps'")));
+        assert!(rebuilds(&|| folder.write(new, "[model.b]\nextends = 'steps'")));
+        assert!(rebuilds(&|| folder.write("game content/new folder/second.toml", "")));
+        assert!(rebuilds(&|| folder.write("art work/stairs.bin", folder.read("art work/stairs.bin"))));
+        assert!(rebuilds(&|| std::fs::remove_dir_all(folder.path("game content/new folder")).unwrap()));
+    }
+}
+
+/// Every kind of field, alone and as a list, under names and docs that are trouble in some language.
+fn awkward_project() -> Folder {
+    let names = [
+        "type",
+        "self",
+        "Self_",
+        "class",
+        "int",
+        "2fast",
+        "_",
+        "-",
+        "a-b",
+        "a_b",
+        "鳥居",
+        "u9ce5_u5c45",
+        "types",
+        "fields",
+        "equals",
+        "to_string",
+        "option",
+        "some",
+        "pack",
+        "system",
+        "source",
+        "one",
+        "count",
+        "data",
+        "value",
+        "game_content",
+        "str",
+        "bodyc_runtime",
+    ];
+    let doc = r#""*/ /* ??/\n// \\\n</summary> & ```\nfn broken(\n```\n\u202e \u2028 \u0085 \r \u0000 [link] <b> http://a.b \\""#;
+    let quoted = names.map(|name| format!("{name:?}")).join(", ");
+    let mut settings: String = names
+        .iter()
+        .map(|it| {
+            format!("field.'{it}' = {{ type = 'enum', values = [{quoted}], optional = true, doc = {doc} }}\n")
+        })
+        .collect();
+    for (kind, default) in [
+        ("int", "-5000000000"),
+        ("float", "1.5"),
+        ("bool", "true"),
+        ("string", "'é \"x\"'"),
+        ("color", "'#010203'"),
+        ("enum", "'high'"),
+        ("type", "'a-b'"),
+        ("status", "'class'"),
+        ("path", "'types.toml'"),
+    ] {
+        let values = if kind == "enum" { ", values = ['low', 'high']" } else { "" };
+        settings += &format!("field.a_{kind} = {{ type = '{kind}', default = {default}{values} }}\n");
+        settings += &format!(
+            "field.many_{kind} = {{ type = '{kind}', list = true, default = [{default}, {default}]{values} }}\n"
+        );
+    }
+    settings += "field.weak = { type = 'bool', tier = 'part', default = true }\nfield.cost = { type = 'int', tier = 'status', default = 7 }\n";
+    let each =
+        |it: &&str| format!("[body.'{it}']\nextends = 'guard'\nstance.'{it}' = {{}}\n[status.'{it}']\n");
+    let guard = "[body.guard]\nrenamed_from = ['old']\nshape = { kind = 'sphere', radius = 1 }\npart.head = { kind = 'sphere', radius = 1, at = [0, 1, 0] }\n";
+    let folder = Folder::new(&format!(
+        "# game/bodyc.toml\n{settings}# game/types.toml\n{guard}{}",
+        names.iter().map(each).collect::<String>()
+    ));
+    folder.run(&["build", "game", "-o", "pack", "--deny-warnings"]).ok();
+    for (lang, file) in [("rust", "content.rs"), ("c", "content.h"), ("csharp", "Content.cs")] {
+        folder.run(&["codegen", "game", "--lang", lang, "-o", file]).ok();
+    }
+    folder
+}
+
+/// What each program prints: the guard's fields by its old id, a part's, a status's, and one with no value.
+fn expected_output() -> String {
+    let id = bodyc_runtime::Id::of;
+    format!("-5000000000 1.5 1 é \"x\" 010203 1 {} {} types.toml 2 1 1 7 0\n", id("a-b"), id("class"))
+}
+
+#[test]
+#[ignore = "needs a C and a C++ compiler"]
+fn generated_c_compiles_and_reads_the_pack() {
+    let folder = awkward_project();
+    let main = r#"
+        #include "content.h"
+        #include <stdio.h>
+        static unsigned char bytes[1 << 20];
+        int main(void) {
+            size_t size = fread(bytes, 1, sizeof bytes, fopen("pack", "rb"));
+            game_pack pack; game_data it; game_text text, path; game_enum_a_enum word; game_enum_many_enum second; game_enum_class none;
+            int64_t whole, cost; float real; bool flag, weak; uint32_t colour; uint64_t type, status;
+            if (game_open(&pack, bytes, size - 1) || !game_open(&pack, bytes, size)) return 1;
+            it = game_type(&pack, UINT64_C(0xOLD));
+            if (!(game_get_a_int(it, &whole) && game_get_a_float(it, &real) && game_get_a_bool(it, &flag) && game_get_a_string(it, &text)
+                && game_get_a_color(it, &colour) && game_get_a_enum(it, &word) && game_get_a_type(it, &type) && game_get_a_status(it, &status)
+                && game_get_a_path(it, &path) && game_get_many_enum(it, 1, &second) && !game_get_many_int(it, 2, &cost)
+                && game_get_weak(game_part(&pack, GAME_TYPE_GUARD, GAME_PART_HEAD), &weak)
+                && game_get_cost(game_status(&pack, GAME_STATUS_CLASS), &cost))) return 2;
+            printf("%lld %g %d %.*s %06x %d %016llx %016llx %.*s %d %d %d %d %d\n", (long long)whole, (double)real, flag, (int)text.length, text.start,
+                colour, word == GAME_ENUM_A_ENUM_HIGH, (unsigned long long)type, (unsigned long long)status, (int)path.length, path.start,
+                (int)game_count_many_int(it), second == GAME_ENUM_MANY_ENUM_HIGH, weak, (int)cost, game_get_class(it, &none));
+            bytes[size - 1] ^= 1;
+            return game_open(&pack, bytes, size);
+        }"#;
+    folder.write("main.c", main.replace("OLD", &bodyc_runtime::Id::of("old").to_string()));
+    for compiler in [["gcc", "-std=c99", "-xc"], ["g++", "-std=c++11", "-xc++"]] {
+        tool(
+            &folder,
+            &[
+                &compiler[..],
+                &["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror", "main.c", "-o", "main"],
+            ]
+            .concat(),
+        )
+        .ok();
+        assert_eq!(tool(&folder, &[folder.path("main").to_str().unwrap()]).ok().out, expected_output());
+    }
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn generated_csharp_compiles_and_reads_the_pack() {
+    let folder = awkward_project();
+    let main = r#"
+        using GameContent;
+        static class Program {
+            static int Bit(bool? it) => it == true ? 1 : 0;
+            static void Main() {
+                var pack = new Pack(System.IO.File.ReadAllBytes("pack"));
+                var it = pack.Type(0xOLD);
+                System.Console.OutputEncoding = new System.Text.UTF8Encoding(false);
+                System.Console.WriteLine(System.FormattableString.Invariant(
+                    $"{it.AInt} {it.AFloat} {Bit(it.ABool)} {it.AString} {it.AColor:x6} {Bit(it.AEnum == AEnumValue.High)} {it.AType:x16} {it.AStatus:x16} {it.APath} {it.ManyInt.Length} {Bit(it.ManyEnum[1] == ManyEnumValue.High)} {Bit(pack.Part(Types.Guard, Parts.Head).Weak)} {pack.Status(Statuses.Class).Cost} {Bit(it.Class.HasValue)}"));
+            }
+        }"#;
+    folder.write("Main.cs", main.replace("OLD", &bodyc_runtime::Id::of("old").to_string()));
+    tool(
+        &folder,
+        &["mcs", "-warn:4", "-warnaserror", "-doc:doc.xml", "-out:main.exe", "Main.cs", "Content.cs"],
+    )
+    .ok();
+    assert_eq!(tool(&folder, &["mono", "main.exe"]).ok().out, expected_output());
+}
+
+#[test]
+#[ignore = "builds a crate"]
+fn generated_rust_compiles_and_reads_the_pack() {
+    let folder = awkward_project();
+    let runtime = repository().join("runtime");
+    folder.write(
+        "Cargo.toml",
+        format!(
+            "[package]\nname = 'game'\nedition = '2024'\n[dependencies]\nbodyc-runtime.path = {runtime:?}"
+        ),
+    );
+    folder.write("Cargo.lock", std::fs::read(repository().join("Cargo.lock")).unwrap());
+    folder.write(
+        "src/lib.rs",
+        "//! A game.\n#![no_std]\n#![deny(warnings, missing_docs)]\ninclude!(\"../content.rs\");",
+    );
+    let main = r#"
+        use game::{fields::*, parts, statuses, types};
+        fn main() {
+            let bytes = std::fs::read("pack").unwrap();
+            let pack = bodyc_runtime::Pack::open(&bytes).unwrap();
+            let (it, [red, green, blue]) = (pack.get("old").unwrap().data(), a_color(pack.get(types::GUARD).unwrap().data()).unwrap());
+            println!("{} {} {} {} {red:02x}{green:02x}{blue:02x} {} {} {} {} {} {} {} {} {}",
+                a_int(it).unwrap(), a_float(it).unwrap(), u8::from(a_bool(it).unwrap()), a_string(it).unwrap(), u8::from(a_enum(it) == Some(AEnum::High)),
+                a_type(it).unwrap(), a_status(it).unwrap(), a_path(it).unwrap(), many_int(it).unwrap().count(),
+                u8::from(many_enum(it).unwrap().nth(1) == Some(ManyEnum::High)),
+                u8::from(weak(pack.get(types::GUARD).unwrap().part(parts::HEAD).unwrap().data()).unwrap()),
+                cost(pack.status(statuses::CLASS).unwrap().data()).unwrap(), u8::from(class(it).is_some()));
+        }"#;
+    folder.write("src/main.rs", main);
+    let target = format!("{}/generated", env!("CARGO_TARGET_TMPDIR"));
+    assert_eq!(
+        tool(&folder, &["cargo", "run", "-q", "--offline", "--target-dir", &target]).ok().out,
+        expected_output()
+    );
+    tool(&folder, &["cargo", "doc", "-q", "--offline", "--lib", "--no-deps", "--target-dir", &target]).ok();
+}
+
+#[test]
+#[ignore = "needs taplo and tombi"]
+fn taplo_and_tombi_accept_the_content_and_catch_a_typo_once() {
+    let folder = Folder::new("");
+    tool(&folder, &["cp", "-r", repository().join("content/.").to_str().unwrap(), "."]).ok();
+    folder.run(&["init"]).ok();
+    let linters: [&[&str]; 2] = [&["taplo", "lint"], &["tombi", "lint", "--offline"]];
+    linters.iter().for_each(|linter| drop(tool(&folder, linter).ok()));
+
+    for (file, line, typo) in [
+        ("base/props.toml", "[body.x]\nshape = { hieght = 1 }", "hieght"),
+        ("bodyc.toml", "[field.x]\ntyp = 'int'", "typ"),
+    ] {
+        let before = folder.read(file);
+        folder.write(file, [&before[..], b"\n", line.as_bytes(), b"\n"].concat());
+        for linter in linters {
+            let run = tool(&folder, linter);
+            let said = run.out + &run.err;
+            let messages: Vec<&str> =
+                said.lines().filter(|line| line.trim().to_lowercase().starts_with("error:")).collect();
+            assert!(run.code != 0 && messages.len() == 1 && messages[0].contains(typo), "{said}");
+        }
+        folder.write(file, before);
+    }
+}
+
+#[test]
+#[ignore = "needs check-jsonschema, and the SARIF schema at $SARIF_SCHEMA"]
+fn sarif_is_valid_and_so_are_our_schemas() {
+    let text = "[body.a]\n[body.b]\nextends = 'c'\nHealth = 1,5\n[model.d]\nextends = 'é'\n# sub dir/é.toml\n[body.a]\n[body.e]\nextends = 'aa'";
+    let (folder, schema) = (Folder::new(text), std::env::var("SARIF_SCHEMA").unwrap());
+    folder.write("empty/none", "");
+    for project in [".", "empty", folder.path("").to_str().unwrap()] {
+        folder.write("log.json", folder.run(&["check", project, "--format", "sarif"]).out);
+        tool(&folder, &["check-jsonschema", "--schemafile", &schema, "log.json"]).ok();
+    }
+    for ours in ["types", "settings"] {
+        let path = repository().join(format!("schema/{ours}.schema.json"));
+        tool(&folder, &["check-jsonschema", "--check-metaschema", path.to_str().unwrap()]).ok();
+    }
+}
+
+#[test]
+#[ignore = "needs actionlint, pre-commit and git"]
+fn the_ci_recipes_work() {
+    let folder = Folder::new("");
+    folder.run(&["init", "content"]).ok();
+    for file in [".github/workflows/content.yml", ".pre-commit-config.yaml"] {
+        folder.write(file, example("docs/pipeline.md", &format!("# {file}")));
+    }
+    tool(&folder, &["git", "init", "-q"]).ok();
+    tool(&folder, &["git", "add", "."]).ok();
+    tool(&folder, &["actionlint"]).ok();
+    tool(&folder, &["pre-commit", "run", "--all-files"]).ok();
+    let workflow = example("docs/pipeline.md", "# .github/workflows/content.yml");
+    let steps: Vec<&str> = workflow
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("- run: "))
+        .filter(|it| it.starts_with("bodyc"))
+        .collect();
+    assert!(steps.len() >= 2);
+    steps.iter().for_each(|step| drop(tool(&folder, &["sh", "-c", step]).ok()));
+
+    folder.write("content/types/props.toml", "[model.crate]");
+    let refused = tool(&folder, &["pre-commit", "run", "--all-files"]);
+    assert!(refused.code == 1 && refused.out.contains("shapeless-type"), "{refused:#?}");
+    assert!(
+        tool(&folder, &["sh", "-c", steps[0]])
+            .out
+            .starts_with("::error file=content/types/props.toml,line=1")
+    );
+}
+
+#[test]
+#[ignore = "needs Neovim"]
+fn neovim_shows_diagnostics_and_renames_across_files() {
+    let folder = Folder::new("");
+    folder.run(&["init"]).ok();
+    folder.write("guard.toml", "# 🙂\n[body.guard]\nextends = \"soldier\"\n");
+    let session = r#"
+        local function until_(holds) assert(vim.wait(30000, holds), "it never happened") end
+        vim.cmd("edit guard.toml")
+        vim.bo.filetype = "toml"
+        until_(function() return next(vim.lsp.buf_get_clients(0)) ~= nil end)
+        vim.api.nvim_buf_set_lines(0, 3, 3, false, { 'part."𠮷" = { knd = "box" }' })
+        until_(function() return #vim.diagnostic.get(0) == 1 end)
+        local found = vim.diagnostic.get(0)[1]
+        io.write(vim.fn.getline(4):sub(found.col + 1, found.end_col), " ", found.code, "\n")
+        vim.api.nvim_buf_set_lines(0, 3, 4, false, {})
+        until_(function() return #vim.diagnostic.get(0) == 0 end)
+        vim.api.nvim_win_set_cursor(0, { 3, 13 })
+        vim.lsp.buf.rename("trooper")
+        until_(function() return vim.fn.getline(3):find("trooper") ~= nil end)
+        vim.cmd("silent wall")"#;
+    let script = format!(
+        "local ok, why = pcall(function()\n{}\n{session}\nend)\nio.write(tostring(why or ''))\nvim.cmd('qall!')",
+        example("docs/editors.md", "-- Any Neovim")
+    );
+    folder.write(".session.lua", script);
+    assert_eq!(
+        tool(&folder, &["nvim", "--headless", "--clean", "-n", "-c", "luafile .session.lua"]).ok().out,
+        "knd unknown-key\n"
+    );
+    assert!(folder.run(&["explain", "trooper.health"]).ok().out.contains("= 80"));
+}

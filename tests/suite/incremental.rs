@@ -1,0 +1,216 @@
+//! After any edit, the compiler that saw the past agrees with one that did not.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use bodyc::internal::{Format, Session};
+use fastrand::Rng;
+use serde_json::json;
+
+use crate::support::{Project, fixture, seeds};
+use crate::world::{FILES, World, Writes};
+
+const SCENERY: &str =
+    "[model.steps]\nmesh = \"../stairs.gltf\"\n\n[model.wide_steps]\nextends = \"steps\"\nscale = 2\n";
+
+/// A project as a designer sees it: a world, and things done to its files afterwards.
+struct Desk {
+    world: World,
+    settings_line: &'static str,
+    /// Text put at the top of a file, which moves or breaks what follows.
+    prefixes: BTreeMap<String, &'static str>,
+    buffer: Option<(&'static str, Vec<u8>)>,
+    on_disk: BTreeMap<String, Vec<u8>>,
+}
+
+impl Desk {
+    fn edit(&mut self, rng: &mut Rng) {
+        let count = self.world.types.len();
+        let index = rng.usize(..count);
+        let is_tangled = self.is_tangled();
+        let world = &mut self.world;
+        match rng.u8(..16) {
+            0..=2 if !is_tangled => {
+                world.try_to(rng, |world, rng| world.types[index].writes = Writes::random(rng))
+            }
+            3 if !is_tangled => {
+                world.try_to(rng, |world, rng| world.types[index].extends = world.some_names(rng, index))
+            }
+            4 if !is_tangled => world.try_to(rng, |world, rng| world.patch(rng)),
+            0..=4 => *world = World::random(rng),
+            5 => world.types[index].extends = world.some_names(rng, count),
+            6 if count > 1 => drop(world.types.remove(index)),
+            7 => {
+                let renamed = &mut world.types[index];
+                let old = std::mem::replace(&mut renamed.name, format!("r{}", rng.u8(..4)));
+                renamed.renamed_from = if rng.u8(..4) > 0 { vec![old] } else { Vec::new() };
+            }
+            8 => world.types[index].file = rng.usize(..FILES + 1),
+            9 => world.types[index].is_abstract ^= true,
+            10 => {
+                let ally = json!(world.types[rng.usize(..count)].name);
+                world.types[index].writes.values.insert("data.ally".to_owned(), ally);
+            }
+            11 => match world.statuses.first_mut() {
+                Some(status) => drop(status.overrides.values.insert("health".to_owned(), json!(rng.u8(1..)))),
+                None => world.default_armor = rng.u8(..5),
+            },
+            12 => {
+                let lines = [
+                    "",
+                    "",
+                    "# a comment\n",
+                    "lints.buried-part = \"allow\"\n",
+                    "exclude = [\"1\"]\n",
+                    "oops\n",
+                ];
+                self.settings_line = lines[rng.usize(..lines.len())];
+            }
+            13 => {
+                let mut bytes = fixture("stairs.bin").unwrap();
+                let factor = f32::from(rng.u8(1..4));
+                let stretch = |word: &mut [u8; 4]| {
+                    let number = f32::from_le_bytes(*word);
+                    *word = if (0.01..10.0).contains(&number.abs()) { number * factor } else { number }
+                        .to_le_bytes();
+                };
+                bytes.as_chunks_mut().0.iter_mut().for_each(stretch);
+                bytes.truncate(if rng.u8(..6) == 0 { 100 } else { usize::MAX });
+                self.buffer = (rng.u8(..6) > 0)
+                    .then(|| (if rng.u8(..4) == 0 { "Stairs.bin" } else { "stairs.bin" }, bytes));
+            }
+            _ => {
+                let path = self
+                    .on_disk
+                    .keys()
+                    .filter(|path| path.starts_with("base"))
+                    .nth(rng.usize(..3))
+                    .unwrap()
+                    .clone();
+                let prefixes = ["", "\n\n", "# moved\n", "[body.x]\nhealth = 1,5\n", "[body.t0\n"];
+                self.prefixes = [(path, prefixes[rng.usize(..prefixes.len())])].into();
+            }
+        }
+    }
+
+    /// Whether a name may be missing or in a cycle, which the naive model cannot take.
+    fn is_tangled(&self) -> bool {
+        let types = &self.world.types;
+        types.iter().enumerate().any(|(index, it)| {
+            let patched =
+                it.patch.iter().flat_map(|patch| patch.extends.iter().flatten().chain(&patch.more_parents));
+            let is_earlier = |name: &String| types[..index].iter().any(|it| it.name == *name);
+            is_earlier(&it.name) || !it.extends.iter().chain(patched).all(is_earlier)
+        })
+    }
+
+    /// Writes only the files that differ.
+    fn save(&mut self, project: &Project) {
+        let mut texts = self.world.files();
+        texts.insert("base/scenery.toml".to_owned(), SCENERY.to_owned());
+        let prefix = |path: &str| {
+            if path == "bodyc.toml" { self.settings_line } else { self.prefixes.get(path).unwrap_or(&"") }
+        };
+        let mut files: BTreeMap<String, Vec<u8>> = texts
+            .into_iter()
+            .map(|(path, text)| (path.clone(), [prefix(&path), &text].concat().into()))
+            .collect();
+        files.insert("stairs.gltf".to_owned(), fixture("stairs.gltf").unwrap());
+        files.extend(self.buffer.clone().map(|(name, bytes)| (name.to_owned(), bytes)));
+        self.on_disk
+            .keys()
+            .filter(|path| !files.contains_key(*path))
+            .for_each(|path| project.files.remove(path));
+        files
+            .iter()
+            .filter(|(path, bytes)| self.on_disk.get(*path) != Some(bytes))
+            .for_each(|(path, bytes)| project.files.write(path, bytes));
+        self.on_disk = files;
+    }
+}
+
+#[test]
+fn any_sequence_of_edits_gives_the_cold_builds_pack_and_diagnostics() {
+    let (mut packs, mut refusals, mut partial_runs) = (0, 0, 0);
+    for seed in seeds(25) {
+        let rng = &mut Rng::with_seed(seed);
+        let (project, mut warm) = (Project::default(), Session::new("."));
+        let buffer = Some(("stairs.bin", fixture("stairs.bin").unwrap()));
+        let mut desk = Desk {
+            world: World::random(rng),
+            settings_line: "",
+            prefixes: BTreeMap::new(),
+            buffer,
+            on_disk: BTreeMap::new(),
+        };
+        let mut last_good = None;
+        for edit in 0..20 {
+            desk.save(&project);
+            let (work, mut cold) = (warm.update(&project.files), Session::new("."));
+            let cold_work = cold.update(&project.files);
+            assert_eq!(
+                warm.diagnostics(Format::Json),
+                cold.diagnostics(Format::Json),
+                "seed {seed}, edit {edit}"
+            );
+            let pack = cold.pack();
+            assert!(warm.pack() == pack, "seed {seed}, edit {edit}");
+            partial_runs += usize::from(0 < work.types && work.types < cold_work.types);
+
+            *(if pack.is_some() { &mut packs } else { &mut refusals }) += 1;
+            if pack.is_some() {
+                last_good = Some((
+                    desk.world.clone(),
+                    desk.settings_line,
+                    desk.prefixes.clone(),
+                    desk.buffer.clone(),
+                ));
+            }
+            match last_good.clone().filter(|_| pack.is_none() && rng.u8(..3) > 0) {
+                Some(mended) => (desk.world, desk.settings_line, desk.prefixes, desk.buffer) = mended,
+                None => desk.edit(rng),
+            }
+        }
+    }
+    assert!(
+        packs > 150 && refusals > 80 && partial_runs > 100,
+        "{packs} packs, {refusals} refusals, {partial_runs} partial runs"
+    );
+}
+
+#[test]
+fn an_edit_reads_and_resolves_only_what_it_can_reach() {
+    let soldiers = |health: u32, comment: &str| {
+        format!(
+            "{comment}[body.soldier]\nextends = 'human'\nhealth = {health}\n[body.medic]\nextends = 'human'\n"
+        )
+    };
+    let project = Project::with_human(&format!(
+        "# captain.toml\n[body.captain]\nextends = 'soldier'\n# base/scenery.toml\n{SCENERY}"
+    ));
+    project.files.write("soldiers.toml", soldiers(80, ""));
+    let mut session = project.session();
+    project.files.take_opened();
+    let mut after = |path: &str, bytes: &[u8]| {
+        project.files.write(path, bytes);
+        let work = session.update(&project.files);
+        assert!(session.pack() == Some(project.pack()));
+        let opened = project.files.take_opened();
+        // The cold build beside it opened every file once, so those that appear twice are this run's.
+        let twice: Vec<PathBuf> =
+            opened.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0].clone()).collect();
+        ((work.files, work.models, work.types), twice)
+    };
+
+    assert_eq!(
+        after("soldiers.toml", soldiers(90, "").as_bytes()),
+        ((1, 0, 2), vec!["/soldiers.toml".into()])
+    );
+    assert_eq!(after("soldiers.toml", soldiers(90, "# A comment.\n").as_bytes()).0, (1, 0, 0));
+    assert_eq!(after("soldiers.toml", soldiers(90, "# A comment.\n").as_bytes()).0, (0, 0, 0));
+    assert_eq!(after("notes.txt", b"not content"), ((0, 0, 0), vec![]));
+    assert_eq!(after("base/scenery.toml", SCENERY.replace('2', "3").as_bytes()).0, (1, 0, 1));
+    // The same collision again: the model is read, and no type is resolved.
+    assert_eq!(after("stairs.bin", &fixture("stairs.bin").unwrap()).0, (0, 1, 0));
+    assert_eq!(after("stairs.gltf", &fixture("crate.glb").unwrap()).0, (0, 1, 2));
+}

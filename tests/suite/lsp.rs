@@ -1,0 +1,328 @@
+//! `bodyc lsp`, over its real protocol.
+
+use std::collections::BTreeMap;
+use std::io::BufReader;
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use lsp_server::{Message, Notification, Request};
+use serde_json::{Value as Json, json};
+
+use crate::support::{Folder, HUMAN, assert_holds};
+
+struct Editor {
+    folder: Folder,
+    server: Child,
+    messages: Receiver<Message>,
+    /// By file name.
+    diagnostics: BTreeMap<String, Json>,
+    count: i32,
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+const GAME: &str = "\
+# bodyc.toml
+field.ally = { type = 'type', default = 'soldier', doc = 'Who comes when it calls.' }
+# soldier.toml
+[body.soldier]
+extends = 'human'
+mesh = 'bones.glb'
+unset = ['part']
+[body.soldier.physics]
+mass = 90
+# more.toml
+[body.captain]
+extends = ['soldier'] # not this soldier
+scale = 1.2
+[status.soldier]
+wear_for = { soldier = 'captain' }
+applies_to = [\"soldier\"]
+";
+
+impl Editor {
+    fn start(files: &str) -> Editor {
+        let folder = Folder::new(&format!("# human.toml{HUMAN}{files}"));
+        let mut server =
+            folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| Message::read(&mut output).ok()?).try_for_each(|it| sender.send(it))
+        });
+        let mut editor = Editor { folder, server, messages, diagnostics: BTreeMap::new(), count: 0 };
+        editor.ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": {} })).unwrap();
+        editor.tell("initialized", json!({}));
+        editor
+    }
+
+    fn uri(&self, name: &str) -> String {
+        format!("file://{}", self.folder.path(name).display()).replace(' ', "%20")
+    }
+
+    fn tell(&mut self, method: &str, parameters: Json) {
+        Message::from(Notification::new(method.to_owned(), parameters))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
+    }
+
+    fn hear(&mut self) -> Option<Result<Json, String>> {
+        match self.messages.recv_timeout(Duration::from_secs(30)).unwrap() {
+            Message::Response(response) => {
+                return Some(response.response_result.map_err(|error| error.message));
+            }
+            Message::Notification(mut it) => {
+                self.diagnostics.insert(file_name(&it.params["uri"]), it.params["diagnostics"].take())
+            }
+            Message::Request(request) => panic!("{request:?}"),
+        };
+        None
+    }
+
+    fn ask(&mut self, method: &str, parameters: Json) -> Result<Json, String> {
+        self.count += 1;
+        Message::from(Request::new(self.count.into(), method.to_owned(), parameters))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
+        std::iter::repeat_with(|| self.hear()).flatten().next().unwrap()
+    }
+
+    /// Opens a buffer with `text`, less its `|`, and returns the parameters for a request there.
+    fn type_in(&mut self, name: &str, text: &str) -> Json {
+        let before = text.split('|').next().unwrap();
+        let column = before.rsplit('\n').next().unwrap().encode_utf16().count();
+        let document = json!({ "uri": self.uri(name), "languageId": "toml", "version": 1, "text": text.replace('|', "") });
+        self.tell("textDocument/didOpen", json!({ "textDocument": document }));
+        json!({ "textDocument": { "uri": self.uri(name) }, "position": { "line": before.matches('\n').count(), "character": column } })
+    }
+
+    /// The same for a file as it is on disk, just inside the first `word` in it.
+    fn point_at(&mut self, name: &str, word: &str) -> Json {
+        let text = String::from_utf8(self.folder.read(name)).unwrap();
+        self.type_in(name, &text.replacen(word, &format!("{}|{}", &word[..1], &word[1..]), 1))
+    }
+
+    /// The codes in each file that has any, once the server has caught up.
+    fn codes(&mut self) -> Json {
+        self.ask("workspace/symbol", json!({ "query": "" })).unwrap();
+        let codes =
+            |list: &Json| list.as_array().unwrap().iter().map(|it| it["code"].clone()).collect::<Json>();
+        self.diagnostics
+            .iter()
+            .filter(|(_, list)| **list != json!([]))
+            .map(|(name, list)| (name.clone(), codes(list)))
+            .collect()
+    }
+
+    /// Applies a `WorkspaceEdit` to ASCII files on disk.
+    fn apply(&self, edit: &Json) {
+        for (uri, edits) in edit["changes"].as_object().unwrap() {
+            let name = file_name(&json!(uri));
+            let mut lines: Vec<String> =
+                String::from_utf8(self.folder.read(&name)).unwrap().split('\n').map(str::to_owned).collect();
+            for edit in edits.as_array().unwrap().iter().rev() {
+                let at = |end: &str, key: &str| edit["range"][end][key].as_u64().unwrap() as usize;
+                lines[at("start", "line")].replace_range(
+                    at("start", "character")..at("end", "character"),
+                    edit["newText"].as_str().unwrap(),
+                );
+            }
+            self.folder.write(&name, lines.join("\n"));
+        }
+    }
+}
+
+fn file_name(uri: &Json) -> String {
+    uri.as_str().unwrap().rsplit('/').next().unwrap().to_owned()
+}
+
+fn range(line: u32, start: u32, end: u32) -> Json {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+#[test]
+fn diagnostics_follow_unsaved_buffers_across_files_and_the_disk() {
+    let mut editor = Editor::start(GAME);
+    assert_eq!(editor.codes(), json!({}));
+    editor.type_in("human.toml", &HUMAN.replace("shape =", "# shape ="));
+    assert_eq!(editor.codes(), json!({ "soldier.toml": ["shapeless-type"] }));
+    assert!(editor.diagnostics["soldier.toml"][0]["relatedInformation"].to_string().contains("human.toml"));
+    editor.tell("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("human.toml") } }));
+    assert_eq!(editor.codes(), json!({}));
+
+    editor.type_in("never saved/new.toml", "[body.soldier]");
+    assert_eq!(editor.codes(), json!({ "soldier.toml": ["duplicate-type"] }));
+    std::fs::remove_file(editor.folder.path("bones.glb")).unwrap();
+    while !editor.diagnostics["soldier.toml"].to_string().contains("missing-file") {
+        editor.hear();
+    }
+}
+
+#[test]
+fn positions_are_in_utf_16_both_ways() {
+    let mut editor = Editor::start(GAME);
+    // 𠮷 is two units and four bytes, and é is one unit and two bytes.
+    editor.type_in("a.toml", "# 🙂\r\nbody.'𠮷é' = { extends = 'human', helth = 1 }\r\n");
+    editor.codes();
+    assert_holds(
+        &editor.diagnostics["a.toml"],
+        json!([{ "range": range(1, 34, 39), "severity": 1, "source": "bodyc" }]),
+    );
+    let change = json!({ "range": range(1, 36, 36), "text": "a" });
+    editor.tell(
+        "textDocument/didChange",
+        json!({ "textDocument": { "uri": editor.uri("a.toml"), "version": 2 }, "contentChanges": [change] }),
+    );
+    assert_eq!(editor.codes(), json!({}));
+}
+
+#[test]
+fn completion_knows_keys_keywords_types_stances_and_nodes() {
+    let mut editor = Editor::start(GAME);
+    for (text, offered, withheld) in [
+        ("[|", "body", "health"),
+        ("[patch.body.|", "soldier", "body"),
+        ("[body.x]\nhe|", "health", "height"),
+        ("[model.x]\n|", "mesh", "health"),
+        ("[body.x]\nshape = { kind = 'box', |", "width", "health"),
+        ("[body.x.movement]\nju|\nfly = true", "jump_speed", "health"),
+        ("[body.x]\nmultiply.|", "health", "blood"),
+        ("[body.x]\ndata.|", "ally", "health"),
+        ("[body.x]\nshape.kind = \"|", "capsule", "ramp"),
+        ("[body.x]\nphysics.gravity = |", "false", "capsule"),
+        ("[body.x]\nextends = ['human', \"so|\"]", "soldier", "x"),
+        ("[status.x]\nwear = '|'", "captain", "human"),
+        ("[body.x]\nstance.|", "crouch", "height"),
+        ("[body.x]\nunset = [\"|\nextends = 'human'", "stance.swim", "health"),
+        ("[body.x]\npart.p.node = \"|\nextends = 'soldier'", "arm.L_COL", "soldier"),
+        ("[body.x]\nmesh = '|'", "bones.glb", "human.toml"),
+    ] {
+        let at = editor.type_in("new.toml", text);
+        let list = editor.ask("textDocument/completion", at).unwrap();
+        let labels: Vec<&str> =
+            list["items"].as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()).collect();
+        assert!(labels.contains(&offered) && !labels.contains(&withheld), "{text}: {labels:?}");
+    }
+    for (text, edit) in
+        [("\"sph|", (14, 17, "sphere\"")), ("\"s|ph\"", (14, 17, "sphere")), ("sph|", (13, 16, "\"sphere\""))]
+    {
+        let at = editor.type_in("new.toml", &format!("[body.x]\nshape.kind = {text}"));
+        let list = editor.ask("textDocument/completion", at).unwrap();
+        assert_holds(
+            &list["items"][3]["textEdit"],
+            json!({ "range": range(1, edit.0, edit.1), "newText": edit.2 }),
+        );
+    }
+    assert_eq!(editor.codes(), json!({ "new.toml": ["syntax"] }));
+}
+
+#[test]
+fn hover_gives_the_doc_the_final_value_and_its_origin() {
+    let mut editor = Editor::start(GAME);
+    let mut hover = |text: &str| {
+        let at = editor.type_in("new.toml", text);
+        editor.ask("textDocument/hover", at).unwrap()["contents"]["value"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let radius = hover("[body.x]\nextends = 'captain'\nmultiply.shape.rad|ius = 1.25");
+    for words in ["The radius of a capsule", "shape.radius = 0.6", "human.toml:3", "× 1.25", "more.toml:3"] {
+        assert!(radius.contains(words), "{radius}");
+    }
+    assert!(hover("[body.x]\nextends = 'cap|tain'").contains("shape.height = 2.16"));
+    assert!(hover("[body.x]\nextends = 'human'\ndata.al|ly = 'x'").contains("Who comes when it calls."));
+    assert_eq!(hover("[body.x] # hea|lth"), "");
+}
+
+#[test]
+fn definitions_references_and_symbols_cross_files() {
+    let mut editor = Editor::start(GAME);
+    let mut at = editor.point_at("more.toml", "soldier");
+    assert_eq!(
+        editor.ask("textDocument/definition", at.clone()).unwrap(),
+        json!({ "uri": editor.uri("soldier.toml"), "range": range(0, 6, 13) })
+    );
+    at["context"] = json!({ "includeDeclaration": false });
+    let found = editor.ask("textDocument/references", at).unwrap();
+    let places: Vec<String> = found
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{}:{}", file_name(&it["uri"]), it["range"]["start"]["line"]))
+        .collect();
+    assert_eq!(places, ["bodyc.toml:0", "more.toml:1", "more.toml:4", "more.toml:5"]);
+
+    let at = editor.type_in("new.toml", "[body.x]\nextends = 'captain'\nshape.hei|ght = 2");
+    assert_eq!(
+        editor.ask("textDocument/definition", at).unwrap(),
+        json!({ "uri": editor.uri("human.toml"), "range": range(2, 28, 34) })
+    );
+    assert_holds(
+        &editor.ask("workspace/symbol", json!({ "query": "Cpt" })).unwrap(),
+        json!([{ "name": "captain" }]),
+    );
+}
+
+#[test]
+fn rename_changes_every_mention_and_nothing_else() {
+    let mut editor = Editor::start(GAME);
+    let mut at = editor.point_at("soldier.toml", "soldier");
+    for (name, why) in [("Captain", "is taken"), ("a b", "cannot be a name")] {
+        at["newName"] = json!(name);
+        assert!(editor.ask("textDocument/rename", at.clone()).unwrap_err().contains(why));
+    }
+    at["newName"] = json!("trooper");
+    let edit = editor.ask("textDocument/rename", at).unwrap();
+    editor.apply(&edit);
+    let now: String = ["bodyc.toml", "soldier.toml", "more.toml"]
+        .map(|name| format!("# {name}\n{}", String::from_utf8_lossy(&editor.folder.read(name))))
+        .concat();
+    let kept = [
+        ("# trooper.toml", "# soldier.toml"),
+        ("this trooper", "this soldier"),
+        ("status.trooper", "status.soldier"),
+    ];
+    assert_eq!(
+        now,
+        kept.iter().fold(GAME.replace("soldier", "trooper"), |text, (new, old)| text.replace(new, old))
+    );
+}
+
+#[test]
+fn quick_fixes_mend_the_project() {
+    let mut editor =
+        Editor::start("# a.toml\n[body.a]\nextends = 'humn'\n# b.toml\n[body.b] # later\nhealth = 1\n");
+    for (name, word) in [("a.toml", "humn"), ("b.toml", "body")] {
+        let mut at = editor.point_at(name, word);
+        at["range"] = json!({ "start": at["position"], "end": at["position"] });
+        let actions = editor.ask("textDocument/codeAction", at).unwrap();
+        editor.apply(&actions[0]["edit"]);
+    }
+    editor.folder.run(&["check", "--deny-warnings"]).ok();
+}
+
+#[test]
+fn any_request_at_any_place_gets_an_answer_and_shutdown_is_clean() {
+    let mut editor = Editor::start(GAME);
+    let text = "[body.'𠮷']\nextends = [\"\nshape = { ] , = .\npart.p = {{ node = '\n[[patch.\n\"";
+    let methods = ["completion", "hover", "definition", "references", "prepareRename", "documentSymbol"];
+    for (at, _) in text.char_indices() {
+        let parameters = editor.type_in("new.toml", &format!("{}|{}", &text[..at], &text[at..]));
+        for method in methods {
+            let answer = editor.ask(&format!("textDocument/{method}"), parameters.clone());
+            assert!(answer.is_ok() || method == "prepareRename", "{method} at {at}: {answer:?}");
+        }
+    }
+    let beyond = json!({ "textDocument": { "uri": editor.uri("new.toml") }, "position": { "line": 999, "character": u64::MAX } });
+    assert!(editor.ask("textDocument/hover", beyond).is_ok());
+    assert!(editor.ask("textDocument/hover", json!(3)).is_err() && editor.ask("no/such", json!({})).is_err());
+    editor.ask("shutdown", Json::Null).unwrap();
+    editor.tell("exit", Json::Null);
+    assert!(editor.server.wait().unwrap().success());
+}

@@ -1,0 +1,196 @@
+//! The rules of inheritance, written the slow and obvious way over flat maps. It shares nothing with the
+//! compiler, and is what the compiler is held against.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::world::{Type, World, Writes};
+
+pub type Faults = BTreeSet<&'static str>;
+
+/// Each value with the position of its writer. A table stands as null, so that an empty one still exists.
+type Values = BTreeMap<String, (Json, usize)>;
+
+/// What `inspect --json` must show for each type, or else every code that could be raised.
+pub fn bake(world: &World) -> Result<Map<String, Json>, Faults> {
+    let (mut types, mut faults) = (Map::new(), Faults::new());
+    if world.types.is_empty() {
+        faults.insert("no-types");
+    }
+    for it in &world.types {
+        let order = order(world, it);
+        let steps: Vec<&Writes> = order
+            .iter()
+            .flat_map(|it| [&it.writes].into_iter().chain(it.patch.as_ref().map(|it| &it.writes)))
+            .collect();
+        (steps.len() - 1 - usize::from(it.patch.is_some())..steps.len())
+            .for_each(|own| check_unset(&steps[..=own], &mut faults));
+        if it.is_abstract {
+            continue;
+        }
+        types.insert(it.name.clone(), finish(world, &steps, &mut faults));
+        let is_among = |names: &Vec<String>| order.iter().any(|it| names.contains(&it.name));
+        for status in world
+            .statuses
+            .iter()
+            .filter(|it| it.applies_to.as_ref().is_none_or(is_among) && !is_among(&it.except))
+        {
+            let steps = [&steps[..], &[&status.overrides]].concat();
+            check_unset(&steps, &mut faults);
+            types.insert(format!("{}+{}", it.name, status.name), finish(world, &steps, &mut faults));
+        }
+    }
+    if faults.is_empty() { Ok(types) } else { Err(faults) }
+}
+
+pub fn order<'w>(world: &'w World, it: &'w Type) -> Vec<&'w Type> {
+    let patch = it.patch.as_ref();
+    let parents = patch
+        .and_then(|it| it.extends.as_ref())
+        .unwrap_or(&it.extends)
+        .iter()
+        .chain(patch.iter().flat_map(|it| &it.more_parents));
+    let parents = parents.map(|name| world.types.iter().find(|it| it.name == *name).unwrap());
+    let mut seen = BTreeSet::new();
+    parents.flat_map(|parent| order(world, parent)).chain([it]).filter(|it| seen.insert(&it.name)).collect()
+}
+
+fn is_under(path: &str, prefix: &str) -> bool {
+    path == prefix || path.starts_with(&format!("{prefix}."))
+}
+
+fn check_unset(steps: &[&Writes], faults: &mut Faults) {
+    let (own, ancestors) = steps.split_last().unwrap();
+    let written =
+        || ancestors.iter().flat_map(|it| it.values.keys().chain(it.changes.keys().map(|(_, path)| path)));
+    if own.unset.iter().any(|unset| !written().any(|path| is_under(path, unset))) {
+        faults.insert("bad-unset");
+    }
+}
+
+fn default(world: &World, path: &str) -> Option<Json> {
+    Some(match path {
+        "health" => json!(100),
+        "scale" => json!(1),
+        "movement.speed" => json!(9),
+        "swims_in" => json!(["water"]),
+        "data.armor" => json!(world.default_armor),
+        "data.tags" => json!(["a"]),
+        _ => return None,
+    })
+}
+
+fn merge(world: &World, steps: &[&Writes], faults: &mut Faults) -> Values {
+    let mut values = Values::new();
+    for (step, writes) in steps.iter().enumerate() {
+        values.retain(|path, _| !writes.unset.iter().any(|unset| is_under(path, unset)));
+        for (path, value) in &writes.values {
+            values.extend(path.rsplit_once('.').map(|(table, _)| (table.to_owned(), (Json::Null, step))));
+            values.insert(path.clone(), (value.clone(), step));
+        }
+        for operation in ["multiply", "add", "append", "remove"] {
+            for ((_, path), by) in writes.changes.iter().filter(|((it, _), _)| *it == operation) {
+                let Some(so_far) = values.get(path).map(|(value, _)| value.clone()).or(default(world, path))
+                else {
+                    faults.insert("bad-arithmetic");
+                    continue;
+                };
+                let items = |list: &Json| list.as_array().unwrap().clone().into_iter();
+                let result = match operation {
+                    "multiply" => json!(so_far.as_f64().unwrap() * by.as_f64().unwrap()),
+                    "add" => json!(so_far.as_f64().unwrap() + by.as_f64().unwrap()),
+                    "append" => items(&so_far).chain(items(by)).collect(),
+                    _ => items(&so_far).filter(|item| !items(by).any(|it| it == *item)).collect(),
+                };
+                values.insert(path.clone(), (result, step));
+            }
+        }
+    }
+    values
+}
+
+pub fn sizes(kind: &str) -> &'static [&'static str] {
+    match kind {
+        "capsule" | "cylinder" => &["height", "radius"],
+        "sphere" => &["radius"],
+        _ => &["width", "height", "depth"],
+    }
+}
+
+/// `table`, laid over `shape` if it is a stance.
+fn solid(values: &Values, table: &str, scale: f64, faults: &mut Faults) -> Json {
+    let own = |key: &str| values.get(&format!("{table}.{key}"));
+    let laid =
+        |key: &str| own(key).or(values.get(&format!("shape.{key}")).filter(|_| table.starts_with("stance")));
+    let Some((kind, kind_step)) = laid("kind") else {
+        faults.insert("missing-field");
+        return Json::Null;
+    };
+    let mut solid = json!({ "kind": kind, "width": null, "height": null, "depth": null, "radius": null });
+    for size in ["width", "height", "depth", "radius"] {
+        let is_used = sizes(kind.as_str().unwrap()).contains(&size);
+        match laid(size) {
+            Some((value, _)) if is_used => solid[size] = json!(value.as_f64().unwrap() * scale),
+            None if !is_used => {}
+            Some((_, step)) if step < kind_step || (own("kind").is_some() && own(size).is_none()) => {}
+            _ => drop(faults.insert("bad-shape")),
+        }
+    }
+    if kind == "capsule"
+        && solid["height"].as_f64().zip(solid["radius"].as_f64()).is_some_and(|(h, r)| h < 2.0 * r - 1e-9)
+    {
+        faults.insert("bad-shape");
+    }
+    solid
+}
+
+fn finish(world: &World, steps: &[&Writes], faults: &mut Faults) -> Json {
+    let values = merge(world, steps, faults);
+    let get = |path: &str| values.get(path).map(|(value, _)| value.clone()).or(default(world, path));
+    let number = |path: &str| get(path).and_then(|value| value.as_f64());
+    let armor = number("data.armor").unwrap().round();
+    let may_be_zero = |path: &str| ["step_height", "movement.speed"].contains(&path);
+    let mut numbers = values
+        .iter()
+        .filter(|(path, _)| *path != "data.armor")
+        .filter_map(|(path, it)| Some((path, it.0.as_f64()?)));
+    if armor < 0.0 || numbers.any(|(path, number)| number < 0.0 || (number == 0.0 && !may_be_zero(path))) {
+        faults.insert("out-of-range");
+    }
+
+    let scale = number("scale").unwrap();
+    let tables = |prefix: &'static str| {
+        values
+            .iter()
+            .filter(|(_, it)| it.0.is_null())
+            .filter_map(move |(path, _)| Some((path.strip_prefix(prefix)?, path)))
+    };
+    let parts: Vec<Json> = tables("part.")
+        .map(|(name, path)| {
+            let mut part = solid(&values, path, scale, faults);
+            part["name"] = json!(name);
+            part
+        })
+        .collect();
+    if !values.contains_key("shape") {
+        faults.insert("shapeless-type");
+        return Json::Null;
+    }
+    let mut stances =
+        json!({ "stand": solid(&values, "shape", scale, faults), "crouch": null, "swim": null });
+    tables("stance.").for_each(|(name, path)| stances[name] = solid(&values, path, scale, faults));
+    let stand = &stances["stand"];
+    let height =
+        stand["height"].as_f64().or(stand["radius"].as_f64().map(|radius| radius * 2.0)).unwrap_or(0.0);
+    let liquids: BTreeSet<String> = serde_json::from_value(get("swims_in").unwrap()).unwrap();
+    json!({
+        "health": number("health"),
+        "step_height": number("step_height").map_or(height / 5.0, |written| written * scale),
+        "swims_in": liquids,
+        "movement": { "speed": number("movement.speed") },
+        "data": { "armor": armor, "tags": get("data.tags") },
+        "stances": stances,
+        "parts": parts,
+    })
+}

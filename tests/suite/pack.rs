@@ -1,0 +1,220 @@
+//! The pack's bytes, handled as `docs/pack-format.md` describes them and with none of the runtime's help.
+
+use bodyc_runtime::{Id, OpenError, Pack};
+
+use crate::support::{Project, inspect, repository};
+
+const EVERY_SECTION: &str = r##"
+# bodyc.toml
+field.loot = { type = "type", list = true, default = ["crate"] }
+field.weak = { type = "float", tier = "part", default = 0.5 }
+field.tint = { type = "color", tier = "status", default = "#102030" }
+# types.toml
+[body.base]
+abstract = true
+[body.dog]
+extends = "base"
+renamed_from = ["hound"]
+shape = { kind = "capsule", height = 1, radius = 0.3 }
+stance.crouch.height = 0.7
+part.head = { kind = "box", width = 0.2, height = 0.2, depth = 0.2, at = [0, 0.9, 0], rotation = [0, 45, 0], stance.crouch.damage = 3 }
+[model.crate]
+mesh = "crate.glb"
+[status.fat]
+renamed_from = ["big"]
+override.shape.radius = 0.35
+"##;
+
+fn word(pack: &[u8], at: usize) -> usize {
+    u32::from_le_bytes(pack[at..at + 4].try_into().unwrap()) as usize
+}
+
+fn set_word(pack: &mut [u8], at: usize, value: usize) {
+    pack[at..at + 4].copy_from_slice(&(value as u32).to_le_bytes());
+}
+
+fn sealed(mut pack: Vec<u8>) -> Vec<u8> {
+    let checksum = crc32fast::hash(&pack[12..]);
+    set_word(&mut pack, 8, checksum as usize);
+    pack
+}
+
+/// A tag and its records.
+type Section = ([u8; 4], Vec<Vec<u8>>);
+
+fn sections(pack: &[u8]) -> Vec<Section> {
+    let section = |entry: usize| {
+        let (offset, count, stride) = (word(pack, entry + 4), word(pack, entry + 8), word(pack, entry + 12));
+        (
+            pack[entry..entry + 4].try_into().unwrap(),
+            pack[offset..][..count * stride].chunks(stride).map(<[u8]>::to_vec).collect(),
+        )
+    };
+    (0..word(pack, 24)).map(|index| section(28 + 16 * index)).collect()
+}
+
+fn written(sections: &[Section], version: usize, oldest_reader: usize) -> Vec<u8> {
+    let mut pack = [b"BODYPACK".as_slice(), &vec![0; 20 + 16 * sections.len()]].concat();
+    for (index, (tag, records)) in sections.iter().enumerate() {
+        let entry = 28 + 16 * index;
+        pack[entry..entry + 4].copy_from_slice(tag);
+        for (at, value) in [(4, pack.len()), (8, records.len()), (12, records[0].len())] {
+            set_word(&mut pack, entry + at, value);
+        }
+        pack.extend(records.concat());
+    }
+    for (at, value) in [(12, pack.len()), (16, version), (20, oldest_reader), (24, sections.len())] {
+        set_word(&mut pack, at, value);
+    }
+    sealed(pack)
+}
+
+fn contents(pack: &[u8]) -> [serde_json::Value; 2] {
+    let mut shown = inspect(pack);
+    [shown["types"].take(), shown["statuses"].take()]
+}
+
+#[test]
+fn the_documented_layout_is_the_real_one() {
+    let pack = Project::new(EVERY_SECTION).pack();
+    assert!(written(&sections(&pack), 1, 1) == pack);
+    let page = std::fs::read_to_string(repository().join("docs/pack-format.md")).unwrap();
+    assert_eq!(sections(&pack).len(), page.lines().filter(|line| line.starts_with("### `")).count());
+    for (tag, records) in sections(&pack) {
+        let heading = format!("### `{}`: ", tag.escape_ascii());
+        let described =
+            page.split_once(&heading).unwrap_or_else(|| panic!("{heading}")).1.lines().next().unwrap();
+        assert!(
+            described.contains(&format!("({} byte", records[0].len())),
+            "{heading}{described} has {}",
+            records[0].len()
+        );
+    }
+
+    let all = sections(&pack);
+    let records = |tag: &[u8; 4]| &all.iter().find(|(it, _)| it == tag).unwrap().1;
+    let dog = records(b"TYPE").iter().find(|it| it[..8] == Id::of("dog").to_bits().to_le_bytes()).unwrap();
+    let crouch = &records(b"STAN")[word(dog, 40) + 1];
+    let name = &records(b"NAME")[word(crouch, 0)];
+    assert_eq!(records(b"TEXT").concat()[word(name, 8)..][..word(name, 12)], *b"crouch");
+    let float = |record: &[u8], at| f32::from_bits(word(record, at) as u32);
+    assert_eq!(
+        [float(crouch, 8), float(crouch, 12), float(dog, 28), float(dog, 64)],
+        [0.6, 0.7, 80.0, 100.0]
+    );
+}
+
+#[test]
+fn every_truncation_and_every_changed_byte_is_refused() {
+    let mut pack = Project::new(EVERY_SECTION).pack();
+    for length in 0..pack.len() {
+        assert!(
+            matches!(Pack::open(&pack[..length]), Err(OpenError::Truncated { found, .. }) if found == length),
+            "{length}"
+        );
+    }
+    assert_eq!(Pack::open(&[&pack[..], &[0]].concat()).unwrap_err(), OpenError::Corrupt);
+    for at in 0..pack.len() {
+        for change in 1..=u8::MAX {
+            pack[at] ^= change;
+            match (at, Pack::open(&pack)) {
+                (..8, Err(OpenError::Foreign))
+                | (8.., Err(OpenError::Corrupt))
+                | (12..16, Err(OpenError::Truncated { .. })) => {}
+                (_, other) => panic!("byte {at} ^ {change}: {other:?}"),
+            }
+            pack[at] ^= change;
+        }
+    }
+}
+
+#[test]
+fn a_change_with_a_matching_checksum_is_refused_or_can_be_read_to_the_end() {
+    let pack = Project::new(EVERY_SECTION).pack();
+    let mut refused = 0;
+    for (at, value) in
+        (12..pack.len()).flat_map(|at| [0, 1, 0x7f, 0xff, pack[at].wrapping_add(1)].map(|value| (at, value)))
+    {
+        let mut changed = pack.clone();
+        changed[at] = value;
+        refused += usize::from(!bodyc::internal::read_all_of_a_pack(&sealed(changed)));
+    }
+    assert!(refused > pack.len(), "{refused}");
+}
+
+#[test]
+fn foreign_too_new_malformed_and_shapeless_packs_each_have_their_own_error() {
+    let pack = Project::new(EVERY_SECTION).pack();
+    let all = sections(&pack);
+    let error = |bytes: &[u8]| Pack::open(bytes).unwrap_err();
+    assert_eq!(error(b"glTF\x02"), OpenError::Foreign);
+    assert!(matches!(error(&written(&all, 3, 2)), OpenError::TooNew { version: 3, .. }));
+    let with = |tag: &[u8; 4]| written(&[all.clone(), vec![(*tag, vec![vec![1, 2]])]].concat(), 2, 1);
+    assert!(matches!(error(&with(b"NEWS")), OpenError::TooNew { version: 2, .. }));
+    assert!(matches!(error(&with(b"TYPE")), OpenError::Malformed { section, .. } if &section == b"TYPE"));
+
+    let changed = |tag: &[u8; 4], at: usize, value: usize| {
+        let mut all = all.clone();
+        all.iter_mut()
+            .find(|(it, _)| it == tag)
+            .unwrap()
+            .1
+            .iter_mut()
+            .for_each(|record| set_word(record, at, value));
+        error(&written(&all, 1, 1))
+    };
+    assert!(matches!(changed(b"TYPE", 44, 0), OpenError::Shapeless { .. }));
+    for (tag, at, value) in [
+        (b"STAN", 12, f32::NAN.to_bits() as usize),
+        (b"STAN", 12, 0),
+        (b"PART", 0, 9999),
+        (b"TYPE", 52, 9999),
+    ] {
+        assert!(matches!(changed(tag, at, value), OpenError::Malformed { section, .. } if &section == tag));
+    }
+    assert!(matches!(changed(b"TRIS", 0, 8), OpenError::Malformed { .. }));
+}
+
+#[test]
+fn a_later_version_with_longer_records_and_new_optional_sections_reads_the_same() {
+    let pack = Project::new(EVERY_SECTION).pack();
+    let mut later = sections(&pack);
+    later
+        .iter_mut()
+        .filter(|(tag, _)| tag != b"TEXT")
+        .flat_map(|(_, records)| records)
+        .for_each(|it| it.extend([0xee; 5]));
+    later.push((*b"news", vec![vec![1, 2, 3]]));
+    later.reverse();
+    assert_eq!(contents(&written(&later, 7, 1)), contents(&pack));
+}
+
+#[test]
+fn a_pack_opens_at_any_alignment_and_without_its_ancestry() {
+    let pack = Project::new(EVERY_SECTION).pack();
+    for shift in 0..8 {
+        let moved = [&vec![0; shift], &pack[..]].concat();
+        assert_eq!(
+            Pack::open(&moved[shift..]).unwrap().body("dog").unwrap().stance("crouch").shape().height(),
+            0.7
+        );
+    }
+    let required: Vec<Section> =
+        sections(&pack).into_iter().filter(|(tag, _)| tag[0].is_ascii_uppercase()).collect();
+    let stripped = written(&required, 1, 1);
+    let dog = Pack::open(&stripped).unwrap().wears(Id::of("hound"), None, [Id::of("big")]).unwrap().body();
+    assert_eq!((dog.name(), dog.ancestors().len()), ("dog+fat", 0));
+}
+
+#[test]
+fn what_is_equal_is_stored_once_and_fields_cost_nothing_until_declared() {
+    let pack = Project::with_human(
+        "[body.a]\nextends = 'human'\n[body.b]\nextends = 'a'\n[status.s]\noverride.health = 1",
+    )
+    .pack();
+    let count = |tag: &[u8; 4]| {
+        sections(&pack).iter().find(|(it, _)| it == tag).map_or(0, |(_, records)| records.len())
+    };
+    assert_eq!([b"TYPE", b"STAN", b"PART"].map(count), [4, 3, 2]);
+    assert_eq!([b"TDAT", b"PDAT", b"SDAT", b"DATA", b"VALS", b"TOLD", b"SOLD"].map(count), [0; 7]);
+}

@@ -1,0 +1,64 @@
+//! Each code's page is its test: the wrong example raises it and nothing else, and the right one is clean.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::json;
+
+use crate::support::{Project, repository};
+
+fn project(examples: &str) -> Project {
+    let blocks: Vec<(&str, &str)> =
+        examples.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap()).collect();
+    let named = |text: &str| {
+        if text.starts_with("# ") && text.lines().next().unwrap().ends_with(".toml") {
+            ""
+        } else {
+            "# types.toml\n"
+        }
+    };
+    let project =
+        Project::new(&blocks.iter().map(|(_, text)| format!("{}{text}", named(text))).collect::<String>());
+    for (_, text) in blocks.iter().filter(|(info, _)| info.ends_with("latin-1")) {
+        project.files.write("types.toml", text.chars().map(|letter| letter as u8).collect::<Vec<u8>>());
+    }
+    project.files.write("smooth_ball.gltf", smooth_ball());
+    project
+}
+
+/// 300 points spread over a sphere, every one of which is a vertex of their hull.
+fn smooth_ball() -> String {
+    let point = |index: u16| {
+        let (y, angle) = (1.0 - (f32::from(index) + 0.5) / 150.0, f32::from(index) * 2.399_963);
+        [(1.0 - y * y).sqrt() * angle.cos(), y, (1.0 - y * y).sqrt() * angle.sin()]
+    };
+    let bytes: Vec<u8> = (0..300).flat_map(point).flat_map(f32::to_le_bytes).collect();
+    json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "name": "Ball_COL", "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 0 }] }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 300, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],
+        "buffers": [{ "byteLength": bytes.len(), "uri": format!("data:;base64,{}", BASE64_STANDARD.encode(&bytes)) }],
+    })
+    .to_string()
+}
+
+#[test]
+fn every_page_shows_its_code_and_a_cure() {
+    for (code, page) in bodyc::internal::codes() {
+        assert!(page.starts_with(&format!("# {code}\n\n")), "{code}");
+        let (wrong, right) = page.split_once("## Wrong").unwrap().1.split_once("## Right").unwrap();
+        let mut raised = project(wrong).codes();
+        raised.dedup();
+        assert_eq!(raised, [code], "{:#?}", project(wrong).diagnostics());
+        assert_eq!(project(right).codes(), [""; 0], "{code}");
+        assert_eq!(Project::default().run(&["explain", code]).ok().out, page);
+    }
+}
+
+#[test]
+fn every_page_belongs_to_a_code() {
+    let pages = std::fs::read_dir(repository().join("docs/codes")).unwrap().count();
+    assert_eq!(pages, bodyc::internal::codes().count() + 1, "one for each code, and the index");
+}

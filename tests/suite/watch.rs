@@ -1,0 +1,196 @@
+//! `bodyc watch`, on a real file system. Every wait is for a condition, and the deadline only ends a failure.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use bodyc_runtime::Pack;
+
+use crate::support::{Folder, HUMAN, fixture};
+
+struct Watching {
+    folder: Folder,
+    child: Child,
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn soldier(health: u32) -> String {
+    format!("[body.soldier]\nextends = 'human'\nhealth = {health}\n")
+}
+
+impl Watching {
+    /// The pack is inside the project, where it could start a loop.
+    fn start(files: &str, flags: &[&str]) -> Watching {
+        let folder = Folder::new(&format!("# game/human.toml{HUMAN}{files}"));
+        let log = File::create(folder.path("log")).unwrap();
+        let mut command = folder.command(&[&["watch", "game", "-o", "game/out.bodypack"], flags].concat());
+        let child = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        Watching { folder, child }
+    }
+
+    fn with_soldier(flags: &[&str]) -> Watching {
+        let watching = Watching::start(&format!("# game/soldier.toml\n{}", soldier(10)), flags);
+        watching.until_health(10);
+        watching
+    }
+
+    fn log(&self) -> String {
+        String::from_utf8_lossy(&self.folder.read("log")).into_owned()
+    }
+
+    #[track_caller]
+    fn until(&self, holds: impl Fn() -> bool) {
+        let start = Instant::now();
+        while !holds() {
+            assert!(start.elapsed() < Duration::from_secs(30), "it never happened:\n{}", self.log());
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    #[track_caller]
+    fn until_pack(&self, holds: impl Fn(Pack<'_>) -> Option<bool>) {
+        // A pack that is there at all must be whole.
+        let look = || holds(Pack::open(&fs::read(self.folder.path("game/out.bodypack")).ok()?).unwrap());
+        self.until(|| look() == Some(true));
+    }
+
+    #[track_caller]
+    fn until_health(&self, health: u32) {
+        self.until_pack(|pack| Some(pack.body("soldier").ok()?.health() == health as f32));
+    }
+
+    #[track_caller]
+    fn until_said(&self, words: &str) {
+        self.until(|| self.log().contains(words));
+    }
+
+    fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.folder.path(from), self.folder.path(to)).unwrap();
+    }
+}
+
+#[test]
+fn every_style_of_save_is_picked_up() {
+    for flags in [&[][..], &["--poll"]] {
+        let it = Watching::with_soldier(flags);
+        it.folder.write("game/soldier.toml", soldier(11));
+        it.until_health(11);
+
+        for health in [12, 13] {
+            it.folder.write("game/soldier.toml.tmp", soldier(health));
+            it.rename("game/soldier.toml.tmp", "game/soldier.toml");
+            it.until_health(health);
+        }
+
+        it.rename("game/soldier.toml", "game/soldier.toml~");
+        it.folder.write("game/soldier.toml", soldier(14));
+        fs::remove_file(it.folder.path("game/soldier.toml~")).unwrap();
+        it.until_health(14);
+
+        let modified = fs::metadata(it.folder.path("game/soldier.toml")).unwrap().modified().unwrap();
+        let mut file = File::options().write(true).open(it.folder.path("game/soldier.toml")).unwrap();
+        file.write_all(soldier(15).as_bytes()).and_then(|()| file.set_modified(modified)).unwrap();
+        drop(file);
+        it.until_health(15);
+        it.until_said("soldier: health 14 → 15\nRebuilt in ");
+    }
+}
+
+#[test]
+fn broken_content_keeps_the_last_good_pack_and_may_be_started_on() {
+    let it = Watching::start("# game/soldier.toml\n[body.soldier]\n", &[]);
+    it.until_said("There is no pack yet.");
+    it.folder.write("game/soldier.toml", soldier(10));
+    it.until_health(10);
+
+    let good = it.folder.read("game/out.bodypack");
+    it.folder.write("game/soldier.toml", soldier(20) + "breath = 1,5");
+    it.until_said("The last good pack stays.");
+    assert!(it.log().contains("decimal comma") && it.folder.read("game/out.bodypack") == good);
+    it.folder.write("game/soldier.toml", soldier(20));
+    it.until_health(20);
+}
+
+#[test]
+fn new_nested_folders_a_branch_switch_and_a_recreated_root_are_followed() {
+    let it = Watching::with_soldier(&[]);
+    let switch = |health: u32| {
+        for index in 0..1000 {
+            let text = format!("[body.b{index}]\nextends = 'human'\nhealth = {health}");
+            it.folder.write(&format!("game/new/{}/deep/{index}.toml", index % 20), text);
+        }
+        it.until_pack(|pack| {
+            Some(pack.types().filter(|it| it.as_body().unwrap().health() == health as f32).count() == 1000)
+        });
+    };
+    switch(1);
+    switch(2);
+
+    it.rename("game", "old");
+    it.until_said("Build failed");
+    for (round, health) in [30, 31].into_iter().enumerate() {
+        while round > 0 && fs::remove_dir_all(it.folder.path("game")).is_err() {}
+        it.folder.write("game/human.toml", HUMAN);
+        it.folder.write("game/deep/soldier.toml", soldier(health));
+        it.until_health(health);
+        it.folder.write("game/deep/soldier.toml", soldier(health + 10));
+        it.until_health(health + 10);
+    }
+}
+
+#[test]
+fn a_model_outside_the_project_may_arrive_late_and_in_pieces() {
+    let it = Watching::start("# game/prop.toml\n[model.prop]\nmesh = '../art/props/prop.gltf'\n", &[]);
+    let has_parts = |count: usize| it.until_pack(|pack| Some(pack.get("prop").ok()?.parts().len() == count));
+    it.until_said("there is no `../art/props/prop.gltf`");
+    it.folder.write("art/props/prop.gltf", fixture("stairs.gltf").unwrap());
+    it.until_said("stairs.bin");
+    it.folder.write("art/props/stairs.bin", fixture("stairs.bin").unwrap());
+    has_parts(1);
+
+    let (bridge, mut file) =
+        (fixture("bridge.glb").unwrap(), File::create(it.folder.path("art/props/prop.gltf")).unwrap());
+    file.write_all(&bridge[..5000]).unwrap();
+    it.until_said("bad-model");
+    has_parts(1);
+    file.write_all(&bridge[5000..]).unwrap();
+    drop(file);
+    has_parts(3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn temporary_files_its_own_output_and_idling_cost_nothing() {
+    let it = Watching::with_soldier(&[]);
+    it.until_said("Baked");
+    for name in
+        [".soldier.toml.swp", ".#soldier.toml", "#soldier.toml#", "soldier.toml~", "4913", "notes.txt"]
+    {
+        it.folder.write(&format!("game/{name}"), "[broken");
+    }
+    it.folder.write("game/soldier.toml", soldier(11));
+    it.until_said("Rebuilt");
+
+    // A process that is never woken is never switched out.
+    let switches = || -> Vec<String> {
+        let threads = fs::read_dir(format!("/proc/{}/task", it.child.id())).unwrap();
+        let statuses =
+            threads.map(|thread| fs::read_to_string(thread.unwrap().path().join("status")).unwrap());
+        statuses
+            .map(|status| status.lines().filter(|line| line.contains("ctxt_switches")).collect())
+            .collect()
+    };
+    it.until(|| {
+        let before = switches();
+        std::thread::sleep(Duration::from_millis(1200));
+        before == switches()
+    });
+    assert_eq!(it.log().lines().count(), 4, "{}", it.log());
+}

@@ -1,0 +1,229 @@
+//! Random projects, as plain data that can be written out as TOML or worked out by `naive`.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
+
+use crate::naive;
+
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub types: Vec<Type>,
+    pub statuses: Vec<Status>,
+    pub default_armor: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Type {
+    pub name: String,
+    pub file: usize,
+    pub is_abstract: bool,
+    pub extends: Vec<String>,
+    pub renamed_from: Vec<String>,
+    pub writes: Writes,
+    pub patch: Option<Patch>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Patch {
+    pub extends: Option<Vec<String>>,
+    pub more_parents: Vec<String>,
+    pub writes: Writes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub name: String,
+    pub applies_to: Option<Vec<String>>,
+    pub except: Vec<String>,
+    pub overrides: Writes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Writes {
+    pub unset: Vec<String>,
+    pub values: BTreeMap<String, Json>,
+    /// By operation, then by path.
+    pub changes: BTreeMap<(&'static str, String), Json>,
+}
+
+pub const FILES: usize = 4;
+const SOLIDS: [&str; 5] = ["shape", "stance.crouch", "stance.swim", "part.head", "part.tail"];
+
+fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())].clone()
+}
+
+fn hundredths(rng: &mut Rng, range: std::ops::Range<u32>) -> Json {
+    json!(f64::from(rng.u32(range)) / 100.0)
+}
+
+fn size(rng: &mut Rng, name: &str) -> Json {
+    hundredths(rng, if name == "radius" { 10..50 } else { 80..220 })
+}
+
+impl Writes {
+    pub fn random(rng: &mut Rng) -> Writes {
+        let mut writes = Writes::default();
+        for solid in SOLIDS {
+            if rng.u8(..) < if solid == "shape" { 130 } else { 60 } {
+                let kind = pick(rng, &["capsule", "cylinder", "sphere", "box"]);
+                writes.values.insert(format!("{solid}.kind"), json!(kind));
+                for name in naive::sizes(kind) {
+                    writes
+                        .values
+                        .extend((rng.u8(..8) > 0).then(|| (format!("{solid}.{name}"), size(rng, name))));
+                }
+            } else if rng.u8(..6) == 0 {
+                let name = pick(rng, &["height", "radius", "width"]);
+                writes.values.insert(format!("{solid}.{name}"), size(rng, name));
+            }
+        }
+        for _ in 0..rng.u8(..4) {
+            let (path, value) = match rng.u8(..7) {
+                0 => ("health", json!(rng.u8(10..))),
+                1 => ("scale", hundredths(rng, 50..200)),
+                2 => ("step_height", hundredths(rng, 10..40)),
+                3 => ("swims_in", json!(pick(rng, &[vec![], vec!["lava"], vec!["tar", "lava"]]))),
+                4 => ("movement.speed", hundredths(rng, 100..900)),
+                5 => ("data.armor", json!(rng.u8(..20))),
+                _ => ("data.tags", json!(pick(rng, &[vec!["b", "a"], vec!["c"]]))),
+            };
+            writes.values.insert(path.to_owned(), value);
+        }
+        for _ in 0..rng.u8(..3) {
+            let numbers = [
+                "health",
+                "scale",
+                "shape.height",
+                "shape.radius",
+                "movement.speed",
+                "data.armor",
+                "step_height",
+            ];
+            let (list, item) = pick(
+                rng,
+                &[("swims_in", "lava"), ("swims_in", "water"), ("data.tags", "a"), ("data.tags", "c")],
+            );
+            let (operation, path, operand) = match rng.u8(..4) {
+                0 => ("multiply", pick(rng, &numbers), json!(pick(rng, &[0.5, 1.25, 1.5]))),
+                1 => ("add", pick(rng, &numbers), json!(pick(rng, &[-0.125, 0.5, 0.25]))),
+                2 => ("append", list, json!([item])),
+                _ => ("remove", list, json!([item])),
+            };
+            writes.changes.insert((operation, path.to_owned()), operand);
+        }
+        if rng.u8(..3) == 0 {
+            let others =
+                ["health", "stance", "part", "shape.height", "stance.crouch.kind", "scale", "data.armor"];
+            writes.unset.push(pick(rng, &[&SOLIDS[..], &others].concat()).to_owned());
+        }
+        writes
+    }
+
+    fn lines(&self, prefix: &str) -> String {
+        let unset = (!self.unset.is_empty()).then(|| format!("{prefix}unset = {:?}\n", self.unset));
+        let values = self.values.iter().map(|(path, value)| format!("{prefix}{path} = {value}\n"));
+        let changes =
+            self.changes.iter().map(|((operation, path), by)| format!("{prefix}{operation}.{path} = {by}\n"));
+        unset.into_iter().chain(values).chain(changes).collect()
+    }
+}
+
+impl World {
+    /// Nearly always a valid one, since a fault anywhere hides every value.
+    pub fn random(rng: &mut Rng) -> World {
+        let mut world = World { default_armor: rng.u8(..5), ..World::default() };
+        for index in 0..rng.usize(3..11) {
+            world.try_to(rng, |world, rng| {
+                let (extends, writes) = (world.some_names(rng, index), Writes::random(rng));
+                let (name, file, is_abstract) = (format!("t{index}"), rng.usize(..FILES), rng.u8(..4) == 0);
+                world.types.push(Type { name, file, is_abstract, extends, writes, ..Type::default() });
+            });
+        }
+        for _ in 0..rng.u8(..3) {
+            world.try_to(rng, |world, rng| world.patch(rng));
+        }
+        for index in 0..rng.u8(..3) {
+            world.try_to(rng, |world, rng| {
+                let count = world.types.len();
+                let applies_to = Some(world.some_names(rng, count)).filter(|names| !names.is_empty());
+                let except = if rng.u8(..3) == 0 { world.some_names(rng, count) } else { Vec::new() };
+                let mut overrides = Writes::random(rng);
+                overrides.values.entry("health".to_owned()).or_insert(json!(7));
+                world.statuses.push(Status { name: format!("s{index}"), applies_to, except, overrides });
+            });
+        }
+        world
+    }
+
+    pub fn try_to(&mut self, rng: &mut Rng, change: impl Fn(&mut World, &mut Rng)) {
+        let may_break = rng.u8(..40) == 0;
+        for _ in 0..50 {
+            let mut changed = self.clone();
+            change(&mut changed, rng);
+            if may_break || naive::bake(&changed).is_ok() {
+                return *self = changed;
+            }
+        }
+    }
+
+    pub fn patch(&mut self, rng: &mut Rng) {
+        if let Some(index) = (!self.types.is_empty()).then(|| rng.usize(..self.types.len())) {
+            let extends = (rng.u8(..4) == 0).then(|| self.some_names(rng, index));
+            let more_parents = if rng.u8(..4) == 0 { self.some_names(rng, index) } else { Vec::new() };
+            self.types[index].patch = Some(Patch { extends, more_parents, writes: Writes::random(rng) });
+        }
+    }
+
+    /// Up to three of the first `count` types, in any order. Several parents make diamonds.
+    pub fn some_names(&self, rng: &mut Rng, count: usize) -> Vec<String> {
+        let mut names: Vec<String> = self.types.iter().take(count).map(|it| it.name.clone()).collect();
+        rng.shuffle(&mut names);
+        names.truncate(pick(rng, &[0, 1, 1, 2, 2, 3]));
+        names
+    }
+
+    pub fn files(&self) -> BTreeMap<String, String> {
+        let mut files = BTreeMap::from([
+            ("bodyc.toml".to_owned(), self.settings()),
+            ("base/statuses.toml".to_owned(), self.statuses.iter().map(status_text).collect()),
+            ("dlc/patches.toml".to_owned(), self.types.iter().filter_map(patch_text).collect()),
+        ]);
+        for it in &self.types {
+            let Type { name, is_abstract, extends, renamed_from, .. } = it;
+            let head = format!(
+                "[body.{name}]\nabstract = {is_abstract}\nextends = {extends:?}\nrenamed_from = {renamed_from:?}\n"
+            );
+            *files.entry(format!("base/{}/types.toml", it.file)).or_default() +=
+                &(head + &it.writes.lines("") + "\n");
+        }
+        files
+    }
+
+    fn settings(&self) -> String {
+        format!(
+            "layers = [\"base\", \"dlc\"]\n\
+             field.armor = {{ type = \"int\", min = 0, default = {} }}\n\
+             field.tags = {{ type = \"string\", list = true, default = [\"a\"] }}\n\
+             field.ally = {{ type = \"type\", optional = true }}\n",
+            self.default_armor
+        )
+    }
+}
+
+fn patch_text(it: &Type) -> Option<String> {
+    let Patch { extends, more_parents, writes } = it.patch.as_ref()?;
+    let extends = extends.as_ref().map_or(String::new(), |names| format!("extends = {names:?}\n"));
+    Some(format!(
+        "[patch.body.{}]\n{extends}append.extends = {more_parents:?}\n{}\n",
+        it.name,
+        writes.lines("")
+    ))
+}
+
+fn status_text(Status { name, applies_to, except, overrides }: &Status) -> String {
+    let applies_to = applies_to.as_ref().map_or(String::new(), |names| format!("applies_to = {names:?}\n"));
+    format!("[status.{name}]\n{applies_to}except = {except:?}\n{}\n", overrides.lines("override."))
+}
