@@ -87,6 +87,8 @@ impl<'a> Binder<'a> {
         let name = among.node(index).name();
         match how {
             Match::Exact => {}
+            // It may be spelt just as a duplicate of that name is.
+            Match::LetterCase if !among.node(index).is_sound => {}
             Match::LetterCase => {
                 let message = format!("`{written}` is in the wrong letter case");
                 self.report(Diagnostic::respelling(at.span, message, at.write(name)), at);

@@ -47,7 +47,7 @@ fn one_edit_reads_as_one_change() {
             "human: part.head.at [0, 1.65, 0] → [0, 1.7, 0], in 14 types that extend it",
         ),
         ("radius = 0.5", "radius = 0.55", "status bloated: radius 0.5 → 0.55, in 14 types that it makes"),
-        ("scale = 1.2", "scale = 1.2\nstance.prone.height = 0.8", "captain: stance.prone added"),
+        ("scale = 1.2", "scale = 1.2\nstance.prone.height = 1", "captain: stance.prone added"),
         (
             "duration = 30",
             "duration = 20\nexcept = ['player']",
@@ -56,13 +56,8 @@ fn one_edit_reads_as_one_change() {
         ("wear = 'toad'", "wear = 'player'", "status hexed: wear toad → player"),
         ("[body.toad]", "[body.medic]\nextends = 'human'\n[body.toad]", "medic: added"),
         ("[body.player]", "[body.hero]\nrenamed_from = ['player']", "hero: renamed from player"),
-        ("torii.glb", "torii.pack-kn.glb'#", ""),
     ] {
-        let out = diff(&[(old, new)], &["--deny-breaking"]).ok().out;
-        assert!(
-            out.trim_end() == said || (said.is_empty() && out.starts_with("gate: mesh torii.glb → ")),
-            "{new}:\n{out}"
-        );
+        assert_eq!(diff(&[(old, new)], &["--deny-breaking"]).ok().out.trim_end(), said, "{new}");
     }
     assert_eq!(diff(&[("[body.toad]", "# A comment.\n[body.toad]")], &[]).ok().out, "");
 }

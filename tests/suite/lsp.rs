@@ -157,6 +157,7 @@ fn diagnostics_follow_unsaved_buffers_across_files_and_the_disk() {
 
     editor.type_in("never saved/new.toml", "[body.soldier]");
     assert_eq!(editor.codes(), json!({ "soldier.toml": ["duplicate-type"] }));
+    editor.type_in("never saved/new.toml", "");
     std::fs::remove_file(editor.folder.path("bones.glb")).unwrap();
     while !editor.diagnostics["soldier.toml"].to_string().contains("missing-file") {
         editor.hear();

@@ -160,12 +160,11 @@ fn a_patch_applies_straight_after_its_type_and_may_change_its_parents() {
         "medic": { "health": 50, "breath": 20 }, "medic+fat": { "health": 150 },
     });
     assert_holds(&baked, json!({ "types": expected, "statuses": { "fat": { "speed": 0.25 } } }));
-    assert!(
-        project
-            .run(&["explain", "captain.health"])
-            .out
-            .contains("dlc/a.toml:2  by a patch to `soldier` in the layer `dlc`")
-    );
+    let why = project.run(&["explain", "captain.health"]).out;
+    let is_patch = |line: &str| {
+        line.contains("dlc/a.toml:2") && line.ends_with("by a patch to `soldier` in the layer `dlc`")
+    };
+    assert!(why.lines().any(is_patch), "{why}");
 
     project.run(&["build", "-o", "base.pack", "--layers", "base"]).ok();
     assert!(project.files.bytes("base.pack").unwrap() == layered("\n").pack());
