@@ -94,7 +94,7 @@ impl Build {
         }
         let said = renderer.text(Format::Human, compiler.diagnostics());
         let Some(pack) = pack else { return Err(BuildError(said)) };
-        let inputs = inputs.files.iter().chain(&inputs.folders).map(|path| root.join(path)).collect();
+        let inputs = inputs.files.iter().chain(&inputs.searched).map(|path| root.join(path)).collect();
         Ok(Baked { pack, fields: compiler.own_fields().to_vec(), warnings: said, inputs })
     }
 }

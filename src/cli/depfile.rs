@@ -23,7 +23,7 @@ pub fn rule(target: &Path, compiler: &Compiler) -> Rule {
         (".", path) => path.to_owned(),
         (root, path) => format!("{}/{path}", root.trim_end_matches('/')),
     };
-    let all: BTreeSet<String> = inputs.files.iter().chain(&inputs.folders).map(from_here).collect();
+    let all: BTreeSet<String> = inputs.files.iter().chain(&inputs.searched).map(from_here).collect();
     let (expressible, inexpressible): (Vec<String>, Vec<String>) =
         all.into_iter().partition(|name| is_expressible(name));
     let names: Vec<String> = expressible

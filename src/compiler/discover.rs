@@ -62,7 +62,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn folder(&mut self, folder: &Folder) {
-        match &self.locator.list(&folder.path).entries {
+        match &self.locator.search(&folder.path).entries {
             Ok(entries) => entries.iter().for_each(|entry| self.entry(folder, entry)),
             Err(error) => self.unreadable(&folder.path, &words::reason(error)),
         }

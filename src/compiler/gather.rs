@@ -123,7 +123,9 @@ fn by_cause(Analysis { graph, types, .. }: &Analysis) -> Vec<Diagnostic> {
         (baked.status.is_some(), graph.order(baked.node).len(), graph.name(baked.node, baked.status))
     });
 
-    let mut causes: HashMap<(Code, Option<Span>, usize), (&Diagnostic, Vec<&Baked>)> = HashMap::default();
+    /// A code, its place, and how many of the same came before it in one type.
+    type Cause = (Code, Option<Span>, usize);
+    let mut causes: HashMap<Cause, (&Diagnostic, Vec<&Baked>)> = HashMap::default();
     let mut failed: HashSet<u32> = HashSet::default();
     let mut shapeless: HashMap<u32, Option<Span>> = HashMap::default();
     for (baked, resolved) in troubled {

@@ -162,10 +162,10 @@ impl Loader {
         suspects: &Suspects,
         sources: &mut Sources,
     ) -> bool {
-        let top = project.only.is_none().then(|| locator.list(""));
-        let names =
+        let top = project.only.is_none().then(|| locator.search(""));
+        let mut names =
             top.iter().flat_map(|top| top.entries.iter().flatten()).filter_map(|entry| entry.name.to_str());
-        let text = names.filter(|name| discover::is_settings(name)).next_back().map(|path| {
+        let text = names.rfind(|name| discover::is_settings(name)).map(|path| {
             let old = self.settings_text.as_ref().filter(|old| old.source.path == path);
             Text::read(sources.id(path), path, old, suspects.includes(path), locator)
         });

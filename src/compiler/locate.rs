@@ -3,9 +3,10 @@
 //! Each step of a path is looked up in its folder's listing. So a path in the wrong letter case is found
 //! on Linux, and is noticed on Windows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
@@ -28,12 +29,14 @@ pub struct Listing {
     /// In order of name.
     pub entries: io::Result<Vec<Listed>>,
     by_fold_id: OnceLock<HashMap<u64, usize>>,
+    is_searched: AtomicBool,
 }
 
 impl Listing {
     fn find(&self, step: &str) -> Option<&Listed> {
         let entries = self.entries.as_ref().ok()?;
         let folded = || {
+            self.is_searched.store(true, Ordering::Relaxed);
             let ids = entries
                 .iter()
                 .enumerate()
@@ -68,7 +71,14 @@ impl<'a> Locator<'a> {
         if path.is_empty() { self.root.to_owned() } else { self.root.join(path) }
     }
 
-    pub fn list(&self, folder: &str) -> Arc<Listing> {
+    /// Lists a folder in which any new file could change the result.
+    pub fn search(&self, folder: &str) -> Arc<Listing> {
+        let listing = self.list(folder);
+        listing.is_searched.store(true, Ordering::Relaxed);
+        listing
+    }
+
+    fn list(&self, folder: &str) -> Arc<Listing> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(listing) = listings.get(folder) {
             return listing.clone();
@@ -77,7 +87,7 @@ impl<'a> Locator<'a> {
         entries
             .iter_mut()
             .for_each(|entries| entries.sort_unstable_by(|one, other| one.name.cmp(&other.name)));
-        let listing = Arc::new(Listing { entries, by_fold_id: OnceLock::new() });
+        let listing = Arc::new(Listing { entries, by_fold_id: OnceLock::new(), is_searched: false.into() });
         listings.insert(folder.to_owned(), listing.clone());
         listing
     }
@@ -128,9 +138,12 @@ impl<'a> Locator<'a> {
     /// Adds the folders and links that were met to the files that were read.
     pub fn complete(self, mut inputs: Inputs) -> Inputs {
         let listings = self.listings.into_inner().unwrap_or_else(PoisonError::into_inner);
-        inputs.folders =
-            listings.into_iter().filter(|(_, it)| it.entries.is_ok()).map(|(folder, _)| folder).collect();
-        inputs.folders.sort_unstable();
+        for (folder, listing) in
+            BTreeMap::from_iter(listings).into_iter().filter(|(_, it)| it.entries.is_ok())
+        {
+            inputs.searched.extend(listing.is_searched.load(Ordering::Relaxed).then(|| folder.clone()));
+            inputs.folders.push(folder);
+        }
         inputs.links = self.links.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect();
         inputs
     }

@@ -59,8 +59,10 @@ pub struct Suspects {
 #[derive(Debug, Default)]
 pub struct Inputs {
     pub files: Vec<String>,
-    /// Those that were listed. A new file in one of them can change the result.
+    /// Every folder that was looked in, even on the way to a file.
     pub folders: Vec<String>,
+    /// Those of `folders` in which a new file can change the result.
+    pub searched: Vec<String>,
     /// Those of `files` that are symbolic links.
     pub links: Vec<String>,
 }

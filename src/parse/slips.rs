@@ -227,9 +227,8 @@ fn mend_value(text: &str, range: Range<usize>) -> Option<Slip> {
     let (mut decoded, mut error) = (String::new(), None);
     let whole = toml_parser::Span::new_unchecked(0, text.len());
     let _ = toml_parser::Raw::new_unchecked(text, None, whole).decode_scalar(&mut decoded, &mut error);
-    if error.is_none() {
-        return None;
-    }
+    // A value that decodes is not the line's fault.
+    error?;
     let plain = text.replace(['−', '–'], "-");
     let (digits, unit) =
         plain.split_at(plain.find(|it: char| !"+-.0123456789".contains(it)).unwrap_or(plain.len()));

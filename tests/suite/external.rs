@@ -1,5 +1,6 @@
 //! Tests that need other programs. `.ci/run` installs those, and runs these with `--ignored`.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
@@ -36,7 +37,7 @@ fn make_and_ninja_rebuild_when_an_input_is_edited_added_or_deleted() {
         [("make", "Makefile", "up to date"), ("ninja", "build.ninja", "no work to do")]
     {
         let folder = Folder::new(
-            "# game content/a $1 #2/it's (old).toml\n[model.steps]\nmesh = '../../art work/steps.gltf'",
+            "# game content/a $1 #2/steps (old).toml\n[model.steps]\nmesh = '../../art work/steps.gltf'",
         );
         folder.write("art work/steps.gltf", crate::support::fixture("stairs.gltf").unwrap());
         folder.write("art work/stairs.bin", crate::support::fixture("stairs.bin").unwrap());
@@ -263,9 +264,13 @@ fn taplo_and_tombi_accept_the_content_and_catch_a_typo_once() {
         for linter in linters {
             let run = tool(&folder, linter);
             let said = run.out + &run.err;
-            let messages: Vec<&str> =
+            // taplo prints its one message again for each table around the key.
+            let messages: BTreeSet<&str> =
                 said.lines().filter(|line| line.trim().to_lowercase().starts_with("error:")).collect();
-            assert!(run.code != 0 && messages.len() == 1 && messages[0].contains(typo), "{said}");
+            assert!(
+                run.code != 0 && messages.len() == 1 && messages.iter().all(|it| it.contains(typo)),
+                "{said}"
+            );
         }
         folder.write(file, before);
     }
@@ -279,7 +284,8 @@ fn sarif_is_valid_and_so_are_our_schemas() {
     folder.write("empty/none", "");
     for project in [".", "empty", folder.path("").to_str().unwrap()] {
         folder.write("log.json", folder.run(&["check", project, "--format", "sarif"]).out);
-        tool(&folder, &["check-jsonschema", "--schemafile", &schema, "log.json"]).ok();
+        tool(&folder, &["check-jsonschema", "--regex-variant=python", "--schemafile", &schema, "log.json"])
+            .ok();
     }
     for ours in ["types", "settings"] {
         let path = repository().join(format!("schema/{ours}.schema.json"));

@@ -53,7 +53,7 @@ impl Editor {
             folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
-            std::iter::from_fn(|| Message::read(&mut output).ok()?).try_for_each(|it| sender.send(it))
+            std::iter::from_fn(|| Message::read(&mut output).ok()?).all(|it| sender.send(it).is_ok())
         });
         let mut editor = Editor { folder, server, messages, diagnostics: BTreeMap::new(), count: 0 };
         editor.ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": {} })).unwrap();

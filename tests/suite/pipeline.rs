@@ -58,7 +58,6 @@ fn a_build_reads_only_what_its_depfile_lists() {
     let depfile = String::from_utf8(project.files.bytes("out/game.d").unwrap()).unwrap();
     let expected = [
         r"my\ game",
-        r"my\ game/..",
         r"my\ game/../stairs.bin",
         r"my\ game/../stairs.gltf",
         r"my\ game/a\ $$b",
