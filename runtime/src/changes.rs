@@ -25,7 +25,7 @@ pub struct Changes {
     pub statuses: Delta,
 }
 
-/// Ids, each list ascending.
+/// Ids, each list ascending. A `renamed_from` id is listed only if it is gone, or now means something else.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Delta {
@@ -41,18 +41,23 @@ impl Changes {
     /// Compares values, and not where they came from: a type that only changed its parents is the same.
     pub fn between(old: &Pack<'_>, new: &Pack<'_>) -> Changes {
         let mut pair = Pair { sides: [Side::new(*old), Side::new(*new)], geometries: BTreeMap::new() };
-        let types = Delta::new(
+        let mut types = Delta::new(
             [old.types(), new.types()],
             Type::id,
             |id| new.get(id).ok(),
             |old, new| pair.types(old, new),
         );
-        let statuses = Delta::new(
+        let mut statuses = Delta::new(
             [old.statuses(), new.statuses()],
             Status::id,
             |id| new.status(id).ok(),
             |old, new| pair.statuses(old, new),
         );
+        types.follow(old.renamed_types().map(|(name, it)| [Id::of(name), it.id()]), |id| {
+            Some(new.get(id).ok()?.id())
+        });
+        let old_names = old.renamed_statuses().map(|(name, it)| [Id::of(name), it.id()]);
+        statuses.follow(old_names, |id| Some(new.status(id).ok()?.id()));
         Changes { types, statuses }
     }
 
@@ -63,6 +68,18 @@ impl Changes {
 }
 
 impl Delta {
+    /// Each old name's id comes with the id that it stood for.
+    fn follow(&mut self, old_names: impl Iterator<Item = [Id; 2]>, resolve: impl Fn(Id) -> Option<Id>) {
+        for [old_name, meant] in old_names {
+            match resolve(old_name) {
+                None => self.removed.push(old_name),
+                now => self.changed.extend((now != resolve(meant)).then_some(old_name)),
+            }
+        }
+        self.changed.sort_unstable();
+        self.removed.sort_unstable();
+    }
+
     fn new<T>(
         [old, new]: [impl Iterator<Item = T>; 2],
         id: fn(&T) -> Id,

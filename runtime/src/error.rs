@@ -52,7 +52,7 @@ impl fmt::Display for OpenError {
             }
             OpenError::TooNew { version } => write!(
                 f,
-                "the pack (format version {version}) needs a newer runtime than this one (format version {})",
+                "the pack (format version {version}) holds things that this runtime (format version {}) cannot read; update the runtime",
                 crate::layout::VERSION
             ),
             OpenError::Malformed { section } => {

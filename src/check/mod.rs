@@ -3,6 +3,7 @@
 mod buried_part;
 mod crouch_taller;
 mod id_collision;
+mod idle_fit;
 mod implausible_size;
 mod overflow;
 mod part_outside_shape;
@@ -17,6 +18,7 @@ use crate::resolve::{Draft, Finished};
 pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
     shapeless::check(draft, finished);
     id_collision::check(draft, finished);
+    idle_fit::check(draft, finished);
     unknown_stance::check(draft);
     // When a type's size is wrong, how its pieces compare says nothing new.
     if overflow::check(draft, finished) && implausible_size::check(draft, finished) {

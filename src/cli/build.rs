@@ -11,6 +11,9 @@ use crate::diagnostic::words;
 pub fn run(arguments: &Build, console: &mut Console<'_>) -> Outcome {
     let start = Instant::now();
     console.check_output(&arguments.output)?;
+    if arguments.depfile.as_ref() == Some(&arguments.output) {
+        return Err(Failure::Usage("the depfile and the pack cannot be the same file".to_owned()));
+    }
     let mut compiler =
         console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
     console.update(&mut compiler, &Suspects::default());

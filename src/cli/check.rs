@@ -7,6 +7,8 @@ use super::arguments::Check;
 use super::console::{Console, Failure, Outcome, contents, tally};
 use crate::compiler::{Compiler, Suspects};
 use crate::diagnostic::{apply_safe_fixes, words};
+use crate::parse::is_toml;
+use crate::source::SourceFile;
 
 /// A syntax error hides the rest of its table, so one fix can uncover the next.
 const MAX_ROUNDS: usize = 100;
@@ -67,7 +69,11 @@ fn fix_once(
             (compiler.project().root.join(&source.path), source.encoding.encode(&source.text));
         // A file whose bytes were guessed at, or that has been saved since, would lose something.
         let now = console.files.read_all(&path, as_read.len() as u64);
-        if now.is_ok_and(|now| now == as_read) && fixed.text != source.text {
+        // Two spellings of one key can both be TOML, where one spelling twice is not.
+        let breaks_it = || {
+            is_toml(source) && !is_toml(&SourceFile::new(source.id, "", fixed.text.clone(), source.encoding))
+        };
+        if now.is_ok_and(|now| now == as_read) && fixed.text != source.text && !breaks_it() {
             let bytes = source.encoding.encode(&fixed.text);
             console.files.replace(&path, &bytes).map_err(|error| Failure::file("write", &path, &error))?;
             *edits.entry(source.path.clone()).or_default() += fixed.edits;

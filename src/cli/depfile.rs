@@ -40,7 +40,7 @@ pub fn rule(target: &Path, compiler: &Compiler) -> Rule {
 
 /// Make has no escape for these that Ninja also reads. To Make, `a(b)` is a member of an archive.
 fn is_expressible(name: &str) -> bool {
-    let is_special = |character: char| character.is_control() || "\\%=;|*?<>^`".contains(character);
+    let is_special = |character: char| character.is_control() || "\\%=;|*?[&<>^`".contains(character);
     !(name.contains(is_special) || name.ends_with([')', ' ', ':']) || name.starts_with('~'))
 }
 

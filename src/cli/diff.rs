@@ -19,7 +19,7 @@ pub fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
         }
     }
     if arguments.deny_breaking && diff.is_breaking() {
-        let cure = "put a renamed type's or status's old name in its `renamed_from`";
+        let cure = "restore it, or if a type or status was renamed, put its old name in `renamed_from`";
         return Err(Failure::Wrong(format!("an id of the old pack no longer resolves; {cure}")));
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::arguments::Init;
 use super::console::{Console, Failure, Outcome};
-use crate::compiler::{Compiler, Project, Suspects};
+use crate::compiler::{Compiler, Project, Suspects, settings_above};
 use crate::diagnostic::Format;
 use crate::language::{schema, settings};
 
@@ -20,6 +20,17 @@ const EDITORS: [(&str, &str); 2] = [
 ];
 
 pub fn run(Init { folder }: &Init, console: &mut Console<'_>) -> Outcome {
+    let existing = folder
+        .ancestors()
+        .map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it })
+        .find(|it| console.files.stamp(it).is_ok());
+    let outer = existing.and_then(|existing| settings_above(existing, console.files));
+    if let Some(outer) = outer.filter(|_| console.files.stamp(&folder.join(settings::FILE_NAME)).is_err()) {
+        console.say(format_args!(
+            "warning: this is inside the project at {}; name the new folder in its `exclude`",
+            outer.display()
+        ));
+    }
     let is_new = create(console, folder, settings::FILE_NAME, SETTINGS)?;
     let mut compiler = Compiler::new(Project::folder(folder));
     console.update(&mut compiler, &Suspects::default());

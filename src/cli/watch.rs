@@ -17,7 +17,7 @@ use crate::watch::Watcher;
 /// from a running game, the editor gets this long to finish.
 const GRACE: Duration = Duration::from_millis(150);
 /// While polling, a change is believed once it has stood for this long.
-const SECOND_LOOK: Duration = Duration::from_millis(30);
+const SECOND_LOOK: Duration = Duration::from_millis(150);
 /// However busy the project is, a result is published within about this long.
 const LONGEST_DELAY: Duration = Duration::from_secs(3);
 const RETRY: Duration = Duration::from_secs(1);
@@ -95,8 +95,11 @@ impl Session<'_, '_> {
             let is_lost = self.state == State::Current && self.console.files.stamp(&self.output).is_err();
             if is_changed || is_lost || self.state == State::Unwritten {
                 self.publish(start)?;
+                // Writing the pack may have made its folder.
+                self.watcher.follow(self.compiler.inputs(), self.console.files).ok();
             }
-            let patience = (self.state == State::Unwritten).then_some(RETRY);
+            // What is missing cannot be watched, such as the target of a link. So a broken project is polled too.
+            let patience = (self.state != State::Current && !self.watcher.is_blind()).then_some(RETRY);
             suspects = self.watcher.wait(patience, self.scan).unwrap_or_default();
         }
     }
@@ -151,10 +154,11 @@ impl Session<'_, '_> {
             self.console.say(format_args!("Build failed: {}. {stays}", tally(&self.compiler)));
             return Ok(());
         };
-        let is_same =
-            self.published.as_ref() == Some(&pack) && self.console.files.stamp(&self.output).is_ok();
+        let is_same = self.published.as_ref() == Some(&pack);
+        let is_there = is_same
+            && self.console.files.read_all(&self.output, pack.len() as u64).is_ok_and(|it| it == pack);
         self.console.check_not_an_input(&self.compiler, &self.output)?;
-        if !is_same && let Err(error) = self.console.files.replace_quickly(&self.output, &pack) {
+        if !is_there && let Err(error) = self.console.files.replace_quickly(&self.output, &pack) {
             let failure = Failure::file("write", self.shown_output, &error);
             match (was, failure) {
                 (State::Starting, failure) => return Err(failure),

@@ -5,6 +5,9 @@ namespace GameContent
     {
         private struct Section { public ulong Offset, Count, Stride; }
 
+        private static readonly string[] known =
+            "NAME TEXT TYPE TOLD TDAT STAT SOLD SDAT PART PDAT DATA VALS STAN ROTA LIQU MESH HIDE GEOM PNTS TRIS PLNS EFCT".Split(' ');
+
         private readonly byte[] bytes;
         private readonly System.Collections.Generic.Dictionary<string, Section> sections =
             new System.Collections.Generic.Dictionary<string, Section>();
@@ -23,7 +26,9 @@ namespace GameContent
             {
                 var section = new Section { Offset = Number(entry + 4, 4), Count = Number(entry + 8, 4), Stride = Number(entry + 12, 4) };
                 Require(section.Stride > 0 && section.Offset + section.Count * section.Stride <= size, "the pack is malformed");
-                sections[Ascii(entry, 4)] = section;
+                string tag = Ascii(entry, 4);
+                Require(char.IsLower(tag[0]) || System.Array.IndexOf(known, tag) >= 0, "the pack needs newer generated code");
+                sections[tag] = section;
             }
         }
 

@@ -39,7 +39,8 @@ static inline uint64_t game__read(const game_pack *pack, int section, uint64_t i
 
 /* Returns false for bytes that are foreign, cut short, corrupt or too new. */
 static inline bool game_open(game_pack *pack, const void *bytes, size_t size) {
-    static const char known[] = "NAMETEXTTYPETOLDTDATSTATSOLDSDATPARTPDATDATAVALS";
+    static const char known[] = "NAMETEXTTYPETOLDTDATSTATSOLDSDATPARTPDATDATAVALS" /* and those that are not read: */
+                                "STANROTALIQUMESHHIDEGEOMPNTSTRISPLNSEFCT";
     const unsigned char *start = (const unsigned char *)bytes;
     uint32_t table[256], checksum = 0xFFFFFFFFu;
     size_t at, section;
@@ -57,8 +58,9 @@ static inline bool game_open(game_pack *pack, const void *bytes, size_t size) {
         const unsigned char *entry = start + 28 + 16 * at;
         uint64_t offset = game__number(entry + 4, 4), count = game__number(entry + 8, 4), stride = game__number(entry + 12, 4);
         if (stride == 0 || offset + count * stride > size) return false;
-        for (section = 0; section < GAME__SECTIONS; section++) {
-            if (memcmp(entry, known + 4 * section, 4) != 0) continue;
+        for (section = 0; known[4 * section] != 0 && memcmp(entry, known + 4 * section, 4) != 0;) section++;
+        if (known[4 * section] == 0 && (entry[0] < 'a' || entry[0] > 'z')) return false;
+        if (section < GAME__SECTIONS) {
             pack->sections[section].start = start + offset;
             pack->sections[section].count = (uint32_t)count;
             pack->sections[section].stride = (uint32_t)stride;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use globset::GlobSet;
@@ -10,7 +10,7 @@ use globset::GlobSet;
 use super::locate::Locator;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::settings;
-use crate::source::{FileKind, Listed, Sources, Span, path};
+use crate::source::{FileKind, Files, Listed, Sources, Span, path};
 
 #[derive(Default)]
 pub struct Found {
@@ -43,6 +43,16 @@ pub fn discover(locator: &Locator<'_>, exclude: &GlobSet, sources: &mut Sources)
         }
     }
     walk.found
+}
+
+/// Whether a folder with no settings could be a project: it has no other below it, and no crate.
+pub fn holds_only_types(root: &Path, files: &dyn Files) -> bool {
+    let is_crate = |path: &String| path::file_name(path) == "Cargo.toml";
+    files.stamp(&root.join("Cargo.toml")).is_err() && {
+        let found = discover(&Locator::new(root, files), &GlobSet::empty(), &mut Sources::default());
+        !found.type_files.iter().any(is_crate)
+            && found.diagnostics.iter().all(|it| it.code != Code::UnusedSettings)
+    }
 }
 
 struct Folder {
@@ -111,6 +121,12 @@ impl Walk<'_> {
             Ok((FileKind::Folder, real)) => {
                 let through = folder.through.iter().chain([&folder.real]).cloned().collect();
                 self.folders.push_back(Folder { path, real, through });
+            }
+            // With no extension, a link that leads nowhere was probably a folder of types.
+            Err(error)
+                if error.kind() == io::ErrorKind::NotFound && !path::file_name(&path).contains('.') =>
+            {
+                self.unreadable(&path, "it is a symbolic link to nothing");
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 self.unreadable(&path, &words::reason(&error))

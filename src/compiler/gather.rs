@@ -123,9 +123,9 @@ fn by_cause(Analysis { graph, types, .. }: &Analysis) -> Vec<Diagnostic> {
         (baked.status.is_some(), graph.order(baked.node).len(), graph.name(baked.node, baked.status))
     });
 
-    /// A code, its place, and how many of the same came before it in one type.
-    type Cause = (Code, Option<Span>, usize);
-    let mut causes: HashMap<Cause, (&Diagnostic, Vec<&Baked>)> = HashMap::default();
+    /// A code, its place, its aspect, and how many of the same came before it in one type.
+    type Cause<'a> = (Code, Option<Span>, &'a str, usize);
+    let mut causes: HashMap<Cause<'_>, (&Diagnostic, Vec<&Baked>)> = HashMap::default();
     let mut failed: HashSet<u32> = HashSet::default();
     let mut shapeless: HashMap<u32, Option<Span>> = HashMap::default();
     for (baked, resolved) in troubled {
@@ -148,7 +148,8 @@ fn by_cause(Analysis { graph, types, .. }: &Analysis) -> Vec<Diagnostic> {
                     .unwrap_or(span);
                 shapeless.insert(baked.node, span);
             }
-            let (_, reached) = causes.entry((code, span, repeats)).or_insert((diagnostic, Vec::new()));
+            let (_, reached) =
+                causes.entry((code, span, &diagnostic.aspect, repeats)).or_insert((diagnostic, Vec::new()));
             if baked.status.is_none() || reached.first().is_none_or(|first| first.status.is_some()) {
                 reached.push(baked);
             }

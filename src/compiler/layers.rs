@@ -41,7 +41,7 @@ impl Layers {
             let (text, span) = (&layer.text, layer.span);
             let is_taken = chosen.is_none_or(|names| names.iter().any(|name| is_named(layer, name)));
             let bad = |message: String| Diagnostic::new(Code::BadLayer, message).label(span, "");
-            let folder = match locator.locate(text, FileKind::Folder) {
+            let folder = match locator.locate_or_guess(text, FileKind::Folder) {
                 _ if text.split('/').any(|step| step.starts_with('.')) => {
                     diagnostics.push(bad(format!("the layer `{text}` is hidden, or outside the project")));
                     continue;

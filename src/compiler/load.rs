@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::Language;
 use crate::parse::{Reference, Settings, TypeFile, read_settings, read_type_file};
 use crate::resolve::LayeredFile;
-use crate::source::{Encoding, FileId, Garbled, SourceFile, Sources, Span, Stamp};
+use crate::source::{Encoding, FileId, FileKind, Garbled, SourceFile, Sources, Span, Stamp};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -36,6 +36,8 @@ pub struct Loader {
 pub struct Loaded {
     pub is_changed: bool,
     pub parsed: usize,
+    /// Each edited file before and after, if nothing else has changed.
+    pub edits: Option<Vec<[Arc<TypeFile>; 2]>>,
 }
 
 struct LoadedFile {
@@ -117,7 +119,7 @@ impl Loader {
         inputs.files.extend(self.settings_text.iter().map(|text| text.source.path.clone()));
         let (found, layered) = self.survey(project, locator, sources);
         let Some(language) = self.language.as_deref() else {
-            return Loaded { is_changed: has_new_settings, parsed: 0 };
+            return Loaded { is_changed: has_new_settings, parsed: 0, edits: None };
         };
 
         progress.begin("reading type files", layered.len());
@@ -142,8 +144,11 @@ impl Loader {
         let parsed = are_parsed.iter().filter(|&&is_parsed| is_parsed).count();
         let place = |file: &LoadedFile| (file.layer, file.text.source.id);
         let has_same_files = files.iter().map(place).eq(self.files.iter().map(place));
-        let is_changed =
-            has_new_settings || parsed > 0 || !has_same_files || found.diagnostics != self.survey;
+        let has_same_layout = !has_new_settings && has_same_files && found.diagnostics == self.survey;
+        let edited =
+            self.files.iter().zip(&files).filter(|(old, new)| !Arc::ptr_eq(&old.parsed, &new.parsed));
+        let edits = has_same_layout
+            .then(|| edited.map(|(old, new)| [old.parsed.clone(), new.parsed.clone()]).collect());
         if !has_same_files {
             self.files.iter().for_each(|old| sources.forget(old.text.source.id));
         }
@@ -151,7 +156,7 @@ impl Loader {
         inputs.files.extend(layered.into_iter().map(|(_, path, _)| path));
         (self.files, self.survey) = (files, found.diagnostics);
         self.unseen = found.is_partial.then(|| TypeFile { is_lost: true, ..TypeFile::default() });
-        Loaded { is_changed, parsed }
+        Loaded { is_changed: parsed > 0 || !has_same_layout, parsed, edits }
     }
 
     /// Says whether they have changed.
@@ -196,7 +201,11 @@ impl Loader {
     ) -> (Found, Vec<(usize, String, FileId)>) {
         let mut found = match &project.only {
             _ if self.settings.is_broken => return Default::default(),
-            Some(file) => Found { type_files: vec![file.clone()], ..Found::default() },
+            Some(file) => {
+                // Looking it up makes its folder an input, for `watch` to follow.
+                locator.locate(file, FileKind::File);
+                Found { type_files: vec![file.clone()], ..Found::default() }
+            }
             None => discover::discover(locator, &self.settings.exclude, sources),
         };
         let Some(layers) =

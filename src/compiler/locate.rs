@@ -98,6 +98,15 @@ impl<'a> Locator<'a> {
 
     /// `path` is relative to the project. What is there must be of the kind `wanted`.
     pub fn locate(&self, path: &str, wanted: FileKind) -> Place {
+        self.walk(path, wanted, false)
+    }
+
+    /// The same, with the nearest path if there is nothing there. That is dear in a large folder.
+    pub fn locate_or_guess(&self, path: &str, wanted: FileKind) -> Place {
+        self.walk(path, wanted, true)
+    }
+
+    fn walk(&self, path: &str, wanted: FileKind, may_guess: bool) -> Place {
         let (mut found, mut kind, mut is_guess) = (String::new(), FileKind::Folder, false);
         for step in path.split('/').filter(|step| !step.is_empty()) {
             let listing = (step != "..").then(|| self.list(&found));
@@ -105,9 +114,9 @@ impl<'a> Locator<'a> {
             kind = FileKind::Link;
             // A folder that cannot be listed may still be passed through.
             if let Some(listing) = listing.as_ref().filter(|it| it.entries.is_ok()) {
-                let entry = listing
-                    .find(step)
-                    .or_else(|| listing.find(listing.nearest(step)?).inspect(|_| is_guess = true));
+                let guess =
+                    || listing.find(may_guess.then(|| listing.nearest(step))??).inspect(|_| is_guess = true);
+                let entry = listing.find(step).or_else(guess);
                 let Some(entry) = entry else { return Place::Missing { nearest: None } };
                 (step, kind) = (entry.name.to_str().unwrap_or(step), entry.kind);
             }

@@ -16,11 +16,11 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-pub use self::discover::{is_settings, is_type_file};
+pub use self::discover::{holds_only_types, is_settings, is_type_file};
 use self::load::Loader;
 use self::locate::Locator;
 use self::models::ModelCache;
-pub use self::project::Project;
+pub use self::project::{Project, settings_above};
 use self::types::Resolved;
 pub use self::types::with_draft;
 use crate::bake;
@@ -127,9 +127,19 @@ impl Compiler {
         let settings = self.loader.settings();
         let previous = self.analysis.take();
         self.analysis = self.loader.language().map(|language| {
-            let files: Vec<LayeredFile<'_>> = self.loader.type_files().collect();
-            let graph = Graph::new(&files, language.clone(), &settings.references, &assets, &self.sources);
-            let kept = reuse::unchanged(previous, &graph, &assets);
+            let edits = loaded.edits.filter(|_| same_assets);
+            let (graph, kept) = match previous {
+                Some(previous) if edits.as_ref().is_some_and(|edits| previous.graph.can_take(edits)) => {
+                    reuse::in_place(previous, &edits.unwrap_or_default())
+                }
+                previous => {
+                    let files: Vec<LayeredFile<'_>> = self.loader.type_files().collect();
+                    let graph =
+                        Graph::new(&files, language.clone(), &settings.references, &assets, &self.sources);
+                    let kept = reuse::unchanged(previous, &graph, &assets);
+                    (graph, kept)
+                }
+            };
             work.types = kept.iter().filter(|it| it.is_none()).count();
             progress.begin("resolving types", work.types);
             Analysis { types: types::resolve_missing(kept, &graph, &assets, progress), graph, assets }

@@ -16,6 +16,9 @@ use crate::parse::{Need, Reference};
 use crate::resolve::{Assets, Place};
 use crate::source::{FileKind, Stamp, Stream, path};
 
+/// This many missing files get a suggestion.
+const MAX_GUESSES: usize = 100;
+
 #[derive(Default)]
 pub struct ModelCache(HashMap<SmolStr, Arc<LoadedModel>>);
 
@@ -55,9 +58,16 @@ impl ModelCache {
         progress: &dyn Progress,
     ) -> (Assets, usize) {
         let (mut assets, mut wanted) = (Assets::default(), BTreeSet::new());
+        let mut guesses = 0..MAX_GUESSES;
         for Reference { need, text, .. } in references {
-            let place =
-                assets.places.entry(text.clone()).or_insert_with(|| locator.locate(text, FileKind::File));
+            let place = assets.places.entry(text.clone()).or_insert_with(|| {
+                match locator.locate(text, FileKind::File) {
+                    Place::Missing { .. } if guesses.next().is_some() => {
+                        locator.locate_or_guess(text, FileKind::File)
+                    }
+                    place => place,
+                }
+            });
             wanted.extend(place.found().filter(|_| *need == Need::Model).cloned());
         }
 

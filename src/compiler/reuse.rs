@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Analysis;
 use super::types::{MeshUse, Resolved};
 use crate::language::OwnField;
+use crate::parse::TypeFile;
 use crate::resolve::{Assets, Baked, Graph, Namespace, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +14,35 @@ enum Change {
     /// It means the same, but its text may stand elsewhere, which only a diagnostic would notice.
     Moved,
     Meaning,
+}
+
+impl Change {
+    fn spares(self, resolved: &Resolved) -> bool {
+        self == Change::None || (self == Change::Moved && resolved.diagnostics.is_empty())
+    }
+}
+
+/// For edits that the graph [can take](Graph::can_take): that graph with the new definitions in it, and
+/// each type's old result if that still holds.
+pub fn in_place(
+    Analysis { mut graph, types, .. }: Analysis,
+    edits: &[[Arc<TypeFile>; 2]],
+) -> (Graph, Vec<Option<Arc<Resolved>>>) {
+    let mut changes = vec![Change::None; graph.types.nodes.len()];
+    for new in edits.iter().flat_map(|[_, new]| &new.definitions) {
+        if let Some(index) = graph.types.with_fold_id(new.fold_id) {
+            let old = std::mem::replace(&mut graph.types.nodes[index as usize].definition, new.clone());
+            changes[index as usize] = if old.means(new) { Change::Moved } else { Change::Meaning };
+        }
+    }
+    let inherited =
+        |node: u32| graph.order(node).iter().map(|&it| changes[it as usize]).max().unwrap_or(Change::Meaning);
+    let changes: Vec<Change> = graph.types.indices().map(inherited).collect();
+    let keep = |(baked, resolved): (&Baked, Arc<Resolved>)| {
+        changes[baked.node as usize].spares(&resolved).then_some(resolved)
+    };
+    let kept = graph.roster.types.iter().zip(types).map(keep).collect();
+    (graph, kept)
 }
 
 /// For each type of the new roster, its old result if that still holds.
@@ -47,16 +77,13 @@ pub fn unchanged(previous: Option<Analysis>, graph: &Graph, assets: &Assets) -> 
         while results.next_if(|(old, _)| old.id < baked.id).is_some() {}
         let (was, resolved) = results.next_if(|(old, _)| old.id == baked.id)?;
         let inherited = graph.order(baked.node).iter().map(|&node| own_changes[node as usize]);
-        let holds = match inherited.chain(baked.status.map(|status| status_changes[status as usize])).max()? {
-            Change::None => true,
-            Change::Moved => resolved.diagnostics.is_empty(),
-            Change::Meaning => false,
-        };
+        let change = inherited.chain(baked.status.map(|status| status_changes[status as usize])).max()?;
         let has_same_model =
             |mesh: &MeshUse| assets.models.get(&mesh.path).is_some_and(|it| Arc::ptr_eq(it, &mesh.model));
         let is_same_type =
             twins[baked.node as usize] == Some(was.node) && was.status.is_some() == baked.status.is_some();
-        (holds && is_same_type && resolved.mesh.as_ref().is_none_or(has_same_model)).then_some(resolved)
+        (change.spares(&resolved) && is_same_type && resolved.mesh.as_ref().is_none_or(has_same_model))
+            .then_some(resolved)
     };
     graph.roster.types.iter().map(keep).collect()
 }

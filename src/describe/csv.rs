@@ -85,13 +85,12 @@ fn cell(value: &Json) -> String {
     }
 }
 
-/// A leading apostrophe keeps a spreadsheet from running text as a formula, or reading an id as a number.
+/// A leading apostrophe keeps a spreadsheet from running text as a formula, or reading it as a number or a date.
 fn text_cell(text: &str) -> String {
     let is_formula = text.starts_with(['\t', '\r', '\n'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_number = text.starts_with(|first: char| first.is_ascii_digit())
-        && text.len() == 16
-        && text.parse::<f64>().is_ok();
+        && (text.parse::<f64>().is_ok() || text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'));
     let text = if is_formula || is_number { format!("'{text}") } else { text.to_owned() };
     if text.contains([',', ';', '"', '\t', '\r', '\n']) {
         format!("\"{}\"", text.replace('"', "\"\""))

@@ -69,6 +69,7 @@ codes! {
         CrouchTaller = "crouch-taller",
         BuriedPart = "buried-part",
         PartOutsideShape = "part-outside-shape",
+        IdleFit = "idle-fit",
         UnknownStance = "unknown-stance",
         LostArithmetic = "lost-arithmetic",
         UnusedSettings = "unused-settings",

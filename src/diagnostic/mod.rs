@@ -40,6 +40,8 @@ pub struct Diagnostic {
     /// The name of the definition in whose own text it was found. That definition's `allow` applies to
     /// it, and its heirs are counted.
     pub within: Option<Span>,
+    /// What tells it from another fault of the same code at the same place, such as which size is missing.
+    pub aspect: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +61,7 @@ impl Diagnostic {
             help: None,
             fixes: Vec::new(),
             within: None,
+            aspect: String::new(),
         }
     }
 
@@ -97,6 +100,10 @@ impl Diagnostic {
     /// Offers `right` in place of what is at `span`, where it is written as `replacement`.
     pub fn did_you_mean(self, right: &str, span: Span, replacement: impl Into<String>) -> Diagnostic {
         self.help(format!("did you mean `{right}`?")).fix(Fix::guess(span, replacement))
+    }
+
+    pub fn aspect(self, aspect: String) -> Diagnostic {
+        Diagnostic { aspect, ..self }
     }
 
     pub fn within(mut self, name: Span) -> Diagnostic {

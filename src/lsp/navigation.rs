@@ -125,7 +125,10 @@ pub fn rename(cursor: &Cursor<'_>, parameters: &Json) -> Answer {
     }
     let edit = |(span, word): (Span, Word)| {
         let written = view.file(span.file).slice(span);
-        match (word.is_quoted, written.len() > 1 && written.ends_with(['"', '\''])) {
+        match (
+            word.is_quoted,
+            written.len() > 1 && written.len() == written.trim_matches(['"', '\'']).len() + 2,
+        ) {
             (true, true) => (unquoted(span, &word), new.to_string()),
             (true, false) => (span, quoted(&new)),
             (false, _) => (span, as_key(&new)),

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use super::protocol::{self, Answer, Refusal};
 use super::workspace::{View, Workspace};
 use crate::diagnostic::{Diagnostic, plain_text, whole_message};
+use crate::source::{SourceFile, Span};
 
 /// What the editor is showing, by URI, with the version of the buffer that it was for.
 #[derive(Default)]
@@ -23,9 +24,15 @@ impl Published {
                 buffer.version.clone();
         }
         for view in workspace.views() {
-            for (diagnostic, span) in
-                view.compiler.diagnostics().iter().filter_map(|it| Some((it, it.span()?)))
-            {
+            // What is wrong with the project as a whole is shown on its first file.
+            let first =
+                view.compiler.inputs().files.first().and_then(|path| view.compiler.sources().find(path));
+            let placed = view
+                .compiler
+                .diagnostics()
+                .iter()
+                .filter_map(|it| Some((it, it.span().or(first.map(Span::start_of))?)));
+            for (diagnostic, span) in placed {
                 let file =
                     now.entry(view.uri(&view.file(span.file).path)).or_insert_with_key(|uri| none(uri));
                 file["diagnostics"]
@@ -52,7 +59,7 @@ fn converted(view: View<'_>, diagnostic: &Diagnostic) -> Json {
         .skip(1)
         .map(|it| json!({ "location": view.location(it.span), "message": it.message }));
     json!({
-        "range": diagnostic.span().map(|span| view.range(span)),
+        "range": diagnostic.span().map_or_else(|| protocol::range(&SourceFile::default(), 0..0), |span| view.range(span)),
         "severity": if diagnostic.is_error() { 1 } else { 2 },
         "code": diagnostic.code.name(),
         "source": "bodyc",

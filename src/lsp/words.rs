@@ -39,7 +39,11 @@ struct Scanner {
 impl Scanner {
     fn take(&mut self, token: Token, text: &str) -> Option<Word> {
         match token.kind() {
-            TokenKind::Atom | TokenKind::BasicString | TokenKind::LiteralString => {
+            TokenKind::Atom
+            | TokenKind::BasicString
+            | TokenKind::LiteralString
+            | TokenKind::MlBasicString
+            | TokenKind::MlLiteralString => {
                 let word = self.word(
                     token.span().start()..token.span().end(),
                     decoded(token, text),

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::overlay::Overlay;
 use super::protocol::{self, Answer, Refusal};
 use super::words::{self, Word};
-use crate::compiler::{Compiler, Project, Suspects, is_type_file};
+use crate::compiler::{Compiler, Project, Suspects, holds_only_types, is_type_file};
 use crate::language::{Class, settings};
 use crate::resolve::Graph;
 use crate::source::{FileId, Files, SourceFile, Span};
@@ -75,7 +75,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// A file belongs to the nearest `bodyc.toml` above it. Without one, a file that defines types makes a
-    /// project of the editor's folder, or else stands alone.
+    /// project of the editor's folder or its own, if that holds no other kind of project, or else stands alone.
     fn projects(&self) -> Vec<Project> {
         let has_settings = |folder: &&Path| self.files.stamp(&folder.join(settings::FILE_NAME)).is_ok();
         let mut wanted: Vec<Project> =
@@ -90,15 +90,19 @@ impl<'a> Workspace<'a> {
                     line.trim_start_matches([' ', '\t', '[']).starts_with(&format!("{}.", class.name()))
                 })
             };
-            let around = self.folders.iter().find(|it| folder.starts_with(it)).map(Project::folder);
-            let loose =
-                around.unwrap_or_else(|| Project { only: Some(name.to_owned()), ..Project::folder(folder) });
-            let is_loaded = self.compilers.iter().any(|compiler| *compiler.project() == loose);
+            let loose = || {
+                let around = self.folders.iter().map(PathBuf::as_path).filter(|it| folder.starts_with(it));
+                let root = around.chain([folder]).find(|root| holds_only_types(root, &self.files));
+                let project = root.map_or_else(
+                    || Project { only: Some(name.to_owned()), ..Project::folder(folder) },
+                    Project::folder,
+                );
+                let is_loaded = self.compilers.iter().any(|compiler| *compiler.project() == project);
+                (is_loaded || buffer.text.lines().any(is_ours)).then_some(project)
+            };
             match folder.ancestors().find(has_settings) {
                 Some(root) => wanted.push(Project::folder(root)),
-                None => wanted.extend(
-                    (is_type_file(name) && (is_loaded || buffer.text.lines().any(is_ours))).then_some(loose),
-                ),
+                None => wanted.extend(is_type_file(name).then(loose).flatten()),
             }
         }
         wanted

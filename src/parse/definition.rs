@@ -27,7 +27,7 @@ pub struct Definition {
 }
 
 /// How much a definition adds to the work of each type that inherits it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     pub values: u32,
     pub parts: u32,
@@ -76,6 +76,18 @@ impl Definition {
     pub fn means(&self, other: &Definition) -> bool {
         (self.class, &self.name, self.is_broken) == (other.class, &other.name, other.is_broken)
             && self.table == other.table
+    }
+
+    /// Whether the two name the same things and are as large, so that only their values can differ.
+    pub fn links_like(&self, other: &Definition) -> bool {
+        fn named(it: &Definition) -> impl Iterator<Item = (Need, &SmolStr)> {
+            it.references.iter().map(|reference| (reference.need, &reference.text))
+        }
+        let outline = |it: &Definition| (it.class, it.is_patch, it.name.clone(), it.is_broken, it.size);
+        outline(self) == outline(other)
+            && [key::EXTENDS, key::ABSTRACT].iter().all(|&key| self.table.get(key) == other.table.get(key))
+            && !(self.is_renamed() || other.is_renamed())
+            && named(self).eq(named(other))
     }
 
     /// `[body.soldier]`, for messages.

@@ -17,7 +17,7 @@ mod unknown_key;
 
 pub use definition::{Definition, Need, Reference};
 pub use settings::{Settings, read_settings};
-pub use statements::is_header;
+pub use statements::{is_header, is_toml};
 pub use type_file::{TypeFile, read_type_file};
 
 #[cfg(test)]

@@ -150,6 +150,8 @@ impl<'d, 't> Reader<'d, 't> {
     ) -> Option<SmolStr> {
         let name = name::normal(written.trim());
         if name::is_legal(&name) {
+            // A liquid is defined nowhere, so one spelling is all that keeps `Lava` and `lava` the same.
+            let name = if role == Role::Liquid { name::normal(&name.to_lowercase()) } else { name };
             let known = role.known_words().iter().find(|word| word.eq_ignore_ascii_case(&name));
             return Some(known.map_or(name, SmolStr::new));
         }

@@ -86,7 +86,9 @@ impl<'d, 't> Reader<'d, 't> {
     }
 
     fn keyword(&mut self, written: &str, span: Span, all: &[Word], kind: &Kind) -> Value {
-        let Some(word) = all.iter().find(|word| name::alike(&word.text, written.trim())) else {
+        let exact = all.iter().find(|word| word.text == written);
+        let Some(word) = exact.or_else(|| all.iter().find(|word| name::alike(&word.text, written.trim())))
+        else {
             let message = format!("`{}` cannot be `{}`", self.place(), words::clipped(written));
             let error = Diagnostic::new(Code::WrongType, message)
                 .label(span, format!("expected {}", kind.describe()));

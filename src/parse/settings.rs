@@ -14,6 +14,7 @@ use crate::language::{Entry, Field, Key, OwnField, Table, key, read};
 use crate::source::{Garbled, SourceFile};
 
 const MAX_OWN_FIELDS: usize = 1024;
+const MAX_WORDS: usize = 4096;
 
 #[derive(Debug, Default)]
 pub struct Settings {
@@ -117,8 +118,14 @@ fn own_field(entry: &Entry, reader: &mut Reader<'_, '_>) -> Option<OwnField> {
         reader.report(missing("values", "list its words, as in `values = [\"light\", \"heavy\"]`"));
         return None;
     }
-    for conflict in conflicts(entry, of, &declared) {
-        reader.report(conflict);
+    let mut faults = conflicts(entry, of, &declared);
+    if declared.values.as_ref().is_some_and(|values| values.len() > MAX_WORDS) {
+        let message = format!("an enum may have {} words", words::grouped(MAX_WORDS));
+        faults.push(Diagnostic::new(Code::Limit, message).label(entry.key_span, ""));
+    }
+    if !faults.is_empty() {
+        faults.into_iter().for_each(|fault| drop(reader.report(fault)));
+        return None;
     }
 
     let mut field = Field::new(name, declared.doc.unwrap_or_default(), OwnField::kind_of(of, &declared));

@@ -54,6 +54,7 @@ impl<'a> Line<'a> {
             .find(|found: &Vec<Slip>| !found.is_empty())?;
         let cause = slips[0].cause;
         slips.retain(|slip| slip.cause == cause);
+        slips.dedup_by(|later, earlier| later.range.start < earlier.range.end);
 
         let line = self.file.line(self.file.position(slips[0].range.start as u32).line);
         let (mut corrected, mut copied) = (String::new(), line.start);
@@ -101,14 +102,32 @@ impl<'a> Line<'a> {
             .unwrap_or(TokenKind::Eof)
     }
 
-    /// A word processor may have curled only one of a pair, so a string's own last character counts too.
+    /// Only the pair around a text is mended: curly quotes inside it, or in a comment, are the author's.
+    /// A word processor may have curled just one of the two.
     fn curly_quotes(self, index: usize) -> Option<Slip> {
-        const CURLY: [char; 8] = ['“', '”', '„', '«', '»', '‘', '’', '‚'];
-        let text = self.text(index);
-        let is_open = self.open_string(index).is_some();
-        let is_wrong = (self.kind(index) == TokenKind::Atom || is_open) && text.contains(CURLY);
-        let right = text.replace(&CURLY[..5], "\"").replace(&CURLY[5..], "'");
-        is_wrong.then(|| Slip::sure("TOML needs straight quotes, not curly quotes", self.range(index), right))
+        const FAMILIES: [&[char]; 2] = [&['"', '“', '”', '„', '«', '»'], &['\'', '‘', '’', '‚']];
+        let is_loose = self.kind(index) == TokenKind::Atom || self.open_string(index).is_some();
+        let opening = self
+            .text(index)
+            .chars()
+            .next()
+            .filter(|_| is_loose && self.before(index) != Some(TokenKind::Atom))?;
+        let family = FAMILIES.into_iter().find(|family| family.contains(&opening))?;
+        let start = self.range(index).start;
+        let line_end = self.range(self.tokens.len() - 1).end;
+        let rest = &self.file.text[start + opening.len_utf8()..line_end];
+        let rest = &rest[..rest.floor_char_boundary(1000)];
+        let ends_the_text =
+            |after: &str| after.trim_start().chars().next().is_none_or(|next| ",]}#=.".contains(next));
+        let mut closings =
+            rest.match_indices(family).filter(|(at, quote)| ends_the_text(&rest[at + quote.len()..]));
+        let (length, closing) =
+            closings.next().filter(|(_, closing)| !(opening.is_ascii() && closing.is_ascii()))?;
+        let inner = &rest[..length];
+        let range = start..start + opening.len_utf8() + length + closing.len();
+        let slip = Slip::sure("TOML needs straight quotes, not curly quotes", range, words::quoted(inner));
+        // With quotes inside it, which one closes it is a guess.
+        Some(Slip { is_safe: !inner.contains(FAMILIES[0]) && !inner.contains('\\'), ..slip })
     }
 
     fn open_string(self, index: usize) -> Option<Slip> {
@@ -144,7 +163,7 @@ impl<'a> Line<'a> {
             let digits = self.text(index)[1..].bytes().take_while(u8::is_ascii_hexdigit).count();
             let colour = &self.text(index)[..=digits];
             let cause = "a colour needs quotes, because `#` starts a comment";
-            return (digits == 6)
+            return matches!(digits, 3 | 6)
                 .then(|| Slip::sure(cause, start..start + colour.len(), words::quoted(colour)));
         }
         let text = self.atom(index)?;
@@ -197,7 +216,9 @@ impl<'a> Line<'a> {
             return None;
         }
         let range = self.range(index).start..self.range(last).end;
-        mend_value(&self.file.text[range.clone()], range)
+        let equals = self.tokens[..index].iter().rposition(|token| token.kind() == TokenKind::Equals)?;
+        let key = (0..equals).rev().find_map(|before| self.atom(before)).unwrap_or_default();
+        mend_value(key, &self.file.text[range.clone()], range)
     }
 
     fn bare_key(self, index: usize) -> Option<Slip> {
@@ -207,9 +228,18 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The units that bodyc counts in, and then others with how many of ours each is.
-const OUR_UNITS: [&str; 13] =
-    ["m", "metres", "meters", "kg", "s", "sec", "secs", "seconds", "°", "deg", "degrees", "m/s", "x"];
+/// The units that bodyc counts in, with the keys that are in them. `duration = 5m` is not five seconds.
+const OUR_UNITS: [(&[&str], &[&str]); 5] = [
+    (
+        &["m", "metres", "meters"],
+        &["width", "height", "depth", "radius", "at", "eye_height", "step_height", "range"],
+    ),
+    (&["kg"], &["mass"]),
+    (&["s", "sec", "secs", "seconds"], &["duration", "breath"]),
+    (&["°", "deg", "degrees"], &["max_slope", "field_of_view", "rotation"]),
+    (&["m/s"], &["speed", "jump_speed", "stop_speed", "swim_speed", "air_speed_cap"]),
+];
+/// How many of ours each is.
 const OTHER_UNITS: [(&str, f64); 10] = [
     ("cm", 0.01),
     ("mm", 0.001),
@@ -223,7 +253,7 @@ const OTHER_UNITS: [(&str, f64); 10] = [
     ("%", 0.01),
 ];
 
-fn mend_value(text: &str, range: Range<usize>) -> Option<Slip> {
+fn mend_value(key: &str, text: &str, range: Range<usize>) -> Option<Slip> {
     let (mut decoded, mut error) = (String::new(), None);
     let whole = toml_parser::Span::new_unchecked(0, text.len());
     let _ = toml_parser::Raw::new_unchecked(text, None, whole).decode_scalar(&mut decoded, &mut error);
@@ -239,7 +269,16 @@ fn mend_value(text: &str, range: Range<usize>) -> Option<Slip> {
         Ok(number) if unit.is_empty() => {
             Some(Slip::sure("TOML does not spell a number this way", range, number.to_string()))
         }
-        Ok(number) if OUR_UNITS.contains(&unit.as_str()) => Some(Slip::sure(UNIT, range, number.to_string())),
+        Ok(number)
+            if OUR_UNITS
+                .iter()
+                .any(|(units, keys)| units.contains(&unit.as_str()) && keys.contains(&key)) =>
+        {
+            Some(Slip::sure(UNIT, range, number.to_string()))
+        }
+        Ok(_) if unit.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') => {
+            Some(Slip::likely("a number cannot have spaces in it", range, plain.replace(' ', "")))
+        }
         Ok(_) if unit.contains(|it: char| it.is_ascii_digit()) => None,
         Ok(number) => {
             let factor =

@@ -68,6 +68,10 @@ pub fn parse(file: &SourceFile) -> Parsed<'_> {
     builder.parsed
 }
 
+pub fn is_toml(file: &SourceFile) -> bool {
+    !parse(file).diagnostics.iter().any(Diagnostic::is_error)
+}
+
 /// Takes tokens to the end of a line that leaves no bracket open, or else up to the next header.
 fn next_statement(text: &str, lexer: &mut Lexer<'_>, tokens: &mut Vec<Token>) -> Option<Range<usize>> {
     tokens.clear();
@@ -92,8 +96,12 @@ fn next_statement(text: &str, lexer: &mut Lexer<'_>, tokens: &mut Vec<Token>) ->
 pub fn is_header(text: &str) -> bool {
     text.trim_start_matches([' ', '\t']).strip_prefix('[').is_some_and(|rest| {
         let word = rest.strip_prefix('[').unwrap_or(rest).trim_start_matches([' ', '\t']);
-        word.starts_with(char::is_alphabetic)
-            && !["true", "false", "inf", "nan"].iter().any(|it| word.starts_with(it))
+        let is_value = ["true", "false", "inf", "nan"].iter().any(|it| word.starts_with(it));
+        let is_quoted_class = ["body", "model", "status", "patch"].iter().any(|class| {
+            let after = word.strip_prefix(['"', '\'']).and_then(|word| word.strip_prefix(class));
+            after.is_some_and(|after| after.starts_with("\".") || after.starts_with("'."))
+        });
+        (word.starts_with(char::is_alphabetic) && !is_value) || is_quoted_class
     })
 }
 

@@ -126,6 +126,7 @@ fn grammar(file: &SourceFile, tokens: &[Token], statement: Range<usize>, error: 
     slips::in_quotes(file, on_line)
         .or_else(|| unclosed(file, tokens))
         .or_else(|| slips::in_values(file, on_line))
+        .or_else(|| no_value(file, on_line))
         .unwrap_or_else(|| {
             let expected =
                 error.expected().unwrap_or_default().iter().filter_map(|expected| match expected {
@@ -163,4 +164,21 @@ fn unclosed(file: &SourceFile, tokens: &[Token]) -> Option<Diagnostic> {
             .label(bracket, "opened here")
             .help(format!("add the missing `{closer}`")),
     )
+}
+
+fn no_value(file: &SourceFile, line: &[Token]) -> Option<Diagnostic> {
+    let is_blank = |token: &&Token| matches!(token.kind(), TokenKind::Whitespace | TokenKind::Comment);
+    let mut written = line.iter().filter(|token| !is_blank(token)).peekable();
+    let ends_a_value = |next: &&Token| matches!(next.kind(), TokenKind::Comma | TokenKind::RightCurlyBracket);
+    while let Some(token) = written.next() {
+        if token.kind() == TokenKind::Equals && written.peek().is_none_or(ends_a_value) {
+            let equals = Span::new(file.id, token.span().start()..token.span().end());
+            return Some(
+                Diagnostic::new(Code::Syntax, "this key has no value")
+                    .label(equals, "")
+                    .help("write one after the `=`, or remove the key"),
+            );
+        }
+    }
+    None
 }

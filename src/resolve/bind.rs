@@ -13,7 +13,7 @@ use super::assets::{Assets, Place};
 use super::graph::LayeredFile;
 use super::namespace::{Match, Namespace};
 use crate::diagnostic::{Code, Diagnostic, Edit, Fix, Severity, words};
-use crate::language::{Class, Entry, OwnField, Table, Value, name};
+use crate::language::{Class, Entry, OwnField, Table, Value, key, name};
 use crate::mesh::Finding;
 use crate::parse::{Definition, Need, Reference};
 use crate::source::{Sources, Span, path};
@@ -111,6 +111,15 @@ impl<'a> Binder<'a> {
         (!corrections.is_empty()).then(|| {
             let mut corrected = definition.clone();
             correct_table(&mut corrected.table, &corrections);
+            let families = corrected.table.get(key::WEAR_FOR).map_or(&[][..], |it| it.value.entries());
+            for pair in
+                families.windows(2).filter(|pair| pair[0].id == pair[1].id && pair[0].id != key::DOUBT.id)
+            {
+                let message = format!("`wear_for` names `{}` twice", pair[0].key);
+                let error =
+                    Diagnostic::new(Code::ConflictingFields, message).label(pair[1].key_span, "again here");
+                self.diagnostics.push(error.label(pair[0].key_span, "first here").help("keep one of them"));
+            }
             Arc::new(corrected)
         })
     }
@@ -294,6 +303,5 @@ fn correct_table(table: &mut Table, corrections: &Corrections) {
             None => {}
         }
     }
-    // A key written under both its old and its new name: the later line wins.
     table.0.sort_by_key(|entry| (entry.id, entry.key_span.start));
 }

@@ -80,8 +80,9 @@ pub fn values(
             }
             None => (format!("`{}`", carrier.name), String::new()),
         };
-        let error =
-            Diagnostic::new(Code::MissingField, format!("{subject} has no {fields}")).label(carrier.span, "");
+        let error = Diagnostic::new(Code::MissingField, format!("{subject} has no {fields}"))
+            .aspect(fields)
+            .label(carrier.span, "");
         let error = missing
             .iter()
             .take(3)

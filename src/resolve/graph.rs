@@ -71,6 +71,23 @@ impl Graph {
         graph
     }
 
+    /// Whether these edits, each a file before and after, would leave this very graph. Most saves only
+    /// tune a value, and linking ten thousand types again would cost more than all else that they need.
+    pub fn can_take(&self, edits: &[[Arc<TypeFile>; 2]]) -> bool {
+        let is_whole = |file: &TypeFile| file.lost_names.is_empty() && !file.is_lost;
+        let can_replace = |(old, new): (&Arc<Definition>, &Arc<Definition>)| {
+            let node = self.types.with_fold_id(old.fold_id).map(|index| self.types.node(index));
+            node.is_some_and(|node| Arc::ptr_eq(&node.definition, old)) && old.links_like(new)
+        };
+        self.diagnostics.is_empty()
+            && edits.iter().all(|[old, new]| {
+                is_whole(old)
+                    && is_whole(new)
+                    && old.definitions.len() == new.definitions.len()
+                    && old.definitions.iter().zip(&new.definitions).all(can_replace)
+            })
+    }
+
     /// The types that `node` inherits from, in the order in which they apply, and then itself.
     pub fn order(&self, node: u32) -> &[u32] {
         &self.links[self.types.node(node).order.clone()]

@@ -198,7 +198,8 @@ impl Namespace {
                 Holder::Node(index) => {
                     let taken = &self.node(index).definition;
                     // Changing only the letter case of a name changes its id, so that is a rename too.
-                    if index == node && taken.name != old && self.old_names.iter().all(|it| it.name != old) {
+                    let mut own = self.old_names.iter().rev().take_while(|it| it.node == node).take(64);
+                    if index == node && taken.name != old && own.all(|it| it.name != old) {
                         self.old_names.push(OldName { name: old.into(), span, node });
                         continue;
                     }

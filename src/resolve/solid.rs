@@ -99,6 +99,7 @@ impl<'a> Draft<'a> {
         if !missing.is_empty() {
             let message = format!("{} of `{}` has no {}", what(), self.name, words::listed(&missing, "or"));
             let error = Diagnostic::new(Code::BadShape, message)
+                .aspect(missing.join(" "))
                 .label(kind_slot.entry.whole(), format!("a `{kind_name}` needs {}", sizes()))
                 .help(format!(
                     "add {}",

@@ -16,12 +16,14 @@ use crate::source::{Files, path};
 /// Linux says when a writer closes a file. Elsewhere only silence shows that a save has finished.
 const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
 const QUIET_AFTER_A_SAVE: Duration = Duration::from_millis(if REPORTS_CLOSING { 1 } else { 15 });
+/// Half a model is an error, and does no harm. Half a type file may be valid, with `health = 8` for 80.
 const QUIET_WHILE_OPEN: Duration = Duration::from_millis(300);
+const QUIET_WHILE_HALF_WRITTEN: Duration = LONGEST_WAIT;
 /// More paths than this at once is a checkout, which pauses between files.
 const BURST: usize = 8;
 const QUIET_AFTER_A_BURST: Duration = Duration::from_millis(60);
 /// Endless writing must not keep an edit waiting for ever.
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
 pub struct Events {
     watcher: RecommendedWatcher,
@@ -49,8 +51,8 @@ struct Interest {
 #[derive(Default)]
 struct Batch {
     suspects: Suspects,
-    /// Files that have been written to and not yet closed.
-    open: BTreeSet<PathBuf>,
+    /// Files that have not yet been closed, each with how long to wait for that.
+    open: BTreeMap<PathBuf, Duration>,
     is_awake: bool,
 }
 
@@ -108,12 +110,12 @@ impl Events {
                 wanted.entry(real).or_default().listed_as.push(folder.clone());
             }
         }
-        // The root, and whatever a link leads to, can be replaced or brought back only from above.
+        // The root, the pack, and whatever a link leads to, can be replaced or brought back only from above.
         let targets = inputs
             .links
             .iter()
             .filter_map(|link| Some((files.real_path(&self.root.join(link)).ok()?, link.as_str())));
-        for (target, name) in targets.chain([(self.root.clone(), "")]) {
+        for (target, name) in targets.chain([(self.root.clone(), ""), (self.output.clone(), "")]) {
             let above = target
                 .ancestors()
                 .find_map(|below| Some((files.real_path(below.parent()?).ok()?, below.file_name()?)));
@@ -137,11 +139,9 @@ impl Events {
         }
         let (woken, mut last_change) = (Instant::now(), Instant::now());
         while woken.elapsed() < LONGEST_WAIT {
-            let quiet = match () {
-                () if !batch.open.is_empty() => QUIET_WHILE_OPEN,
-                () if batch.suspects.paths.len() > BURST || !self.stale.is_empty() => QUIET_AFTER_A_BURST,
-                () => QUIET_AFTER_A_SAVE,
-            };
+            let is_burst = batch.suspects.paths.len() > BURST || !self.stale.is_empty();
+            let least = if is_burst { QUIET_AFTER_A_BURST } else { QUIET_AFTER_A_SAVE };
+            let quiet = batch.open.values().copied().fold(least, Duration::max);
             let Ok(event) = self.receiver.recv_timeout(quiet.saturating_sub(last_change.elapsed())) else {
                 break;
             };
@@ -165,7 +165,16 @@ impl Events {
         let is_displacing =
             matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         let mut matters = false;
-        for changed in event.paths.iter().filter(|changed| **changed != self.output) {
+        for changed in &event.paths {
+            let is_scratch = !is_displacing && !matches!(event.kind, EventKind::Create(CreateKind::Folder));
+            let is_ours = *changed == self.output && !event.kind.is_remove();
+            if is_ours
+                || changed
+                    .file_name()
+                    .is_some_and(|name| is_draft(name) || (is_scratch && is_temporary(name)))
+            {
+                continue;
+            }
             let names = self.names_of(changed);
             let is_folder =
                 self.folders.range(changed.clone()..).next().is_some_and(|(it, _)| it.starts_with(changed));
@@ -183,7 +192,12 @@ impl Events {
                 EventKind::Create(CreateKind::File) | EventKind::Modify(ModifyKind::Data(_))
                     if REPORTS_CLOSING && is_content =>
                 {
-                    batch.open.insert(changed.clone());
+                    let is_text =
+                        event.kind.is_modify() && names.iter().any(|name| path::has_suffix(name, ".toml"));
+                    batch.open.insert(
+                        changed.clone(),
+                        if is_text { QUIET_WHILE_HALF_WRITTEN } else { QUIET_WHILE_OPEN },
+                    );
                 }
                 EventKind::Access(AccessKind::Close(_))
                 | EventKind::Remove(_)
@@ -206,21 +220,21 @@ impl Events {
         else {
             return Vec::new();
         };
-        let listed = interest
-            .listed_as
-            .iter()
-            .filter(|_| !is_temporary(entry))
-            .map(|folder| path::join(folder, &entry.to_string_lossy()));
+        let listed = interest.listed_as.iter().map(|folder| path::join(folder, &entry.to_string_lossy()));
         listed
             .chain(interest.entries.iter().filter(|(it, _)| it == entry).map(|(_, name)| name.clone()))
             .collect()
     }
 }
 
-/// What editors, Blender and bodyc itself leave beside a file while they save it.
+fn is_draft(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".bodyc-")
+}
+
+/// What editors and Blender leave beside a file while they save it.
 fn is_temporary(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    [".#", ".bodyc-", ".goutputstream"].iter().any(|start| name.starts_with(start))
+    [".#", ".goutputstream"].iter().any(|start| name.starts_with(start))
         || ["~", "#", ".swp", ".swx", ".tmp", "___", "@"].iter().any(|end| name.ends_with(end))
         || name == "4913"
 }

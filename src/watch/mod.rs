@@ -25,7 +25,7 @@ impl Watcher {
         Watcher::Polling(Polling::default())
     }
 
-    /// `root` and `output` are absolute. Changes to `output` wake nothing.
+    /// `root` and `output` are absolute. Only its removal makes `output` wake anything.
     pub fn events(root: &Path, output: &Path) -> notify::Result<Watcher> {
         Events::new(root, output).map(|events| Watcher::Events(Box::new(events)))
     }

@@ -294,3 +294,39 @@ fn a_part_is_buried_only_when_it_is_wholly_inside() {
     };
     assert_eq!([in_a_hull(0.79), in_a_hull(0.81)], [vec!["buried-part"], vec![]]);
 }
+
+#[test]
+fn heirs_that_go_wrong_in_different_ways_are_not_run_together() {
+    let heir = |name: &str, size: &str| {
+        format!("[body.{name}]\nextends = 'k'\nshape = {{ width = 1, {size} = 1 }}\n")
+    };
+    let text = [
+        "[body.k]\nabstract = true\nshape.kind = 'box'\n".to_owned(),
+        heir("a", "height"),
+        heir("b", "depth"),
+        heir("c", "depth"),
+    ]
+    .concat();
+    let said: Vec<String> = Project::new(&text)
+        .diagnostics()
+        .iter()
+        .map(|it| format!("{} {}", it["message"], it["notes"]))
+        .collect();
+    assert_eq!(
+        said,
+        [
+            r#""the shape of `a` has no `depth`" []"#,
+            r#""the shape of `b` has no `height`" ["the same goes for 1 other type: `c`"]"#
+        ]
+    );
+}
+
+#[test]
+fn a_missing_or_spaced_number_is_not_called_a_string() {
+    for (line, message) in
+        [("health =", "this key has no value"), ("health = 10 000", "a number cannot have spaces in it")]
+    {
+        let diagnostics = Project::new(&format!("[body.a]\n{line}\n[\"body\".b]")).diagnostics();
+        assert_eq!([&diagnostics[0]["message"], &diagnostics[1]["code"]], [message, "shapeless-type"]);
+    }
+}

@@ -103,3 +103,25 @@ fn json_gives_each_change_with_the_types_that_it_reaches() {
     let change = json!({ "kind": "type", "name": "captain", "edits": [{ "field": "breath", "old": 20, "new": 5 }], "reaches": [] });
     assert_holds(&report, json!({ "added": { "types": [] }, "changed": [change], "breaking": [] }));
 }
+
+#[test]
+fn neither_an_override_nor_an_old_name_changes_unseen() {
+    let bake = |text: &str| Project::with_human(&format!("[body.a]\nextends = 'human'\n{text}")).pack();
+    let said = |old: &str, new: &str| {
+        let holder = Project::default();
+        holder.files.write("old", bake(old));
+        holder.files.write("new", bake(new));
+        holder.run(&["diff", "old", "new"]).ok().out
+    };
+    let both = said("[status.p]\noverride.health = 5", "health = 50\n[status.p]\noverride.health = 9");
+    assert_eq!(both, "a: health 100 → 50\nstatus p: health 5 → 9, in 1 type that it makes\n");
+    let moved = said(
+        "renamed_from = ['z']\n[body.b]\nextends = 'a'",
+        "[body.b]\nextends = 'a'\nrenamed_from = ['z']",
+    );
+    assert_eq!(moved, "z: meant a, and now means b\n");
+    assert!(
+        said("renamed_from = ['z']", "[body.z]\nextends = 'a'\nunset = ['part.head']")
+            .contains("breaking: the part `head`")
+    );
+}

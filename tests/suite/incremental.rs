@@ -29,7 +29,7 @@ impl Desk {
         let index = rng.usize(..count);
         let is_tangled = self.is_tangled();
         let world = &mut self.world;
-        match rng.u8(..16) {
+        match rng.u8(..21) {
             0..=2 if !is_tangled => {
                 world.try_to(rng, |world, rng| world.types[index].writes = Writes::random(rng))
             }
@@ -38,6 +38,13 @@ impl Desk {
             }
             4 if !is_tangled => world.try_to(rng, |world, rng| world.patch(rng)),
             0..=4 => *world = World::random(rng),
+            // A tuned number leaves the graph as it is, which has a path of its own.
+            16.. => {
+                let numbers = world.types[index].writes.values.values_mut().filter(|value| value.is_f64());
+                numbers
+                    .take(1)
+                    .for_each(|number| *number = json!(number.as_f64().unwrap() * (0.7 + rng.f64() * 0.6)));
+            }
             5 => world.types[index].extends = world.some_names(rng, count),
             6 if count > 1 => drop(world.types.remove(index)),
             7 => {

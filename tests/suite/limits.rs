@@ -121,7 +121,7 @@ fn links_are_followed_and_loops_and_pipes_are_refused() {
         "# game/a.toml\n[model.a]\nextends = 'b'\n# elsewhere/b.toml\n[model.b]\nshape = { kind = 'sphere', radius = 1 }",
     );
     for (target, link) in
-        [("../elsewhere", "game/shared"), ("shared", "game/again"), ("nowhere", "game/dangling")]
+        [("../elsewhere", "game/shared"), ("shared", "game/again"), ("nowhere", "game/dangling.png")]
     {
         symlink(target, folder.path(link)).unwrap();
     }
@@ -132,6 +132,7 @@ fn links_are_followed_and_loops_and_pipes_are_refused() {
         ("../game", "elsewhere/back", "is a symbolic-link loop"),
         ("me.toml", "game/me.toml", "too many levels of symbolic links"),
         ("/dev/zero", "game/zero.toml", "not a regular file"),
+        ("nowhere", "game/gone", "symbolic link to nothing"),
         ("nowhere", "game/gone.toml", "no such file"),
     ] {
         symlink(target, folder.path(link)).unwrap();

@@ -327,3 +327,13 @@ fn any_request_at_any_place_gets_an_answer_and_shutdown_is_clean() {
     editor.tell("exit", Json::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[test]
+fn a_loose_file_does_not_swallow_the_project_beside_it() {
+    let mut editor = Editor::start(
+        "# game/bodyc.toml\nfield.armor.type = 'int'\n# game/a.toml\n[model.a]\nmesh = '../crate.glb'\ndata.armor = 1",
+    );
+    editor.point_at("game/a.toml", "model");
+    editor.type_in("scratch.toml", "[body.b]");
+    assert_eq!(editor.codes(), json!({ "scratch.toml": ["shapeless-type"] }));
+}

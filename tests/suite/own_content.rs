@@ -92,7 +92,7 @@ fn a_wrong_declaration_is_one_error_in_the_settings() {
         ("type = 'int', default = 'many'", "wrong-type"),
         ("type = 'int', list = true, default = 1", "wrong-type"),
         ("type = 'int', min = 2, default = 1", "out-of-range"),
-        ("type = 'int', min = 2, max = 1", "conflicting-fields"),
+        ("type = 'int', min = 2, max = 1, default = 1", "conflicting-fields"),
         ("type = 'bool', min = 2", "conflicting-fields"),
         ("type = 'enum', values = ['a', 'A']", "conflicting-fields"),
         ("type = 'type', default = 'nobody'", "unknown-type"),
@@ -206,6 +206,8 @@ fn old_names_and_ids_keep_resolving() {
     assert_eq!(project.codes(), ["old-name"]);
     project.run(&["check", "--fix", "--deny-warnings"]).ok();
     assert!(project.pack() == bytes);
+    let twice = format!("{game}[status.s]\nwear_for = {{ grunt = 'soldier', soldier = 'soldier' }}");
+    assert_eq!(Project::with_human(&twice).codes(), ["old-name", "conflicting-fields"]);
     for reuse in
         ["[body.grunt]\nextends = 'human'", "[body.other]\nextends = 'human'\nrenamed_from = ['grunt']"]
     {

@@ -163,3 +163,24 @@ fn centimetres_are_baked_as_written_with_a_question() {
     assert!(project.diagnostics()[0]["message"].as_str().unwrap().contains("centimetres"));
     assert_eq!(project.baked()["types"]["guard"]["stances"]["stand"]["height"], 180);
 }
+
+#[test]
+fn fix_changes_no_meaning_no_comment_and_nothing_that_was_toml() {
+    for (line, fixed) in [
+        ("data.motto = “Don’t shoot” # Bob’s “best”", "data.motto = \"Don’t shoot\" # Bob’s “best”"),
+        ("blood = “#ff0000” # the \"dark\" red", "blood = \"#ff0000\" # the \"dark\" red"),
+        ("swims_in = [‘tar’, ‘Lava’]", "swims_in = [\"tar\", \"lava\"]"),
+        ("breath = 5s", "breath = 5"),
+        ("breath = 5m", "breath = 5m"),
+        ("health = 1M", "health = 1M"),
+        ("data.motto = “He said “run”, twice”", "data.motto = “He said “run”, twice”"),
+        ("sight = { range = 1 }\nSight.field_of_view = 2", "sight = { range = 1 }\nSight.field_of_view = 2"),
+    ] {
+        let project = project(format!("{PLAIN}{line}\n"));
+        project.run(&["check", "--fix"]);
+        assert_eq!(
+            String::from_utf8(project.files.bytes("types.toml").unwrap()).unwrap(),
+            format!("{PLAIN}{fixed}\n")
+        );
+    }
+}

@@ -194,3 +194,46 @@ fn temporary_files_its_own_output_and_idling_cost_nothing() {
     });
     assert_eq!(it.log().lines().count(), 4, "{}", it.log());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn half_a_type_file_never_reaches_the_pack_while_its_writer_is_at_work() {
+    let it = Watching::with_soldier(&[]);
+    let (text, mut file) = (soldier(80), File::create(it.folder.path("game/soldier.toml")).unwrap());
+    let (start, end) = text.split_at(text.len() - 2);
+    file.write_all(start.as_bytes()).unwrap();
+    std::thread::sleep(Duration::from_millis(700));
+    file.write_all(end.as_bytes()).unwrap();
+    drop(file);
+    it.until_said("Rebuilt");
+    assert!(it.log().contains("health 10 → 80"), "{}", it.log());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lone_file_a_links_target_and_the_pack_itself_are_followed() {
+    let folder = Folder::new(&format!("# real/a.toml{HUMAN}{}", soldier(10)));
+    std::os::unix::fs::symlink("real/a.toml", folder.path("a.toml")).unwrap();
+    let log = File::create(folder.path("log")).unwrap();
+    let child = folder
+        .command(&["watch", "a.toml", "-o", "game/out.bodypack"])
+        .stdout(log.try_clone().unwrap())
+        .stderr(log)
+        .spawn()
+        .unwrap();
+    let it = Watching { folder, child };
+    it.until_health(10);
+    fs::remove_file(it.folder.path("real/a.toml")).unwrap();
+    it.until_said("Build failed");
+    for health in [11, 12] {
+        it.folder.write("real/a.toml", format!("{HUMAN}{}", soldier(health)));
+        it.until_health(health);
+    }
+    while fs::remove_dir_all(it.folder.path("game")).is_err() {}
+    it.until_health(12);
+
+    it.folder.write("game/other", crate::support::Project::with_human(&soldier(99)).pack());
+    it.rename("game/other", "game/out.bodypack");
+    it.folder.write("real/a.toml", format!("# A comment.{HUMAN}{}", soldier(12)));
+    it.until_health(12);
+}

@@ -22,18 +22,12 @@ impl Break<'_> {
 }
 
 pub fn find<'a>(old: &Pack<'a>, new: &Pack<'a>, removed: &[Id], changed: &[[Type<'a>; 2]]) -> Vec<Break<'a>> {
-    let types = removed
-        .iter()
-        .filter_map(|&id| Some(old.get(id).ok()?.name()))
-        .chain(old.renamed_types().map(|(name, _)| name));
+    let own = removed.iter().filter_map(|&id| Some(old.get(id).ok().filter(|it| it.id() == id)?.name()));
+    let old_names = old.renamed_types().map(|(name, _)| name);
+    let types = own.chain(old_names.filter(|name| removed.binary_search(&Id::of(name)).is_ok()));
     let statuses = old.statuses().map(|it| it.name()).chain(old.renamed_statuses().map(|(name, _)| name));
     let gone = |kind| move |name| Break { kind, name, owner: None };
-    let present: BTreeSet<Id> = new.renamed_types().map(|(name, _)| Id::of(name)).collect();
-    let is_lost = |name: &&str| {
-        !present.contains(&Id::of(name))
-            && (removed.binary_search(&Id::of(name)).is_ok() || new.get(name).is_err())
-    };
-    let mut breaks: Vec<Break<'a>> = types.filter(is_lost).map(gone("type")).collect();
+    let mut breaks: Vec<Break<'a>> = types.map(gone("type")).collect();
     breaks.extend(statuses.filter(|name| new.status(name).is_err()).map(gone("status")));
 
     let stances = |it: &Type<'a>| it.as_body().into_iter().flat_map(|body| body.stances());
@@ -56,6 +50,7 @@ pub fn find<'a>(old: &Pack<'a>, new: &Pack<'a>, removed: &[Id], changed: &[[Type
         }
     }
     breaks.sort_unstable();
+    breaks.dedup();
     breaks
 }
 

@@ -47,7 +47,13 @@ pub fn by_cause<'a>(changed: &[[Type<'a>; 2]], pack: &Pack<'a>) -> Vec<Group<'a>
         let mut inherited = it.ancestors().filter_map(|ancestor| explained.get(&(ancestor, &edit.path)));
         let cause = match base {
             // What an override makes follows its victim, and is not worth counting.
-            Some(base) if explained.contains_key(&(base.name(), &edit.path)) => continue,
+            Some(base)
+                if explained
+                    .get(&(base.name(), &edit.path))
+                    .is_some_and(|(_, theirs)| theirs.is_like(edit)) =>
+            {
+                continue;
+            }
             Some(_) => None,
             None => inherited.find(|(_, theirs)| theirs.is_like(edit)).map(|&(cause, _)| cause),
         };

@@ -18,6 +18,8 @@ pub struct Diff<'a> {
     removed: Names<'a>,
     /// The old name, the new one, and whether it is a status's.
     renamed: Vec<(&'a str, &'a str, bool)>,
+    /// An old name, what it meant, and what it now means.
+    redirected: Vec<[&'a str; 3]>,
     groups: Vec<Group<'a>>,
     statuses: Vec<(&'a str, Vec<Edit>)>,
     breaks: Vec<Break<'a>>,
@@ -34,25 +36,45 @@ impl<'a> Diff<'a> {
         let Changes { types, statuses, .. } = Changes::between(old, new);
         let names = |pack: &Pack<'a>, types: &[Id], statuses: &[Id]| {
             let mut names = Names {
-                types: types.iter().filter_map(|&id| Some(pack.get(id).ok()?.name())).collect(),
-                statuses: statuses.iter().filter_map(|&id| Some(pack.status(id).ok()?.name())).collect(),
+                types: types
+                    .iter()
+                    .filter_map(|&id| Some(pack.get(id).ok().filter(|it| it.id() == id)?.name()))
+                    .collect(),
+                statuses: statuses
+                    .iter()
+                    .filter_map(|&id| Some(pack.status(id).ok().filter(|it| it.id() == id)?.name()))
+                    .collect(),
             };
             names.types.sort_unstable();
             names.statuses.sort_unstable();
             names
         };
+        let both = |id: Id| Some([old.get(id).ok()?, new.get(id).ok()?]);
+        let every_pair: Vec<[Type<'a>; 2]> = types.changed.iter().filter_map(|&id| both(id)).collect();
         let pairs: Vec<[Type<'a>; 2]> =
-            types.changed.iter().filter_map(|&id| Some([old.get(id).ok()?, new.get(id).ok()?])).collect();
+            types.changed.iter().filter_map(|&id| both(id).filter(|[was, _]| was.id() == id)).collect();
+        let is_listed =
+            |ids: &[Id], name: &str| ids.binary_search(&Id::of(name)).is_ok() && !name.contains('+');
+        let old_types = old.renamed_types().filter(|(name, _)| is_listed(&types.changed, name));
+        let old_statuses = old.renamed_statuses().filter(|(name, _)| is_listed(&statuses.changed, name));
+        let redirected =
+            old_types.filter_map(|(name, was)| Some([name, was.name(), new.get(name).ok()?.name()])).chain(
+                old_statuses
+                    .filter_map(|(name, was)| Some([name, was.name(), new.status(name).ok()?.name()])),
+            );
         let mut diff = Diff {
             added: names(new, &types.added, &statuses.added),
             removed: names(old, &types.removed, &statuses.removed),
             renamed: pairs.iter().map(|[was, now]| (was.name(), now.name(), false)).collect(),
             groups: group::by_cause(&pairs, new),
-            breaks: breaks::find(old, new, &types.removed, &pairs),
+            breaks: breaks::find(old, new, &types.removed, &every_pair),
+            redirected: redirected.collect(),
             ..Diff::default()
         };
-        for [was, now] in
-            statuses.changed.iter().filter_map(|&id| Some([old.status(id).ok()?, new.status(id).ok()?]))
+        for [was, now] in statuses
+            .changed
+            .iter()
+            .filter_map(|&id| Some([old.status(id).ok().filter(|it| it.id() == id)?, new.status(id).ok()?]))
         {
             diff.renamed.push((was.name(), now.name(), true));
             diff.statuses.extend(
@@ -90,6 +112,11 @@ impl<'a> Diff<'a> {
             self.renamed
                 .iter()
                 .map(|&(was, now, is_status)| format!("{}{now}: renamed from {was}", status(is_status))),
+        );
+        lines.extend(
+            self.redirected
+                .iter()
+                .map(|[name, was, now]| format!("{name}: meant {was}, and now means {now}")),
         );
         let said = |edits: &[Edit]| edits.iter().map(Edit::to_string).collect::<Vec<_>>().join(", ");
         lines.extend(self.groups.iter().map(|Group { owner, edits, others }| {
@@ -133,6 +160,7 @@ impl<'a> Diff<'a> {
             "added": names(&self.added),
             "removed": names(&self.removed),
             "renamed": Json::from_iter(self.renamed.iter().map(|&(old, new, is_status)| json!({ "kind": kind(is_status), "old": old, "new": new }))),
+            "redirected": Json::from_iter(self.redirected.iter().map(|[name, old, new]| json!({ "name": name, "old": old, "new": new }))),
             "changed": Json::from_iter(of_types.chain(of_statuses)),
             "breaking": Json::from_iter(self.breaks.iter().map(Break::to_json)),
         })
