@@ -5,7 +5,7 @@
 use std::io::Cursor;
 
 pub use crate::cli::{run, run_on, run_quietly};
-use bodyc_runtime::{Pack, Solid};
+use bodyc_runtime::{Changes, Pack, Solid};
 
 pub use crate::compiler::Work;
 use crate::compiler::{Compiler, Project, Suspects};
@@ -62,6 +62,7 @@ pub fn codes_page() -> String {
 pub fn read_all_of_a_pack(bytes: &[u8]) -> bool {
     let Ok(pack) = Pack::open(bytes) else { return false };
     crate::describe::write_json(&pack, &mut std::io::sink()).expect("a sink takes every write");
+    assert!(Changes::between(&pack, &pack).is_empty());
     for it in pack.types() {
         let worn = pack
             .wears(it.id(), None, pack.statuses().map(|status| status.id()).take(8))

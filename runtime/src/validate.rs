@@ -135,6 +135,8 @@ impl<'a> Checker<'a> {
                 & [it.friction, it.restitution].iter().all(|share| (0.0..=1.0).contains(&share.get()))
                 & self.spans(Section::Stances, it.stances)
                 & self.spans(Section::Parts, it.parts)
+                & self.spans(Section::Liquids, it.body.swims_in)
+                & self.spans(Section::Liquids, it.body.breathes_in)
                 & (it.stances.range().len() <= MAX_STANCES);
             require(sound, Section::Types)?;
 
@@ -162,8 +164,6 @@ impl<'a> Checker<'a> {
             & not_negative(&[it.step_height, it.max_slope, it.breath, it.sight_range, it.field_of_view])
             & not_negative(&[it.speed, it.jump_speed, it.accelerate, it.air_accelerate])
             & not_negative(&[it.ground_friction, it.stop_speed, it.swim_speed, it.air_speed_cap])
-            & self.spans(Section::Liquids, it.swims_in)
-            & self.spans(Section::Liquids, it.breathes_in)
     }
 
     fn body(&self, index: u32) -> Option<&'a TypeRecord> {

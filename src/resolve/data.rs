@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use super::graph::Graph;
 use super::merge::Slot;
+use super::namespace::Node;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::settings::{OwnTier, OwnType};
 use crate::language::{Class, OwnField, Value};
@@ -27,6 +28,16 @@ pub struct Carrier<'a> {
 }
 
 impl Carrier<'_> {
+    pub fn status(node: &Node) -> Carrier<'_> {
+        Carrier {
+            class: Class::Status,
+            name: node.name(),
+            span: node.definition.span,
+            part: None,
+            order: &[],
+        }
+    }
+
     fn is_of(&self, tier: OwnTier) -> bool {
         match tier {
             OwnTier::Part => self.part.is_some(),

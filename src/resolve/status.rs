@@ -99,13 +99,7 @@ fn resolve(node: &Node, graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> (St
     let root = merge(&steps, Class::Status, graph, &mut found);
     let wear = [key::WEAR, key::WEAR_FOR].into_iter().find_map(|key| root.get(key));
     let overrides = root.get(key::OVERRIDE);
-    let carrier = Carrier {
-        class: Class::Status,
-        name: node.name(),
-        span: node.definition.span,
-        part: None,
-        order: &[],
-    };
+    let carrier = Carrier::status(node);
     let mut status = Status {
         fields: root.read(),
         data: data::values(root.get(key::DATA), root.is_doubtful(), &carrier, graph, &mut found),

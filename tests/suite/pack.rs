@@ -218,3 +218,11 @@ fn what_is_equal_is_stored_once_and_fields_cost_nothing_until_declared() {
     assert_eq!([b"TYPE", b"STAN", b"PART"].map(count), [4, 3, 2]);
     assert_eq!([b"TDAT", b"PDAT", b"SDAT", b"DATA", b"VALS", b"TOLD", b"SOLD"].map(count), [0; 7]);
 }
+
+#[test]
+fn a_models_unused_runs_are_checked_too() {
+    // Comparing two packs walks them, so four billion liquids would hang a reload.
+    let mut all = sections(&Project::new("[model.a]\nmesh = 'crate.glb'").pack());
+    set_word(&mut all.iter_mut().find(|(tag, _)| tag == b"TYPE").unwrap().1[0], 80, u32::MAX as usize);
+    assert!(matches!(Pack::open(&written(&all, 1, 1)), Err(OpenError::Malformed { .. })));
+}

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use bodyc_runtime::{Changes, Pack};
+use bodyc_runtime::Pack;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let _ = Pack::open(data);
@@ -12,7 +12,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let checksum = crc32fast::hash(&bytes[12..]);
         bytes[8..12].copy_from_slice(&checksum.to_le_bytes());
     }
-    if let (true, Ok(pack)) = (bodyc::internal::read_all_of_a_pack(&bytes), Pack::open(&bytes)) {
-        assert!(Changes::between(&pack, &pack).is_empty());
-    }
+    bodyc::internal::read_all_of_a_pack(&bytes);
 });

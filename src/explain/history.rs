@@ -1,0 +1,139 @@
+//! The lines that had a hand in one value.
+
+use super::{Explanation, Reason};
+use crate::compiler::Compiler;
+use crate::diagnostic::words;
+use crate::language::{Class, Entry, Item, Key, Operation, Value, key};
+use crate::resolve::{Slot, Step, path_ids};
+use crate::source::Span;
+
+pub struct Teller<'a> {
+    pub compiler: &'a Compiler,
+    pub steps: &'a [Step<'a>],
+    pub root: &'a Slot<'a>,
+    pub scale: f64,
+    pub told: Vec<Explanation>,
+}
+
+/// What a value is when nothing wrote it, and why.
+pub type Fallback = Option<(Value, String)>;
+
+pub fn default(value: Option<&Value>) -> Fallback {
+    Some((value?.clone(), "the default".to_owned()))
+}
+
+pub fn list(values: impl IntoIterator<Item = Value>) -> Value {
+    Value::List(values.into_iter().map(|value| Item { span: Span::default(), value }).collect())
+}
+
+impl Teller<'_> {
+    /// Explains `path` by what was written there, or else at one of `others`, or else by `fallback`.
+    pub fn tell(&mut self, path: &str, others: &[&str], fallback: Fallback) {
+        let source = [path].iter().chain(others).find_map(|&it| Some((it, self.root.at(&path_ids(it))?)));
+        let mut reasons = self.history(source.map_or(path, |(it, _)| it), path, fallback.as_ref());
+        let mut value = match (source, fallback) {
+            (Some((_, slot)), _) => slot.value().clone(),
+            (None, Some((value, why))) => {
+                reasons.push(Reason { change: format!("= {value}"), place: String::new(), why });
+                value
+            }
+            (None, None) if reasons.is_empty() => return,
+            (None, None) => {
+                return self.told.push(Explanation {
+                    path: path.to_owned(),
+                    value: "nothing".to_owned(),
+                    reasons,
+                });
+            }
+        };
+        if is_length(path) && self.scale != 1.0 {
+            value = scaled(&value, self.scale);
+            let (place, why) = self.root.get(key::SCALE).map_or_else(Default::default, |scale| {
+                (
+                    self.compiler.sources().place(scale.entry.span),
+                    format!("`scale`, by {}", self.writer(&self.steps[scale.step as usize], scale.entry)),
+                )
+            });
+            reasons.push(Reason { change: format!("× {}", words::number(self.scale)), place, why });
+        }
+        let is_set = !path.contains("data.")
+            && matches!(value.items().first(), Some(Item { value: Value::Text(_), .. }));
+        if is_set && !path.ends_with("unset") {
+            let mut texts: Vec<&str> = value.items().iter().filter_map(|item| item.value.text()).collect();
+            texts.sort_unstable();
+            texts.dedup();
+            value = list(texts.into_iter().map(|text| Value::Text(text.into())));
+        }
+        self.told.push(Explanation { path: path.to_owned(), value: value.to_string(), reasons });
+    }
+
+    /// Every line that wrote, changed or unset `path`, which is being shown as `shown`.
+    fn history(&self, path: &str, shown: &str, fallback: Option<&(Value, String)>) -> Vec<Reason> {
+        let ids = path_ids(path);
+        let (mut reasons, mut standing): (Vec<Reason>, usize) = (Vec::new(), 0);
+        let through = if path == shown { String::new() } else { format!(", as `{path}`") };
+        for step in self.steps {
+            let reason = |change: String, entry: &Entry| Reason {
+                change,
+                place: self.compiler.sources().place(entry.span),
+                why: format!("by {}{through}", self.writer(step, entry)),
+            };
+            let unset = step
+                .table
+                .get(key::UNSET)
+                .filter(|it| it.texts().any(|(unset, _)| ids.starts_with(&path_ids(unset))));
+            let unset = unset
+                .filter(|_| standing < reasons.len())
+                .map(|entry| (reason("unset".to_owned(), entry), false));
+            let write = step.table.at(&ids).map(|entry| (reason(format!("= {}", entry.value), entry), true));
+            for (reason, stands) in unset.into_iter().chain(write) {
+                reasons[standing..].iter_mut().for_each(|earlier| earlier.why += " (overridden)");
+                standing = reasons.len() + usize::from(!stands);
+                reasons.push(reason);
+            }
+            for operation in Operation::ALL {
+                let Some(entry) = step.table.at(&[&[operation.key().id], &ids[..]].concat()) else {
+                    continue;
+                };
+                if let Some((value, why)) = fallback.filter(|_| standing == reasons.len()) {
+                    // What `stops` defaults to is not kept once arithmetic has changed it.
+                    let change = if path == "stops" { String::new() } else { format!("= {value}") };
+                    reasons.push(Reason { change, place: String::new(), why: why.clone() });
+                }
+                let sign = ["×", "+", "append", "remove"][operation as usize];
+                reasons.push(reason(format!("{sign} {}", entry.value), entry));
+            }
+        }
+        reasons
+    }
+
+    fn writer(&self, step: &Step<'_>, entry: &Entry) -> String {
+        let definition = step.definition;
+        let who = match () {
+            () if definition.is_patch => format!("a patch to `{}`", definition.name),
+            () if definition.class == Class::Status && self.steps[0].node.is_some() => {
+                format!("the `override` of `{}`", definition.name)
+            }
+            () => format!("`{}`", definition.name),
+        };
+        self.compiler
+            .layer_of(entry.span.file)
+            .map_or(who.clone(), |layer| format!("{who} in the layer `{layer}`"))
+    }
+}
+
+fn is_length(path: &str) -> bool {
+    const LENGTHS: [Key; 7] =
+        [key::WIDTH, key::HEIGHT, key::DEPTH, key::RADIUS, key::AT, key::EYE_HEIGHT, key::STEP_HEIGHT];
+    let mut steps = path.rsplit('.');
+    steps.next().is_some_and(|last| LENGTHS.iter().any(|key| key.name == last))
+        && !matches!(path.split('.').collect::<Vec<_>>()[..], ["data", _] | ["part", _, "data", _])
+}
+
+fn scaled(value: &Value, scale: f64) -> Value {
+    match value {
+        Value::Number(length) => Value::Number(length * scale),
+        Value::List(items) => list(items.iter().map(|item| scaled(&item.value, scale))),
+        other => other.clone(),
+    }
+}
