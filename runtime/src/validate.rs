@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
         self.each(Section::Parts, |part: &PartRecord| {
             let solid = match part.shape.kind.get() {
                 kind::HULL | kind::WALK => self.has(Section::Geometries, part.geometry),
-                _ => is_built_in(&part.shape),
+                _ => is_built_in(&part.shape) & (part.geometry == NONE),
             };
             solid
                 & self.has(Section::Names, part.name)
@@ -224,6 +224,7 @@ impl<'a> Checker<'a> {
                 previous.replace(it.id) < Some(it.id)
                     && self.is_named(it.name, it.id)
                     && self.has(targets, it.target)
+                    && !self.is_taken(targets, it.id)
             })?;
         }
         Ok(())
@@ -244,6 +245,14 @@ impl<'a> Checker<'a> {
             value::STRING..=value::PATH => it.bits.get() < self.counts[Section::Names as usize] as u64,
             _ => false,
         })
+    }
+
+    fn is_taken(&self, section: Section, id: U64) -> bool {
+        let all = 0..self.counts[section as usize];
+        match section {
+            Section::Types => self.pack.table::<TypeRecord>(section).search(all, id, |it| it.id).is_some(),
+            _ => self.pack.table::<StatusRecord>(section).search(all, id, |it| it.id).is_some(),
+        }
     }
 
     fn is_named(&self, name: U32, id: U64) -> bool {

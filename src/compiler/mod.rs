@@ -24,7 +24,7 @@ pub use self::project::{Project, settings_above};
 use self::types::Resolved;
 pub use self::types::with_draft;
 use crate::bake;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::{Language, OwnField};
 use crate::resolve::{Assets, Graph, LayeredFile};
 use crate::source::{FileId, Files, Sources};
@@ -114,7 +114,10 @@ impl Compiler {
             self.models.load(self.loader.paths(), is_broken, &locator, suspects, &mut inputs, progress);
         self.inputs = locator.complete(inputs);
 
-        let same_assets = self.analysis.as_ref().is_none_or(|old| old.assets.is_same(&assets));
+        let same_assets = match &self.analysis {
+            Some(old) => old.assets.is_same(&assets),
+            None => self.loader.language().is_none(),
+        };
         let mut work = Work {
             is_changed: loaded.is_changed || !same_assets,
             files: loaded.parsed,
@@ -126,7 +129,7 @@ impl Compiler {
         }
         let settings = self.loader.settings();
         let previous = self.analysis.take();
-        self.analysis = self.loader.language().map(|language| {
+        self.analysis = self.loader.language().and_then(|language| {
             let edits = loaded.edits.filter(|_| same_assets);
             let (graph, kept) = match previous {
                 Some(previous) if edits.as_ref().is_some_and(|edits| previous.graph.can_take(edits)) => {
@@ -142,7 +145,18 @@ impl Compiler {
             };
             work.types = kept.iter().filter(|it| it.is_none()).count();
             progress.begin("resolving types", work.types);
-            Analysis { types: types::resolve_missing(kept, &graph, &assets, progress), graph, assets }
+            let types = types::resolve_missing(kept, &graph, &assets, progress);
+            if types.is_none() {
+                let message = format!(
+                    "the types have more than {} problems between them",
+                    words::grouped(types::MAX_PROBLEMS)
+                );
+                diagnostics.push(
+                    Diagnostic::new(Code::Limit, message)
+                        .help("`exclude` most of the files for a moment, to see them"),
+                );
+            }
+            Some(Analysis { types: types?, graph, assets })
         });
         gather::gather(&mut diagnostics, self.analysis.as_ref(), settings, &self.sources);
         self.diagnostics = diagnostics;

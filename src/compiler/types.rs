@@ -1,6 +1,7 @@
 //! The work for one baked type: merge, finish, check and cook.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use smol_str::SmolStr;
@@ -16,6 +17,7 @@ use crate::resolve::{Assets, Baked, Draft, Finished, Form, Graph, Step, check_un
 /// One type is a few hundred bytes of work, but this many are worth handing to another thread.
 const BATCH: usize = 16;
 const MAX_DIAGNOSTICS: usize = 100;
+pub const MAX_PROBLEMS: usize = 300_000;
 
 /// All that is kept of a type. Only its diagnostics say where anything was written.
 #[derive(Debug)]
@@ -40,27 +42,37 @@ impl Resolved {
     }
 }
 
-/// `known` follows the graph's roster.
+/// `known` follows the graph's roster. `None` if there are more diagnostics than memory should hold.
 pub fn resolve_missing(
     known: Vec<Option<Arc<Resolved>>>,
     graph: &Graph,
     assets: &Assets,
     progress: &dyn Progress,
-) -> Vec<Arc<Resolved>> {
+) -> Option<Vec<Arc<Resolved>>> {
     // In the order in which they were written, types are near their parents in memory.
     let mut missing: Vec<(&Baked, usize)> =
         graph.roster.types.iter().zip(0..).filter(|&(_, at)| known[at].is_none()).collect();
     missing.sort_unstable_by_key(|(baked, _)| (baked.status, baked.node));
+    let problems = AtomicUsize::new(0);
+    let has_room = |resolved: &Resolved| match resolved.diagnostics.len() {
+        0 => true,
+        count => problems.fetch_add(count, Ordering::Relaxed) + count <= MAX_PROBLEMS,
+    };
     let resolve = |&(baked, _): &(&Baked, usize)| {
         progress.advance();
-        Arc::new(resolve(baked, graph, assets))
+        Some(Arc::new(resolve(baked, graph, assets))).filter(|it| has_room(it))
     };
-    let fresh: Vec<Arc<Resolved>> = missing.par_iter().with_min_len(BATCH).map(resolve).collect();
+    let fresh: Vec<Arc<Resolved>> =
+        missing.par_iter().with_min_len(BATCH).map(resolve).collect::<Option<_>>()?;
+    // What was known fitted before, so it need only be counted when there is more.
+    if problems.load(Ordering::Relaxed) > 0 && !known.iter().flatten().all(|it| has_room(it)) {
+        return None;
+    }
     let mut all = known;
     for ((_, position), resolved) in missing.into_iter().zip(fresh) {
         all[position] = Some(resolved);
     }
-    all.into_iter().flatten().collect()
+    all.into_iter().collect()
 }
 
 /// Merges and finishes a type, which may be abstract, and lends the result to `then`.

@@ -76,6 +76,8 @@ impl Shared {
             Kind::Named { item, .. } => {
                 json!({ "type": "object", "additionalProperties": self.schema(place, item) })
             }
+            // `data`, with no field declared. Left open, the published schema suits every project.
+            Kind::Table(fields) if fields.is_empty() => json!({ "type": "object" }),
             Kind::Table(_) => {
                 let known = self.0.iter().find(|(_, known, _)| known == kind).map(|(name, ..)| name.clone());
                 let name = known.unwrap_or_else(|| {

@@ -95,14 +95,14 @@ pub(super) struct Merger<'m, 'a> {
 impl<'a> Merger<'_, 'a> {
     /// Tables merge key by key, and anything else is replaced.
     fn lay(&mut self, table: &mut Slot<'a>, entries: impl Iterator<Item = &'a Entry>) {
+        let known = table.children.len();
         for entry in entries {
-            let slot = match table.search(entry.id) {
-                Ok(index) => &mut table.children[index],
-                Err(index) => {
-                    table.children.insert(index, Slot::copy_of(entry, self.step));
-                    continue;
-                }
+            let Ok(index) = table.children[..known].binary_search_by_key(&entry.id, |child| child.entry.id)
+            else {
+                table.children.push(Slot::copy_of(entry, self.step));
+                continue;
             };
+            let slot = &mut table.children[index];
             self.check_spelling(slot, entry);
             match &entry.value {
                 Value::Table(inner) if slot.is_table() => self.lay(slot, inner.0.iter()),
@@ -111,6 +111,10 @@ impl<'a> Merger<'_, 'a> {
                     *slot = Slot { history, ..Slot::copy_of(entry, self.step) };
                 }
             }
+        }
+        // Inserting each new key in its place would be quadratic for thousands of parts.
+        if known > 0 && table.children.len() > known {
+            table.children.sort_by_key(|child| child.entry.id);
         }
     }
 

@@ -5,7 +5,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::assets::Assets;
 use super::graph::Graph;
-use super::namespace::{Namespace, clash};
+use super::namespace::{Namespace, Node, clash};
 use super::status::Outcome;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::{Entry, key};
@@ -15,6 +15,7 @@ use crate::source::Span;
 const MAX_TYPES: usize = 2_000_000;
 /// What every baked type inherits, added up, so that a large parent of many types is refused at once.
 const MAX_VALUES: u64 = 200_000_000;
+const MAX_VALUES_IN_A_TYPE: u64 = 100_000;
 /// The memory that a part takes, in values.
 const PART_WEIGHT: u64 = 10;
 
@@ -168,7 +169,7 @@ fn within_limits(
     [old_types, old_statuses]: &[OldNames<'_>; 2],
 ) -> Result<(), Box<Diagnostic>> {
     let weigh = |among: &Namespace| -> Vec<[u64; 3]> {
-        let writings = |node: &super::Node| node.writings().map(|it| weight(it, assets)).fold([0; 3], sum);
+        let writings = |node: &Node| node.writings().map(|it| weight(it, assets)).fold([0; 3], sum);
         among.nodes.iter().map(writings).collect()
     };
     let (type_weights, status_weights) = (weigh(&graph.types), weigh(&graph.status_names));
@@ -191,6 +192,12 @@ fn within_limits(
 
         let message = match () {
             () if types > MAX_TYPES => format!("a pack may hold {} types", words::grouped(MAX_TYPES)),
+            () if values > MAX_VALUES_IN_A_TYPE => {
+                format!(
+                    "a type and its ancestors may write {} values",
+                    words::grouped(MAX_VALUES_IN_A_TYPE as usize)
+                )
+            }
             () if total > MAX_VALUES => {
                 format!(
                     "the baked types inherit more than {} values between them",

@@ -255,6 +255,14 @@ fn taplo_and_tombi_accept_the_content_and_catch_a_typo_once() {
     let linters: [&[&str]; 2] = [&["taplo", "lint"], &["tombi", "lint", "--offline"]];
     linters.iter().for_each(|linter| drop(tool(&folder, linter).ok()));
 
+    let own = folder.read("schema/types.schema.json");
+    folder.write(
+        "schema/types.schema.json",
+        std::fs::read(repository().join("schema/types.schema.json")).unwrap(),
+    );
+    assert!(own != folder.read("schema/types.schema.json"));
+    linters.iter().for_each(|linter| drop(tool(&folder, linter).ok()));
+
     for (file, line, typo) in [
         ("base/props.toml", "[body.x]\nshape = { hieght = 1 }", "hieght"),
         ("bodyc.toml", "[field.x]\ntyp = 'int'", "typ"),

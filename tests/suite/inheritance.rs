@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bodyc_runtime::{Id, Pack};
 use fastrand::Rng;
 
 use crate::naive;
@@ -12,8 +13,15 @@ use crate::world::World;
 fn random_projects_bake_as_the_naive_model_says() {
     let (mut baked, mut diamonds, mut overrides, mut refusals) = (0, 0, 0, BTreeSet::new());
     for seed in seeds(250) {
-        let world = World::random(&mut Rng::with_seed(seed));
-        let (project, files) = (Project::default(), world.files());
+        let mut world = World::random(&mut Rng::with_seed(seed));
+        // Every third type has been renamed, and is still referred to by its old name.
+        world.types.iter_mut().step_by(3).for_each(|it| it.renamed_from = vec![format!("was_{}", it.name)]);
+        let (project, mut files) = (Project::default(), world.files());
+        for it in world.types.iter().step_by(3) {
+            files.values_mut().for_each(|text| {
+                *text = text.replace(&format!("\"{}\"", it.name), &format!("\"was_{}\"", it.name))
+            });
+        }
         files.iter().for_each(|(path, text)| project.files.write(path, text));
         let source = || format!("seed {seed}\n{}", files.values().cloned().collect::<String>());
 
@@ -32,6 +40,13 @@ fn random_projects_bake_as_the_naive_model_says() {
                         types[name],
                         source()
                     );
+                }
+                let pack = Pack::open(&pack).unwrap();
+                for name in expected.keys() {
+                    let is_renamed =
+                        world.types.iter().step_by(3).any(|it| name.split('+').next() == Some(&it.name));
+                    let found = pack.get(Id::of(&format!("was_{name}"))).map(|it| it.name());
+                    assert_eq!(found.ok(), is_renamed.then_some(name.as_str()), "{}", source());
                 }
                 baked += 1;
                 overrides += usize::from(expected.keys().any(|name| name.contains('+')));

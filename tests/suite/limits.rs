@@ -55,6 +55,11 @@ fn a_vast_parent_of_many_heirs_is_refused() {
         (0..4000).map(|it| format!("part.p{it} = {{ kind = 'sphere', radius = 1 }}\n")).collect();
     let heirs: String = (0..4000).map(|it| format!("[model.m{it}]\nextends = 'vast'\n")).collect();
     assert_limit(&Project::new(&format!("[model.vast]\n{parts}{heirs}")), "values between them");
+    let liquids: String = (0..100_000).map(|it| format!("'l{it}',")).collect();
+    assert_limit(
+        &Project::with_human(&format!("[body.a]\nextends = 'human'\nswims_in = [{liquids}]")),
+        "100,000 values",
+    );
 }
 
 #[test]

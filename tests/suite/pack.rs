@@ -168,6 +168,7 @@ fn foreign_too_new_malformed_and_shapeless_packs_each_have_their_own_error() {
         (b"STAN", 12, f32::NAN.to_bits() as usize),
         (b"STAN", 12, 0),
         (b"PART", 0, 9999),
+        (b"PART", 36, 0),
         (b"TYPE", 52, 9999),
     ] {
         assert!(matches!(changed(tag, at, value), OpenError::Malformed { section, .. } if &section == tag));
