@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Some(pack) => assert!(read_all_of_a_pack(&pack), "the runtime refuses what the compiler baked"),
         None => assert!(said[1].contains(r#""severity":"error""#), "there is no pack, and no reason"),
     }
-    let command: &[&str] = if data.len() % 2 == 0 { &["explain", "a"] } else { &["check", "--fix"] };
+    let command: &[&str] = if data.len().is_multiple_of(2) { &["explain", "a"] } else { &["check", "--fix"] };
     if data.len() % 8 < 2 {
         run_on(&files, command, &mut std::io::sink(), &mut std::io::sink());
     }
