@@ -1,5 +1,9 @@
 //! The `bodyc` command.
 
+// glibc grows a thread's heap a page at a time, with a system call for each.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     bodyc::internal::run(std::env::args_os()).into()
 }

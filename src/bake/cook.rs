@@ -79,22 +79,22 @@ pub fn value_kind(of: OwnType) -> u32 {
 pub fn cook(finished: Finished<'_>) -> Cooked {
     let Finished { scale, stops, physics, body, step_height, stances, parts, data } = finished;
     let is_body = body.is_some();
-    let mut switches =
-        vec![(physics.is_immovable(is_body), flag::IMMOVABLE), (physics.gravity, flag::GRAVITY)];
-    if let Some(BodyFields { movement, .. }) = &body {
-        switches.extend([
-            (movement.fly, flag::FLY),
-            (movement.sprint, flag::SPRINT),
-            (movement.auto_hop, flag::AUTO_HOP),
-            (movement.wall_walk, flag::WALL_WALK),
-            (movement.prefer_ladders, flag::PREFER_LADDERS),
-            (movement.ledge_guard, flag::LEDGE_GUARD),
-        ]);
-    }
+    let bit = |is_on: bool, flag: u16| if is_on { flag } else { 0 };
+    let ways_to_move = body.as_ref().map_or(0, |BodyFields { movement, .. }| {
+        bit(movement.fly, flag::FLY)
+            | bit(movement.sprint, flag::SPRINT)
+            | bit(movement.auto_hop, flag::AUTO_HOP)
+            | bit(movement.wall_walk, flag::WALL_WALK)
+            | bit(movement.prefer_ladders, flag::PREFER_LADDERS)
+            | bit(movement.ledge_guard, flag::LEDGE_GUARD)
+    });
+    let flags = ways_to_move
+        | bit(physics.is_immovable(is_body), flag::IMMOVABLE)
+        | bit(physics.gravity, flag::GRAVITY);
     let record = TypeRecord {
         tier: if is_body { tier::BODY } else { tier::MODEL },
         stops: stops.to_bits(),
-        flags: switches.iter().map(|&(is_on, flag)| if is_on { flag } else { 0 }).sum::<u16>().into(),
+        flags: flags.into(),
         scale: number(scale),
         mass: number(physics.mass(is_body)),
         friction: number(physics.friction),

@@ -8,6 +8,10 @@ mod edit;
 mod measure;
 mod twister;
 
+// The command's allocator, which the peers in this process get too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() {
     let filters: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
