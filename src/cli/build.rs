@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::arguments::Build;
-use super::console::{Console, Failure, Outcome, contents, tally};
+use super::console::{Console, Failure, Outcome, baked, took};
 use super::depfile;
 use crate::compiler::{Compiler, Suspects};
 use crate::diagnostic::words;
@@ -18,17 +18,8 @@ pub fn run(arguments: &Build, console: &mut Console<'_>) -> Outcome {
         console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
     console.update(&mut compiler, &Suspects::default());
     let outcome = bake(arguments, &mut compiler, console).map(|size| {
-        let (time, output) = (words::duration(start.elapsed()), arguments.output.display());
-        let warnings = if compiler.diagnostics().is_empty() {
-            String::new()
-        } else {
-            format!(", with {}", tally(&compiler))
-        };
-        console.say(format_args!(
-            "Baked {} into {output} ({}) in {time}{warnings}.",
-            contents(&compiler),
-            words::bytes(size)
-        ));
+        let output = format!("{} ({})", arguments.output.display(), words::bytes(size));
+        console.say(baked(&compiler, output, &took(&compiler, start)));
     });
     console.discard(compiler);
     outcome

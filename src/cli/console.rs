@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use super::arguments::Reporting;
 use super::progress::Bar;
@@ -86,10 +87,14 @@ impl<'a> Console<'a> {
     }
 
     pub fn compiler(&self, path: Option<&Path>, layers: Option<&Vec<String>>) -> Result<Compiler, Failure> {
+        self.project(path, layers).map(Compiler::new)
+    }
+
+    pub fn project(&self, path: Option<&Path>, layers: Option<&Vec<String>>) -> Result<Project, Failure> {
         let located = Project::locate(path, self.files);
         let project =
             located.map_err(|error| Failure::file("read", path.unwrap_or(Path::new(".")), &error))?;
-        Ok(Compiler::new(Project { layers: layers.cloned(), ..project }))
+        Ok(Project { layers: layers.cloned(), ..project })
     }
 
     pub fn update(&self, compiler: &mut Compiler, suspects: &Suspects) -> Work {
@@ -185,6 +190,20 @@ pub fn tally(compiler: &Compiler) -> String {
         .map(|&(count, noun)| words::counted(count, noun))
         .collect();
     if said.is_empty() { "no problems".to_owned() } else { said.join(" and ") }
+}
+
+/// "in 12 ms, with 2 warnings".
+pub fn took(compiler: &Compiler, start: Instant) -> String {
+    let time = words::duration(start.elapsed());
+    match compiler.diagnostics() {
+        [] => format!("in {time}"),
+        _ => format!("in {time}, with {}", tally(compiler)),
+    }
+}
+
+/// The line that reports a pack, with what it [`took`].
+pub fn baked(compiler: &Compiler, output: impl Display, took: &str) -> String {
+    format!("Baked {} into {output} {took}.", contents(compiler))
 }
 
 /// "17 types and 5 statuses".

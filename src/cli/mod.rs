@@ -11,6 +11,7 @@ mod explain;
 mod init;
 mod inspect;
 mod progress;
+mod rebuild;
 mod schema;
 mod watch;
 

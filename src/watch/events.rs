@@ -29,7 +29,7 @@ pub struct Events {
     watcher: RecommendedWatcher,
     receiver: Receiver<notify::Result<Event>>,
     root: PathBuf,
-    output: PathBuf,
+    output: Option<PathBuf>,
     /// By real path.
     folders: BTreeMap<PathBuf, Interest>,
     /// Folders that were removed or moved, so that their watches are dead or misplaced.
@@ -57,7 +57,7 @@ struct Batch {
 }
 
 impl Events {
-    pub fn new(root: &Path, output: &Path) -> notify::Result<Events> {
+    pub fn new(root: &Path, output: Option<&Path>) -> notify::Result<Events> {
         let (sender, receiver) = channel();
         // With events for reading, the compiler's own scan would wake it again.
         let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
@@ -65,7 +65,7 @@ impl Events {
             watcher: RecommendedWatcher::new(sender, config)?,
             receiver,
             root: root.to_owned(),
-            output: output.to_owned(),
+            output: output.map(Path::to_owned),
             folders: BTreeMap::new(),
             stale: BTreeSet::from([root.to_owned()]),
             followed: Default::default(),
@@ -115,7 +115,8 @@ impl Events {
             .links
             .iter()
             .filter_map(|link| Some((files.real_path(&self.root.join(link)).ok()?, link.as_str())));
-        for (target, name) in targets.chain([(self.root.clone(), ""), (self.output.clone(), "")]) {
+        let own = [&self.root].into_iter().chain(&self.output).map(|path| (path.clone(), ""));
+        for (target, name) in targets.chain(own) {
             let above = target
                 .ancestors()
                 .find_map(|below| Some((files.real_path(below.parent()?).ok()?, below.file_name()?)));
@@ -167,7 +168,7 @@ impl Events {
         let mut matters = false;
         for changed in &event.paths {
             let is_scratch = !is_displacing && !matches!(event.kind, EventKind::Create(CreateKind::Folder));
-            let is_ours = *changed == self.output && !event.kind.is_remove();
+            let is_ours = Some(changed) == self.output.as_ref() && !event.kind.is_remove();
             if is_ours
                 || changed
                     .file_name()

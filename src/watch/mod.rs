@@ -15,9 +15,22 @@ use self::polling::Polling;
 use crate::compiler::{Inputs, Suspects};
 use crate::source::Files;
 
+/// Halfway through a save, a file may be gone or empty. So before anything is called broken or taken
+/// from a running game, the editor gets this long to finish.
+const GRACE: Duration = Duration::from_millis(150);
+const RETRY: Duration = Duration::from_secs(1);
+
 pub enum Watcher {
     Events(Box<Events>),
     Polling(Polling),
+}
+
+/// What the compiler found when it last looked.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub is_changed: bool,
+    /// Whether the result so far is what half a save would give.
+    pub is_doubtful: bool,
 }
 
 impl Watcher {
@@ -26,7 +39,7 @@ impl Watcher {
     }
 
     /// `root` and `output` are absolute. Only its removal makes `output` wake anything.
-    pub fn events(root: &Path, output: &Path) -> notify::Result<Watcher> {
+    pub fn events(root: &Path, output: Option<&Path>) -> notify::Result<Watcher> {
         Events::new(root, output).map(|events| Watcher::Events(Box::new(events)))
     }
 
@@ -39,17 +52,29 @@ impl Watcher {
         }
     }
 
-    /// Blocks until something may have changed and whoever changed it seems to have finished, or else for
-    /// `patience`. `scan` is how long the compiler takes to find that nothing has.
-    pub fn wait(&mut self, patience: Option<Duration>, scan: Duration) -> Option<Suspects> {
+    /// Blocks until something may have changed and whoever changed it seems to have finished. `scan` is how
+    /// long the compiler takes to find that nothing has.
+    ///
+    /// What is missing cannot be watched, such as the target of a link. So unless all `is_well`, it also
+    /// returns every second.
+    pub fn wait_for_a_save(&mut self, is_well: bool, scan: Duration) -> Suspects {
         match self {
-            Watcher::Events(events) => events.wait(patience),
-            Watcher::Polling(polling) => Some(polling.wait(patience, scan)),
+            Watcher::Events(events) => events.wait((!is_well).then_some(RETRY)).unwrap_or_default(),
+            Watcher::Polling(polling) => polling.wait(scan),
         }
     }
 
-    /// Whether the only way to know that a save has finished is to look again.
-    pub fn is_blind(&self) -> bool {
-        matches!(self, Watcher::Polling(_))
+    /// What to look at again, or `None` if the save that led to `look` is over.
+    pub fn wait_for_the_rest(&mut self, look: Look) -> Option<Suspects> {
+        match self {
+            Watcher::Events(events) => {
+                events.wait(Some(if look.is_doubtful { GRACE } else { Duration::ZERO }))
+            }
+            // With no events, a change is believed only once it has stood for a while.
+            Watcher::Polling(_) => look.is_changed.then(|| {
+                std::thread::sleep(GRACE);
+                Suspects { every_type_file: true, ..Suspects::default() }
+            }),
+        }
     }
 }

@@ -17,10 +17,9 @@ pub struct Polling {
 }
 
 impl Polling {
-    pub fn wait(&mut self, patience: Option<Duration>, scan: Duration) -> Suspects {
-        let pause = (scan * PAUSE_PER_SCAN).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-        std::thread::sleep(patience.unwrap_or(pause));
+    pub fn wait(&mut self, scan: Duration) -> Suspects {
+        std::thread::sleep((scan * PAUSE_PER_SCAN).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         self.scans = (self.scans + 1) % SCANS_PER_READING;
-        Suspects { every_type_file: self.scans == 0 || patience.is_some(), ..Suspects::default() }
+        Suspects { every_type_file: self.scans == 0, ..Suspects::default() }
     }
 }

@@ -1,0 +1,104 @@
+//! Compiling again on every save, for `watch` and `view`.
+
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::console::{Console, Failure};
+use crate::compiler::{Compiler, Project, Suspects};
+use crate::source::Files;
+use crate::watch::{Look, Watcher};
+
+/// However busy the project is, a result comes within about this long.
+const LONGEST_DELAY: Duration = Duration::from_secs(3);
+
+/// Call [`Rebuilder::settle`], use the result, call [`Rebuilder::wait`], and begin again.
+pub struct Rebuilder {
+    pub compiler: Compiler,
+    watcher: Watcher,
+    suspects: Suspects,
+    /// How long it takes to find that nothing has changed.
+    scan: Duration,
+    /// Whether there has been a result, which half a save could spoil.
+    has_settled: bool,
+}
+
+impl Rebuilder {
+    /// `output` is the [`anchored`] path of what the caller writes, if it writes anything.
+    pub fn new(
+        project: Project,
+        output: Option<&Path>,
+        poll: bool,
+        console: &mut Console<'_>,
+    ) -> Result<Rebuilder, Failure> {
+        let root = anchored(&project.root, console.files)?;
+        let watcher = match poll {
+            true => Watcher::polling(),
+            false => Watcher::events(&root, output).unwrap_or_else(|error| fall_back(&error, console)),
+        };
+        console.say(format_args!("Watching {}. Press Ctrl-C to stop.", project.root.display()));
+        let compiler = Compiler::new(Project { root, shown_as: Some(project.root.clone()), ..project });
+        Ok(Rebuilder {
+            compiler,
+            watcher,
+            suspects: Suspects::default(),
+            scan: Duration::ZERO,
+            has_settled: false,
+        })
+    }
+
+    /// Compiles until the project stands still, and says whether it changed.
+    pub fn settle(&mut self, console: &mut Console<'_>) -> bool {
+        let (start, before, mut is_changed) = (Instant::now(), self.compiler.extent(), false);
+        let mut next = Some(std::mem::take(&mut self.suspects));
+        while let Some(suspects) = next {
+            let looked = Instant::now();
+            let work = console.update(&mut self.compiler, &suspects);
+            is_changed |= work.is_changed;
+            if !work.is_changed && !suspects.every_type_file {
+                self.scan = looked.elapsed();
+            }
+            let is_worse = self.compiler.has_errors() || self.compiler.extent() < before;
+            let look =
+                Look { is_changed: work.is_changed, is_doubtful: is_changed && is_worse && self.has_settled };
+            next = match self.follow(console) {
+                true => Some(Suspects::default()),
+                false if start.elapsed() > LONGEST_DELAY => None,
+                false => self.watcher.wait_for_the_rest(look),
+            };
+        }
+        self.has_settled = true;
+        is_changed
+    }
+
+    /// Blocks until it is worth settling again. Unless all `is_well`, that is within a second or two.
+    pub fn wait(&mut self, is_well: bool, console: &mut Console<'_>) {
+        // Writing the output may have made its folder.
+        if !self.follow(console) {
+            self.suspects = self.watcher.wait_for_a_save(is_well, self.scan);
+        }
+    }
+
+    /// Says whether something may have changed unseen, so that the project has to be scanned again.
+    fn follow(&mut self, console: &mut Console<'_>) -> bool {
+        self.watcher.follow(self.compiler.inputs(), console.files).unwrap_or_else(|error| {
+            self.watcher = fall_back(&error, console);
+            true
+        })
+    }
+}
+
+/// A path that stays good even if the working folder is deleted and made again.
+pub fn anchored(path: &Path, files: &dyn Files) -> Result<PathBuf, Failure> {
+    let absolute = std::path::absolute(path).map_err(|error| Failure::file("find", path, &error))?;
+    let is_plain = |below: &&Path| matches!(below.components().next_back(), Some(Component::Normal(_)));
+    let real_above = absolute.ancestors().take_while(is_plain).find_map(|below| {
+        let above = below.parent()?;
+        Some(files.real_path(above).ok()?.join(absolute.strip_prefix(above).ok()?))
+    });
+    Ok(real_above.or_else(|| files.real_path(&absolute).ok()).unwrap_or(absolute))
+}
+
+fn fall_back(error: &notify::Error, console: &mut Console<'_>) -> Watcher {
+    console.say(format_args!("warning: cannot watch for changes ({error}), so polling instead"));
+    Watcher::polling()
+}
