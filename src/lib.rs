@@ -53,6 +53,8 @@ mod library;
 #[cfg(feature = "cli")]
 mod lsp;
 #[cfg(feature = "cli")]
+mod view;
+#[cfg(feature = "cli")]
 mod watch;
 
 pub use library::{Baked, Build, BuildError};

@@ -3,7 +3,7 @@
 use bodyc_runtime::Stops;
 
 use super::volume::Volume;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Culprit, Diagnostic};
 use crate::language::{Class, key};
 use crate::resolve::{Draft, Finished, Part, Slot};
 
@@ -60,6 +60,7 @@ pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
             labels.into_iter().fold(Diagnostic::new(Code::BuriedPart, message), |it, (slot, text)| {
                 it.label(slot.entry.key_span, text)
             });
+        let warning = warning.culprit(Culprit::Part { owner: draft.name.into(), part: part.name.into() });
         draft.diagnostics.push(warning.help("move it out with `at`, or make what encloses it smaller"));
     }
 }

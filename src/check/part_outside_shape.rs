@@ -1,7 +1,7 @@
 //! A hit part that floats clear of the body that it belongs to.
 
 use super::volume::Volume;
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Culprit, Diagnostic, words};
 use crate::language::{Class, key};
 use crate::resolve::{Draft, Finished, Form, Part, Stance};
 
@@ -61,5 +61,6 @@ fn warn<'a>(part: &Part<'a>, stance: &Stance<'a>, draft: &Draft<'a>) -> Option<D
         labels.into_iter().fold(Diagnostic::new(Code::PartOutsideShape, message), |it, (slot, text)| {
             it.label(slot.entry.whole(), text)
         });
+    let warning = warning.culprit(Culprit::Part { owner: draft.name.into(), part: part.name.into() });
     Some(warning.help("move the part with `at`, `unset` it, or resize the whole body with `scale`"))
 }

@@ -34,6 +34,8 @@ pub enum Command {
     Schema(Schema),
     /// Bake a project again on every save
     Watch(Watch),
+    /// See every shape in a browser, and follow each save
+    View(View),
     /// Run the language server on standard input and output
     Lsp(Lsp),
     /// Show what changed between two packs
@@ -143,6 +145,21 @@ pub struct Watch {
     /// The pack to write. While the content is broken, the last good one stays
     #[arg(short, long, value_name = "PACK")]
     pub output: PathBuf,
+    /// Look for changes again and again, for network and WSL drives, which send no events
+    #[arg(long)]
+    pub poll: bool,
+}
+
+#[derive(Args)]
+pub struct View {
+    #[command(flatten)]
+    pub content: Content,
+    /// The port to serve on, or 0 for any [default: 7180, if it is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the address, even in a terminal
+    #[arg(long)]
+    pub no_open: bool,
     /// Look for changes again and again, for network and WSL drives, which send no events
     #[arg(long)]
     pub poll: bool,

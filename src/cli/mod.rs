@@ -13,6 +13,7 @@ mod inspect;
 mod progress;
 mod rebuild;
 mod schema;
+mod view;
 mod watch;
 
 use std::ffi::OsString;
@@ -64,6 +65,7 @@ fn dispatch(command: Command, console: &mut Console<'_>) -> Outcome {
         Command::Explain(arguments) => explain::run(&arguments, console),
         Command::Schema(arguments) => schema::run(&arguments, console),
         Command::Watch(arguments) => watch::run(&arguments, console),
+        Command::View(arguments) => view::run(&arguments, console),
         Command::Lsp(_) => crate::lsp::serve(console.files).map_err(Failure::Wrong),
         Command::Diff(arguments) => diff::run(&arguments, console),
         Command::Codegen(arguments) => codegen::run(&arguments, console),

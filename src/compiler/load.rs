@@ -18,7 +18,7 @@ use crate::source::{Encoding, FileId, FileKind, Garbled, SourceFile, Sources, Sp
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Loader {
     settings_text: Option<Text>,
     settings: Settings,
@@ -40,6 +40,7 @@ pub struct Loaded {
     pub edits: Option<Vec<[Arc<TypeFile>; 2]>>,
 }
 
+#[derive(Clone)]
 struct LoadedFile {
     layer: usize,
     text: Text,

@@ -29,6 +29,8 @@ use crate::language::{Language, OwnField};
 use crate::resolve::{Assets, Graph, LayeredFile};
 use crate::source::{FileId, Files, Sources};
 
+/// A clone shares every file, definition and finished type, so it is a cheap way to keep one result.
+#[derive(Clone)]
 pub struct Compiler {
     project: Project,
     sources: Sources,
@@ -40,6 +42,7 @@ pub struct Compiler {
 }
 
 /// All that is known of a project whose settings could be read.
+#[derive(Clone)]
 pub struct Analysis {
     pub graph: Graph,
     pub assets: Assets,
@@ -56,7 +59,7 @@ pub struct Suspects {
 }
 
 /// Everything that the result depends on, relative to the project.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Inputs {
     pub files: Vec<String>,
     /// Every folder that was looked in, even on the way to a file.

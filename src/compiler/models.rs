@@ -19,7 +19,7 @@ use crate::source::{FileKind, Stamp, Stream, path};
 /// This many missing files get a suggestion.
 const MAX_GUESSES: usize = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ModelCache(HashMap<SmolStr, Arc<LoadedModel>>);
 
 struct LoadedModel {

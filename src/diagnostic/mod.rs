@@ -42,6 +42,21 @@ pub struct Diagnostic {
     pub within: Option<Span>,
     /// What tells it from another fault of the same code at the same place, such as which size is missing.
     pub aspect: String,
+    pub culprit: Option<Box<Culprit>>,
+}
+
+/// The geometry at fault, which the preview highlights.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Culprit {
+    /// A node of the model at this path in the project.
+    Node {
+        model: String,
+        node: String,
+    },
+    Part {
+        owner: String,
+        part: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +77,7 @@ impl Diagnostic {
             fixes: Vec::new(),
             within: None,
             aspect: String::new(),
+            culprit: None,
         }
     }
 
@@ -104,6 +120,10 @@ impl Diagnostic {
 
     pub fn aspect(self, aspect: String) -> Diagnostic {
         Diagnostic { aspect, ..self }
+    }
+
+    pub fn culprit(self, culprit: impl Into<Option<Culprit>>) -> Diagnostic {
+        Diagnostic { culprit: culprit.into().map(Box::new), ..self }
     }
 
     pub fn within(mut self, name: Span) -> Diagnostic {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Vector(pub [f64; 3]);
+pub struct Vector(pub [f64; 3]);
 
 impl Vector {
     pub const ZERO: Self = Self([0.0; 3]);
@@ -120,7 +120,7 @@ pub(super) fn edges([a, b, c]: [u32; 3]) -> [(u32, u32); 3] {
 }
 
 /// A triangle's normal, as long as its area.
-pub(super) fn area_vector([a, b, c]: [Vector; 3]) -> Vector {
+pub fn area_vector([a, b, c]: [Vector; 3]) -> Vector {
     (b - a).cross(c - a) * 0.5
 }
 
@@ -131,7 +131,7 @@ pub(super) fn cone_volume(triangle: [Vector; 3], apex: Vector) -> f64 {
 
 /// Any affine transform, shear and mirrors included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Transform {
+pub struct Transform {
     axes: [Vector; 3],
     origin: Vector,
 }

@@ -6,6 +6,7 @@
 mod collider;
 mod concavity;
 mod data;
+mod drawn;
 mod fault;
 mod file;
 mod hull;
@@ -26,9 +27,11 @@ use std::io;
 use rayon::prelude::*;
 
 use data::MeshReader;
+pub use drawn::{Nodes, Surface, read_surface};
 use fault::Result;
 use file::Document;
 use limits::Meter;
+pub use math::{Transform, Vector, area_vector};
 pub use model::{Collider, ColliderKind, Finding, Model};
 pub use names::base_name;
 use report::Report;

@@ -134,6 +134,17 @@ impl Scene {
         self.members.iter().filter_map(marker).collect()
     }
 
+    pub fn with_meshes(&self) -> impl Iterator<Item = u32> {
+        self.members.iter().copied().filter(|&node| self.nodes[node as usize].mesh.is_some())
+    }
+
+    /// The nodes that hold the geometry of `name` and of its `.001` copies.
+    pub fn holders_named(&self, name: &str) -> impl Iterator<Item = u32> {
+        let is_named =
+            |node: &&u32| names::base_name(&self.nodes[**node as usize].name) == names::base_name(name);
+        self.members.iter().filter(is_named).flat_map(|&node| self.mesh_holders(node))
+    }
+
     /// The node itself if it has a mesh, else its unnamed children, where optimisers move meshes.
     fn mesh_holders(&self, index: u32) -> Vec<u32> {
         let node = &self.nodes[index as usize];

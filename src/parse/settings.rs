@@ -16,7 +16,7 @@ use crate::source::{Garbled, SourceFile};
 const MAX_OWN_FIELDS: usize = 1024;
 const MAX_WORDS: usize = 4096;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub exclude: GlobSet,
     pub layers: Vec<Reference>,

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Fix, words};
 use crate::language::{Class, Field, Kind, Language, Role, name};
 use crate::source::{Garbled, SourceFile, Span};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct TypeFile {
     pub definitions: Vec<Arc<Definition>>,
     /// The definitions' references to files.

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use crate::mesh::Model;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Assets {
     /// By the path as written, made relative to the project.
     pub places: HashMap<SmolStr, Place>,

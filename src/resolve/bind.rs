@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 use super::assets::{Assets, Place};
 use super::graph::LayeredFile;
 use super::namespace::{Match, Namespace};
-use crate::diagnostic::{Code, Diagnostic, Edit, Fix, Severity, words};
+use crate::diagnostic::{Code, Culprit, Diagnostic, Edit, Fix, Severity, words};
 use crate::language::{Class, Entry, OwnField, Table, Value, key, name};
 use crate::mesh::Finding;
 use crate::parse::{Definition, Need, Reference};
@@ -251,6 +251,7 @@ pub fn about_model(finding: &Finding, path: &str, mesh: Span) -> Diagnostic {
     Diagnostic::new(finding.code, format!("{}: {}", path::file_name(path), finding.message))
         .label(mesh, "in this model")
         .help(finding.help.clone())
+        .culprit(finding.node.clone().map(|node| Culprit::Node { model: path.to_owned(), node }))
 }
 
 fn unknown_name(name: &str, what: Missing, uses: &[Use], names: Names<'_>, may_compare: bool) -> Diagnostic {

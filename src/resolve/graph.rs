@@ -23,7 +23,7 @@ pub struct LayeredFile<'a> {
     pub file: &'a TypeFile,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Graph {
     pub language: Arc<Language>,
     /// The language's, with their names and paths bound.

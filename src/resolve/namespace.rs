@@ -13,7 +13,7 @@ use crate::parse::Definition;
 use crate::source::Span;
 
 /// A type or status with its patches.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Node {
     pub definition: Arc<Definition>,
     /// In order of layer.
@@ -28,14 +28,14 @@ pub struct Node {
     pub(super) order: Range<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct OldName {
     pub name: SmolStr,
     pub span: Span,
     pub node: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Namespace {
     pub nodes: Vec<Node>,
     pub old_names: Vec<OldName>,

@@ -19,7 +19,7 @@ const MAX_VALUES_IN_A_TYPE: u64 = 100_000;
 /// The memory that a part takes, in values.
 const PART_WEIGHT: u64 = 10;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Roster {
     /// In order of id.
     pub types: Vec<Baked>,
@@ -37,7 +37,7 @@ pub struct Baked {
     pub status: Option<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Alias {
     pub id: Id,
     pub name: SmolStr,

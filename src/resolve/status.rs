@@ -14,7 +14,7 @@ use crate::language::{Class, Key, Table, Value, key};
 /// Pairs of a status and a body that it singles out.
 const MAX_PAIRS: usize = 20_000_000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Status {
     pub fields: StatusFields,
     pub action: Action,

@@ -140,7 +140,7 @@ fn count_characters(utf8: &[u8]) -> usize {
 }
 
 /// Every file that a span can be in.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<Arc<SourceFile>>,
     ids: HashMap<String, FileId>,

@@ -21,5 +21,6 @@ mod reproducible;
 mod rungs;
 mod saved_forms;
 mod support;
+mod view;
 mod watch;
 mod world;

@@ -1,6 +1,7 @@
 //! Every test goes through `read`, on a fixture or on a file that `builder` writes.
 
 mod builder;
+mod drawn;
 mod encodings;
 mod files;
 mod findings;

@@ -1,0 +1,76 @@
+// The project's names: as a tree, and searched.
+
+/** @import { Kind, Names } from "./protocol.js" */
+
+/**
+ * @typedef {object} Entry
+ * @property {Kind} kind
+ * @property {string} name
+ * @property {string} folded The name as a search sees it.
+ * @property {string} tier `body` or `model` for a type, and otherwise its kind.
+ * @property {boolean} isTemplate
+ * @property {Entry[]} parents
+ * @property {Entry[]} heirs Those that have it among their `parents`, by name.
+ */
+
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+/** @param {string} text */
+const fold = (text) => text.normalize("NFC").toLowerCase();
+
+export class Catalogue {
+  /** @param {Names} names */
+  constructor({ types, statuses } = { types: [], statuses: [] }) {
+    const listed = types.map(([name, tier, isTemplate]) => ({ ...entry("type", name), tier, isTemplate }));
+    for (const [index, type] of listed.entries()) type.parents = types[index][3].map((parent) => listed[parent]);
+    /** By name. @type {Record<Kind, Entry[]>} */
+    this.entries = { type: sorted(listed), status: sorted(statuses.map((name) => entry("status", name))) };
+    for (const type of this.entries.type) for (const parent of type.parents) parent.heirs.push(type);
+    this.index = new Map(Object.values(this.entries).flatMap((all) => all.map((it) => [`${it.kind} ${it.name}`, it])));
+  }
+
+  /** @param {string} kind @param {string} name */
+  find(kind, name) {
+    return this.index.get(`${kind} ${name}`);
+  }
+
+  /**
+   * The names that hold every word of `query`. An exact match comes first, then those that start with it.
+   * @param {Kind} kind
+   * @param {string} query
+   */
+  search(kind, query) {
+    const words = fold(query).trim().split(/\s+/);
+    const rank = (/** @type {Entry} */ { folded }) => (folded === words[0] ? 0 : folded.startsWith(words[0]) ? 1 : 2);
+    const found = this.entries[kind].filter(({ folded }) => words.every((word) => folded.includes(word)));
+    return found.sort((a, b) => rank(a) - rank(b));
+  }
+
+  /** The body called `wanted`, or else the likeliest player. @param {string} wanted */
+  body(wanted) {
+    const named = [wanted, "player"].map((name) => this.find("type", name));
+    return named.find(isBakedBody) ?? this.entries.type.find(isBakedBody);
+  }
+}
+
+/** @param {Entry | undefined} type */
+export function isBakedBody(type) {
+  return type?.tier === "body" && !type.isTemplate;
+}
+
+/** Every type that inherits from `type` and is no template, nearest first. @param {Entry} type */
+export function descendants(type) {
+  const reached = new Set(type.heirs);
+  for (const heir of reached) for (const next of heir.heirs) reached.add(next);
+  return [...reached].filter((it) => !it.isTemplate);
+}
+
+/** @param {Kind} kind @param {string} name @returns {Entry} */
+function entry(kind, name) {
+  return { kind, name, folded: fold(name), tier: kind, isTemplate: false, parents: [], heirs: [] };
+}
+
+/** @param {Entry[]} entries */
+function sorted(entries) {
+  return entries.toSorted((a, b) => compare(a.name, b.name));
+}

@@ -1,0 +1,68 @@
+// Words pinned to points of the 3D view.
+
+import { element, make } from "./dom.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Vec3 } from "./math.js" */
+/** @import { Role } from "./palette.js" */
+
+/**
+ * @typedef {object} Label
+ * @property {Vec3} at
+ * @property {string} [title]
+ * @property {string} [text]
+ * @property {"above" | "below" | "left" | "right"} side Where it lies from its point.
+ * @property {Role} [role] It is hidden along with that role.
+ * @property {"good" | "warning" | "error"} [tone]
+ */
+
+const MOST = 60;
+const GAP = 6;
+/** Where its corner is from its point, in its own widths and heights. */
+const SHIFTS = { above: [-0.5, -1], below: [-0.5, 0], left: [-1, -0.5], right: [0, -0.5] };
+
+export class Labels {
+  #layer = element("labels");
+  #words = "";
+
+  /**
+   * Where two would overlap, the earlier is shown.
+   * @param {Label[]} all
+   * @param {Camera} camera
+   */
+  place(all, camera) {
+    const labels = all.slice(0, MOST);
+    this.#write(labels);
+    const boxes = /** @type {HTMLElement[]} */ ([...this.#layer.children]);
+    const { clientWidth, clientHeight } = this.#layer;
+    const sizes = boxes.map((box) => [box.offsetWidth, box.offsetHeight]);
+    /** @type {DOMRect[]} */
+    const taken = [];
+    for (const [index, { at, side }] of labels.entries()) {
+      const [[width, height], [across, down]] = [sizes[index], SHIFTS[side]];
+      const [x, y] = camera.project(at) ?? [Number.NaN, Number.NaN];
+      const left = Math.round(x * clientWidth + across * width + (2 * across + 1) * GAP);
+      const top = Math.round(y * clientHeight + down * height + (2 * down + 1) * GAP);
+      const rect = new DOMRect(left, top, width, height);
+      const isShown = Number.isFinite(x) && !taken.some((other) => overlap(rect, other));
+      if (isShown) taken.push(rect);
+      Object.assign(boxes[index].style, { translate: `${left}px ${top}px`, visibility: isShown ? "" : "hidden" });
+    }
+  }
+
+  /** @param {Label[]} labels */
+  #write(labels) {
+    const words = JSON.stringify(labels.map(({ title, text, tone }) => [title, text, tone]));
+    if (words === this.#words) return;
+    this.#words = words;
+    const boxes = labels.map(({ title, text, tone = "" }) =>
+      make("div", { className: `label ${tone}` }, title && make("strong", {}, title), text),
+    );
+    this.#layer.replaceChildren(...boxes);
+  }
+}
+
+/** @param {DOMRect} a @param {DOMRect} b */
+function overlap(a, b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}

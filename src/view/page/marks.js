@@ -1,0 +1,44 @@
+// The lines and sheets that annotate a picture. Solids come from the server.
+
+import { around } from "./math.js";
+
+/** @import { Vec3 } from "./math.js" */
+/** @import { Mesh } from "./protocol.js" */
+
+/** A line through the points in turn. @param {Vec3[]} points @param {number[]} triangles @returns {Mesh} */
+export function path(points, triangles = []) {
+  return {
+    points: new Float32Array(points.flat()),
+    normals: new Float32Array(),
+    triangles: new Uint32Array(triangles),
+    lines: Uint32Array.from({ length: 2 * Math.max(points.length - 1, 0) }, (_, end) => (end + 1) >> 1),
+    ...around(points),
+  };
+}
+
+/** A level rectangle about the Y axis. @param {number} x @param {number} y @param {number} z */
+export function sheet(x, y, z) {
+  return path(
+    [
+      [-x, y, -z],
+      [-x, y, z],
+      [x, y, z],
+      [x, y, -z],
+      [-x, y, -z],
+    ],
+    [0, 1, 2, 0, 2, 3],
+  );
+}
+
+/** A level arrow that points along +Z. @param {number} y @param {number} length */
+export function arrow(y, length) {
+  const [barb, neck] = [0.08 * length, 0.82 * length];
+  return path([
+    [0, y, 0],
+    [0, y, neck],
+    [barb, y, neck],
+    [0, y, length],
+    [-barb, y, neck],
+    [0, y, neck],
+  ]);
+}

@@ -1,0 +1,47 @@
+// How each role is painted, and what the legend calls it.
+
+/**
+ * @typedef {object} Paint
+ * @property {string} name In the legend. Roles of one name are switched on and off together.
+ * @property {[light: string, dark: string]} colours
+ * @property {number} [fill] Makes it glass, with this opacity where a face is seen head on and more at the rim.
+ * @property {number} [showsThrough] The share of that which is left behind something opaque.
+ * @property {boolean} [yields] Whether it counts as behind a face that it lies on.
+ * @property {number} [outline] The opacity of its lines.
+ * @property {boolean} [isRuled] Whether it carries the metre grid.
+ * @property {boolean} [isDotted] Whether its points are drawn.
+ */
+
+/** In the legend's order. @satisfies {Record<string, Paint>} */
+const ROLES = {
+  stance: { name: "Shape", colours: ["#2f7df0", "#4d9aff"], fill: 0.09, outline: 0.8 },
+  hit: { name: "Hit parts", colours: ["#f2b544", "#e0a63a"], outline: 0.25 },
+  weak: { name: "Weak spots", colours: ["#f0703c", "#f0703c"], outline: 0.25 },
+  solid: { name: "Solids", colours: ["#b1abe6", "#7c75c0"], outline: 0.9 },
+  walkable: { name: "Can stand", colours: ["#35c49a", "#25b088"], outline: 0.6 },
+  steep: { name: "Too steep", colours: ["#f58a3c", "#ea7a2c"], outline: 0.6 },
+  passable: { name: "Passable", colours: ["#17a2b8", "#45c6db"], fill: 0.06, outline: 0.6 },
+  drawn: {
+    name: "Drawn mesh",
+    colours: ["#5d6879", "#dfe6f2"],
+    fill: 0.12,
+    outline: 0.45,
+    showsThrough: 0.15,
+    yields: true,
+  },
+  step: { name: "Step height", colours: ["#0f9d68", "#3fd69a"], fill: 0.12, outline: 1 },
+  eye: { name: "Eye height", colours: ["#39424f", "#d5dbe5"], fill: 0, outline: 0.9 },
+  reference: { name: "1.8 m", colours: ["#c3cad5", "#5a6474"] },
+  culprit: { name: "At fault", colours: ["#e8173c", "#ff4060"], fill: 0.3, showsThrough: 0.6, outline: 1 },
+  pointed: { name: "", colours: ["#1560d4", "#ffffff"], fill: 0.3, showsThrough: 0.6, outline: 1 },
+};
+
+/** @typedef {keyof typeof ROLES} Role */
+
+/** @type {Record<Role, Paint>} */
+export const PAINTS = ROLES;
+
+/** @param {string} colour As `#rrggbb`. */
+export function channels(colour) {
+  return [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255);
+}

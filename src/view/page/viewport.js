@@ -1,0 +1,196 @@
+// The 3D view: what is in it, the camera and its controls. It paints only when something has changed.
+
+import { ANGLES, Camera } from "./camera.js";
+import { element, elementOf, fill, make, prose } from "./dom.js";
+import { Labels } from "./labels.js";
+import { Legend } from "./legend.js";
+import { extent } from "./math.js";
+import { Renderer } from "./renderer.js";
+import { isDark } from "./theme.js";
+
+/** @import { Label } from "./labels.js" */
+/** @import { Box } from "./math.js" */
+/** @import { Item } from "./renderer.js" */
+
+/**
+ * @typedef {object} Picture
+ * @property {Item[]} items
+ * @property {Label[]} labels
+ * @property {boolean} hasGrid
+ * @property {Box} [focus] What to frame, if not all of it.
+ *
+ * @typedef {{ text: string, tone?: "good" | "warning" | "error" }} Notice
+ */
+
+/** @type {Picture} */
+export const NOTHING = { items: [], labels: [], hasGrid: true };
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": 0.85, "=": 0.85, "-": 1 / 0.85 };
+
+export class Viewport {
+  canvas = elementOf(HTMLCanvasElement, "canvas");
+  camera = new Camera();
+  /** Off while something else steers the camera. */
+  isOrbiting = true;
+  #labels = new Labels();
+  #legend = new Legend(() => this.repaint());
+  #picture = NOTHING;
+  #framed = "";
+  /** Until the user orbits. @type {keyof typeof ANGLES | null} */
+  #angle = "home";
+  #pointedAt = "";
+  #isDue = false;
+  /** @type {Map<string, Notice[]>} */
+  #notices = new Map();
+  /** @type {Renderer | null} */
+  #renderer = null;
+
+  constructor() {
+    const { canvas } = this;
+    const start = () => {
+      // Keeping the buffer lets "Copy image" work between paintings.
+      const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
+      this.#renderer = gl && new Renderer(gl);
+      element("no-webgl").hidden = gl !== null;
+      this.notify("webgl", []);
+      this.repaint();
+    };
+    start();
+    canvas.addEventListener("webglcontextrestored", start);
+    canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault();
+      this.#renderer = null;
+      this.notify("webgl", [{ text: "The browser took WebGL away. Reload if it does not come back.", tone: "error" }]);
+    });
+    new ResizeObserver(() => this.paint()).observe(canvas);
+    this.#listen();
+  }
+
+  /**
+   * The camera stays where it is for as long as the `subject` does.
+   * @param {Picture} picture
+   * @param {string} subject
+   */
+  show(picture, subject) {
+    this.#picture = picture;
+    if (subject !== this.#framed && picture.items.length > 0) {
+      this.#framed = subject;
+      this.#frame();
+    }
+    this.repaint();
+  }
+
+  /** Replaces the notices from one `source`. @param {string} source @param {Notice[]} notices */
+  notify(source, notices) {
+    if (JSON.stringify(notices) === JSON.stringify(this.#notices.get(source) ?? [])) return;
+    this.#notices.set(source, notices);
+    const all = [...this.#notices.values()].flat();
+    fill(
+      element("notices"),
+      all.map(({ text, tone = "" }) => make("p", { className: tone }, ...prose(text))),
+    );
+  }
+
+  /** Picks out the parts of this name, or none. @param {string} part */
+  pointAt(part) {
+    this.#pointedAt = part;
+    this.repaint();
+  }
+
+  /** @param {keyof typeof ANGLES} angle */
+  lookFrom(angle) {
+    if (!this.isOrbiting) return;
+    this.#angle = angle;
+    this.#frame();
+    this.repaint();
+  }
+
+  repaint() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    requestAnimationFrame(() => this.#isDue && this.paint());
+  }
+
+  /** At once, for a caller that is already in an animation frame. */
+  paint() {
+    this.#isDue = false;
+    const { canvas, camera } = this;
+    const [width, height] = this.#measure().map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+
+    const { items, labels, hasGrid } = this.#picture;
+    const pointed = items.filter((item) => item.name && item.name === this.#pointedAt);
+    const shown = items.filter((item) => this.#legend.shows(item.role));
+    shown.push(...pointed.map((item) => /** @satisfies {Item} */ ({ ...item, role: "pointed" })));
+    this.#renderer?.paint(shown, camera, { isDark: isDark(), hasGrid });
+    this.#legend.list(
+      items.map((item) => item.role),
+      isDark(),
+    );
+    this.#labels.place(
+      labels.filter((label) => this.#legend.shows(label.role)),
+      camera,
+    );
+  }
+
+  #measure() {
+    const size = [this.canvas.clientWidth, this.canvas.clientHeight].map((length) => Math.max(length, 1));
+    this.camera.aspect = size[0] / size[1];
+    return size;
+  }
+
+  #frame() {
+    this.#measure();
+    const { items, focus } = this.#picture;
+    if (items.length === 0) return;
+    const box = focus ?? extent(items);
+    // From low down, the near wall of a level would hide the rest.
+    const isLevel = box.max[2] - box.min[2] > 3 * (box.max[1] - box.min[1]);
+    const angle = this.#angle === "home" && isLevel ? "above" : this.#angle;
+    if (angle) [this.camera.yaw, this.camera.pitch] = ANGLES[angle];
+    this.camera.frame(box);
+  }
+
+  #listen() {
+    const { canvas, camera } = this;
+    /** In heights of the view. @param {number} rightward @param {number} downward @param {boolean} isPan */
+    const drag = (rightward, downward, isPan) => {
+      if (isPan) camera.pan(rightward, downward);
+      else camera.orbit(4 * rightward, 4 * downward);
+      if (!isPan) this.#angle = null;
+      this.repaint();
+    };
+    const zoom = (/** @type {number} */ factor) => {
+      camera.zoom(factor);
+      this.repaint();
+    };
+
+    canvas.oncontextmenu = (event) => event.shiftKey || event.preventDefault();
+    canvas.addEventListener("pointerdown", (event) => this.isOrbiting && canvas.setPointerCapture(event.pointerId));
+    canvas.addEventListener("pointermove", ({ pointerId, movementX, movementY, shiftKey, buttons }) => {
+      if (!canvas.hasPointerCapture(pointerId)) return;
+      drag(movementX / canvas.clientHeight, movementY / canvas.clientHeight, shiftKey || buttons > 1);
+    });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0015 : 0.05)));
+      },
+      { passive: false },
+    );
+    canvas.addEventListener("keydown", (event) => {
+      if (!this.isOrbiting || event.ctrlKey || event.metaKey || event.altKey) return;
+      const [arrow, factor] = [ARROWS[event.key], ZOOMS[event.key]];
+      if (arrow) drag(arrow[0] / 32, arrow[1] / 32, event.shiftKey);
+      if (factor) zoom(factor);
+      if (arrow || factor) event.preventDefault();
+    });
+    for (const button of element("angles").querySelectorAll("button")) {
+      button.onclick = () => this.lookFrom(/** @type {keyof typeof ANGLES} */ (button.dataset.angle));
+    }
+  }
+}

@@ -1,0 +1,87 @@
+//! Diagnostics, each with its lines of source and with what the page can show for it.
+
+use serde_json::{Value as Json, json};
+
+use crate::compiler::Compiler;
+use crate::diagnostic::{Culprit, Diagnostic, Label, plain_text};
+use crate::language::Class;
+use crate::mesh::base_name;
+use crate::source::{Sources, Span};
+
+/// The rest are only counted.
+const MOST_SHOWN: usize = 200;
+/// How many bytes of a line are shown before, within and after a label.
+const CONTEXT: usize = 120;
+
+/// Errors come first.
+pub fn of(compiler: &Compiler) -> Json {
+    let all = compiler.diagnostics();
+    let errors = all.iter().filter(|it| it.is_error());
+    let shown = errors.clone().chain(all.iter().filter(|it| !it.is_error())).take(MOST_SHOWN);
+    json!({
+        "errors": errors.clone().count(),
+        "warnings": all.len() - errors.count(),
+        "problems": Json::from_iter(shown.map(|diagnostic| problem(diagnostic, compiler))),
+    })
+}
+
+fn problem(diagnostic: &Diagnostic, compiler: &Compiler) -> Json {
+    let help = diagnostic.help.as_ref().map(|help| Json::from_iter(help.split('\n').map(plain_text)));
+    let mut problem = json!({
+        "severity": diagnostic.severity.name(),
+        "code": diagnostic.code.name(),
+        "message": plain_text(&diagnostic.message),
+        "excerpts": Json::from_iter(diagnostic.labels.iter().map(|label| excerpt(label, compiler.sources()))),
+        "notes": Json::from_iter(diagnostic.notes.iter().map(|note| plain_text(note))),
+        "help": help.unwrap_or(json!([])),
+        "owner": diagnostic.span().and_then(|span| owner(span, compiler)),
+    });
+    match diagnostic.culprit.as_deref() {
+        Some(Culprit::Node { model, node }) => problem["node"] = json!({ "model": model, "name": node }),
+        Some(Culprit::Part { owner, part }) => {
+            // The part of `soldier+bloated` is seen by giving the soldier that status.
+            let (name, status) =
+                owner.split_once('+').map_or((&**owner, None), |(name, it)| (name, Some(it)));
+            problem["owner"] = json!({ "kind": "type", "name": name });
+            problem["part"] = json!({ "name": base_name(part), "status": status });
+        }
+        None => {}
+    }
+    problem
+}
+
+/// The label's first line, in three parts.
+fn excerpt(label: &Label, sources: &Sources) -> Json {
+    let file = &sources[label.span.file];
+    let position = file.position(label.span.start);
+    let line = file.line(position.line);
+    let [start, end] = [label.span.start, label.span.end].map(|at| (at as usize).clamp(line.start, line.end));
+    let end = end.min(start + CONTEXT);
+    let (first, last) = (start.saturating_sub(CONTEXT).max(line.start), (end + CONTEXT).min(line.end));
+    let text = |from: usize, to: usize| {
+        plain_text(
+            &file.text[file.text.floor_char_boundary(from)..file.text.floor_char_boundary(to)]
+                .replace('\t', "  "),
+        )
+    };
+    let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+    json!({
+        "file": plain_text(&file.path),
+        "line": position.line,
+        "before": cut(first > line.start).to_owned() + &text(first, start),
+        "marked": text(start, end),
+        "after": text(end, last) + cut(last < line.end),
+        "message": plain_text(&label.message),
+    })
+}
+
+/// The type or status whose text holds `span`: the last to be named before it in its file.
+fn owner(span: Span, compiler: &Compiler) -> Option<Json> {
+    let graph = &compiler.analysis()?.graph;
+    let writings = graph.types.nodes.iter().chain(&graph.status_names.nodes).flat_map(|node| node.writings());
+    let before = writings.filter(|it| it.span.file == span.file && it.span.start <= span.start);
+    let owner = before.max_by_key(|it| it.span.start)?;
+    Some(
+        json!({ "kind": if owner.class == Class::Status { "status" } else { "type" }, "name": owner.name.as_str() }),
+    )
+}

@@ -1,0 +1,128 @@
+//! The routes. They are private to the page, which is always of the same version as they are.
+
+use std::io;
+use std::net::TcpListener;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::ws::{Message, WebSocket};
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use tokio::sync::watch::Receiver;
+
+use super::guard::guard;
+use super::question::Question;
+use super::snapshot::Snapshot;
+
+macro_rules! page_files {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+/// Every file that can be asked for. None is read from a disk.
+const PAGE: &[(&str, &str)] = page_files![
+    "base.css",
+    "camera.js",
+    "catalogue.js",
+    "choices.js",
+    "dom.js",
+    "gallery.js",
+    "icon.svg",
+    "index.html",
+    "inspector.css",
+    "inspector.js",
+    "labels.js",
+    "legend.js",
+    "lineup.js",
+    "list.css",
+    "list.js",
+    "main.js",
+    "marks.js",
+    "math.js",
+    "palette.js",
+    "picker.js",
+    "problems.css",
+    "problems.js",
+    "project.js",
+    "protocol.js",
+    "renderer.js",
+    "shaders.js",
+    "theme.js",
+    "values.js",
+    "viewport.css",
+    "viewport.js",
+    "words.js",
+];
+
+/// The page says very little, so anything longer is not from the page.
+const LONGEST_MESSAGE: usize = 1 << 20;
+/// Reading a large model takes a lot of memory, so only so many answers are made at once.
+const WORKERS: usize = 4;
+
+type Snapshots = Receiver<Snapshot>;
+
+pub fn start(listener: TcpListener, snapshots: Snapshots) -> io::Result<()> {
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(WORKERS).build()?;
+    listener.set_nonblocking(true)?;
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    // A playtest sends one small message a frame, which must not wait to be batched.
+    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+    let serve = async { axum::serve(listener, routes(snapshots)).await };
+    std::thread::Builder::new().name("view".to_owned()).spawn(move || runtime.block_on(serve))?;
+    Ok(())
+}
+
+fn routes(snapshots: Snapshots) -> Router {
+    let mut router = Router::new().route("/ask", post(ask)).route("/news", get(news));
+    for &(name, text) in PAGE {
+        let path = if name == "index.html" { "/".to_owned() } else { format!("/{name}") };
+        router = router.route(&path, get(async move || ([(header::CONTENT_TYPE, media_type(name))], text)));
+    }
+    router.layer(axum::middleware::from_fn(guard)).with_state(snapshots)
+}
+
+fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    }
+}
+
+async fn ask(State(snapshots): State<Snapshots>, body: Bytes) -> Response {
+    let question: Question = match serde_json::from_slice(&body) {
+        Ok(question) => question,
+        Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
+    };
+    let snapshot = snapshots.borrow().clone();
+    match tokio::task::spawn_blocking(move || question.answer(&snapshot)).await {
+        Ok(parcel) => parcel.into_response(),
+        Err(fault) => (StatusCode::INTERNAL_SERVER_ERROR, fault.to_string()).into_response(),
+    }
+}
+
+/// A socket and not an event stream, since six of those would use up a browser's connections.
+async fn news(State(snapshots): State<Snapshots>, upgrade: WebSocketUpgrade) -> Response {
+    upgrade.max_message_size(LONGEST_MESSAGE).on_upgrade(|socket| send_news(socket, snapshots))
+}
+
+async fn send_news(mut socket: WebSocket, mut snapshots: Snapshots) {
+    snapshots.mark_changed();
+    loop {
+        tokio::select! {
+            Ok(()) = snapshots.changed() => {
+                let news = snapshots.borrow_and_update().news().to_string();
+                if socket.send(Message::text(news)).await.is_err() {
+                    return;
+                }
+            }
+            heard = socket.recv() => if !matches!(heard, Some(Ok(_))) {
+                return;
+            },
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! The server behind `bodyc view`, asked as its page asks it. `tests/browser` drives the page itself.
+
+use std::f64::consts::PI;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+use tungstenite::WebSocket;
+
+use crate::support::{Folder, HUMAN, assert_holds, fixture, repository};
+
+struct Viewing {
+    folder: Folder,
+    child: Child,
+    host: String,
+    news: WebSocket<TcpStream>,
+}
+
+impl Drop for Viewing {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn connect(host: &str) -> TcpStream {
+    let stream = TcpStream::connect(host).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    stream
+}
+
+fn socket(host: &str, route: &str) -> WebSocket<TcpStream> {
+    tungstenite::client(format!("ws://{host}/{route}"), connect(host)).unwrap().0
+}
+
+impl Viewing {
+    /// Returns once the project has been compiled.
+    fn start(files: &str) -> Viewing {
+        let folder = Folder::new(&format!("{files}\n# human.toml{HUMAN}"));
+        let mut command = folder.command(&["view", "--port", "0"]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let host = address.strip_prefix("http://").and_then(|it| it.strip_suffix('/')).unwrap().to_owned();
+        let mut viewing = Viewing { news: socket(&host, "news"), folder, child, host };
+        viewing.until(|news| news["revision"] != 0);
+        viewing
+    }
+
+    fn until(&mut self, holds: impl Fn(&Json) -> bool) {
+        while !holds(&serde_json::from_slice(&self.news.read().unwrap().into_data()).unwrap()) {}
+    }
+
+    /// The status code, the rest of the head, and the body.
+    fn request(&self, line: &str, headers: &str, body: &str) -> (u16, String, Vec<u8>) {
+        let (mut stream, mut reply) = (connect(&self.host), Vec::new());
+        let request = format!("{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_end(&mut reply).unwrap();
+        let body = reply.split_off(reply.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4);
+        let head = String::from_utf8(reply).unwrap();
+        (head[9..12].parse().unwrap(), head, body)
+    }
+
+    fn get(&self, path: &str) -> (u16, String, Vec<u8>) {
+        self.request(&format!("GET {path}"), &format!("Host: {}", self.host), "")
+    }
+
+    fn ask(&self, question: Json) -> Json {
+        let (status, _, parcel) =
+            self.request("POST /ask", &format!("Host: {}", self.host), &question.to_string());
+        assert_eq!(status, 200, "{}", String::from_utf8_lossy(&parcel));
+        unwrap(&parcel)
+    }
+
+    fn figure(&self, name: &str, statuses: &[&str], walker: &str) -> Json {
+        self.ask(json!({ "ask": "figure", "name": name, "statuses": statuses, "walker": walker }))
+    }
+}
+
+/// The JSON, in which each mesh has gained its `volume` and `area`.
+fn unwrap(parcel: &[u8]) -> Json {
+    let mut words = parcel.as_chunks::<4>().0.iter().copied();
+    let length = u32::from_ne_bytes(words.next().unwrap()) as usize;
+    let text: Vec<u8> = words.by_ref().take(length / 4).flatten().collect();
+    let mut answer: Json = serde_json::from_slice(&text).unwrap();
+    for mesh in answer["meshes"].as_array_mut().unwrap() {
+        let [points, _, triangles, _] = [0, 1, 2, 3]
+            .map(|at| Vec::from_iter(words.by_ref().take(mesh["lengths"][at].as_u64().unwrap() as usize)));
+        let point = |index| {
+            [0, 1, 2].map(|axis| {
+                f64::from(f32::from_ne_bytes(points[3 * u32::from_ne_bytes(index) as usize + axis]))
+            })
+        };
+        let (mut volume, mut area) = (0.0, 0.0);
+        for [a, b, c] in triangles.as_chunks::<3>().0.iter().map(|corners| corners.map(point)) {
+            let normal = [(1, 2), (2, 0), (0, 1)]
+                .map(|(i, j)| (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]));
+            volume += (0..3).map(|axis| normal[axis] * a[axis]).sum::<f64>() / 6.0;
+            area += normal.iter().map(|it| it * it).sum::<f64>().sqrt() / 2.0;
+        }
+        (mesh["volume"], mesh["area"]) = (json!(volume), json!(area));
+    }
+    assert_eq!(words.next(), None);
+    answer
+}
+
+/// The mesh of one pose's piece, or `null`.
+fn piece<'a>(figure: &'a Json, pose: usize, role: &str, name: &str) -> &'a Json {
+    let pieces = figure["poses"][pose]["pieces"].as_array().unwrap();
+    let found = pieces.iter().find(|it| it["role"] == role && it["name"] == name);
+    found.map_or(&Json::Null, |it| &figure["meshes"][it["mesh"].as_u64().unwrap() as usize])
+}
+
+const SOLDIER: &str = "[body.soldier]\nextends = 'human'\nhealth = 80\n";
+
+#[test]
+fn only_its_own_page_at_a_loopback_name_is_answered() {
+    let it = Viewing::start(SOLDIER);
+    let port = it.host.strip_prefix("127.0.0.1:").unwrap();
+    let upgrade = "Connection: upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==";
+    for own in [format!("127.0.0.1:{port}"), format!("localhost:{port}"), "localhost:9".to_owned()] {
+        assert_eq!(it.request("GET /", &format!("Host: {own}\r\nOrigin: http://{own}"), "").0, 200, "{own}");
+    }
+    for headers in [
+        "Accept: */*".to_owned(),
+        format!("Host: site.example:{port}"),
+        format!("Host: localhost.site.example:{port}"),
+        "Host: localhost:1@site.example".to_owned(),
+        format!("Host: {}\r\nOrigin: http://site.example", it.host),
+        format!("Host: {}\r\nOrigin: http://127.0.0.1:9", it.host),
+        format!("Host: {}\r\nOrigin: null", it.host),
+    ] {
+        assert_eq!(it.request("GET /", &headers, "").0, 403, "{headers}");
+        assert_eq!(it.request("POST /ask", &headers, "").0, 403, "{headers}");
+        assert_eq!(it.request("GET /news", &format!("{headers}\r\n{upgrade}"), "").0, 403, "{headers}");
+    }
+}
+
+#[test]
+fn the_whole_page_is_served_and_no_other_file() {
+    let it = Viewing::start(SOLDIER);
+    for file in std::fs::read_dir(repository().join("src/view/page")).unwrap().map(Result::unwrap) {
+        let path = format!("/{}", file.file_name().to_str().unwrap()).replace("index.html", "");
+        let (status, head, body) = it.get(&path);
+        assert_eq!((status, body), (200, std::fs::read(file.path()).unwrap()), "{path}");
+        assert!(head.contains("default-src 'none'"), "{head}");
+    }
+    it.folder.write("unused.glb", fixture("torii.glb").unwrap());
+    for path in ["/types.toml", "/unused.glb", "/../types.toml", "/%2e%2e/types.toml", "/page/main.js"] {
+        assert_eq!(it.get(path).0, 404, "{path}");
+    }
+    for model in ["unused.glb", it.folder.path("unused.glb").to_str().unwrap()] {
+        assert_eq!(it.ask(json!({ "ask": "surface", "model": model }))["refusal"], "no type has that model");
+    }
+    for nonsense in ["", "[]", "{\"ask\": \"figure\"}", &"[".repeat(10_000)] {
+        assert_eq!(it.request("POST /ask", "Host: localhost", nonsense).0, 400);
+    }
+    assert!(it.figure("human", &[], "")["refusal"].is_string());
+}
+
+#[test]
+fn a_busy_port_is_named() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let run = Folder::new(HUMAN).run(&["view", "--port", &port]);
+    assert_eq!((run.code, run.out.as_str()), (2, ""));
+    assert!(
+        run.err.starts_with(&format!("error: port {port} is in use")) && run.err.contains("--port"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn each_shape_is_a_closed_mesh_of_its_size_and_volume() {
+    let shapes = [
+        ("capsule", "height = 3, radius = 0.5", [1.0, 3.0, 1.0], PI * 0.25 * 2.0 + PI / 6.0),
+        ("sphere", "radius = 1", [2.0, 2.0, 2.0], 4.0 / 3.0 * PI),
+        ("cylinder", "height = 3, radius = 0.5", [1.0, 3.0, 1.0], PI * 0.25 * 3.0),
+        ("box", "width = 1, height = 2, depth = 3", [1.0, 2.0, 3.0], 6.0),
+        ("ramp", "width = 1, height = 2, depth = 3", [1.0, 2.0, 3.0], 3.0),
+        ("stairs", "width = 1, height = 2, depth = 3, steps = 4", [1.0, 2.0, 3.0], 3.0),
+    ];
+    let models =
+        shapes.map(|(kind, sizes, ..)| format!("[model.{kind}]\nshape = {{ kind = '{kind}', {sizes} }}\n"));
+    let turned = "[model.turned]\npart.it = { kind = 'ramp', width = 1, height = 2, depth = 3, at = [5, 0, 0], rotation = [0, 90, 0] }";
+    let it = Viewing::start(&(models.concat() + turned));
+    for (kind, _, [x, y, z], volume) in shapes {
+        let figure = it.figure(kind, &[], "");
+        let mesh = piece(&figure, 0, "solid", "");
+        assert_holds(mesh, json!({ "min": [-x / 2.0, 0, -z / 2.0], "max": [x / 2.0, y, z / 2.0] }));
+        assert!((0.98..1.0001).contains(&(mesh["volume"].as_f64().unwrap() / volume)), "{kind}: {mesh}");
+    }
+    // Four steps fill (1 + 2 + 3 + 4) / 16 of their box.
+    assert_holds(
+        piece(&it.figure("stairs", &[], ""), 0, "drawn", ""),
+        json!({ "volume": 6.0 * 10.0 / 16.0 }),
+    );
+    let want = json!({ "min": [3.5, -1, -0.5], "max": [6.5, 1, 0.5], "volume": 3 });
+    assert_holds(piece(&it.figure("turned", &[], ""), 0, "solid", "it"), want);
+}
+
+#[test]
+fn a_body_is_shown_in_every_stance_as_its_statuses_leave_it() {
+    let it = Viewing::start(&format!(
+        "{SOLDIER}[body.rat]\nshape = {{ kind = 'box', width = 0.2, height = 0.3, depth = 0.6 }}\n\
+         [status.shrunk]\nscale = 0.5\n[status.cursed]\nwear = 'rat'\n\
+         [status.bloated]\napplies_to = ['human']\noverride.shape.radius = 0.5"
+    ));
+    let figure = it.figure("soldier", &["bloated", "shrunk", "deleted"], "");
+    let poses = json!([{ "name": "stand" }, { "name": "crouch" }, { "name": "swim" }]);
+    let body =
+        json!({ "wears": "soldier+bloated", "scale": 0.5, "step_height": 1.8 / 5.0 / 2.0, "idle": [] });
+    assert_holds(&figure, json!({ "poses": poses, "body": body }));
+    assert_holds(
+        piece(&figure, 1, "stance", ""),
+        json!({ "min": [-0.25, 0, -0.25], "max": [0.25, 0.55, 0.25] }),
+    );
+    assert_holds(&piece(&figure, 1, "weak", "head")["max"][1], json!((1.65 * 1.1 / 1.8 + 0.13) / 2.0));
+    assert_holds(&piece(&figure, 0, "hit", "torso")["max"][1], json!(1.5 / 2.0));
+
+    let figure = it.figure("soldier", &["bloated", "cursed"], "");
+    assert_holds(&figure["body"], json!({ "wears": "rat", "idle": ["bloated"] }));
+}
+
+#[test]
+fn walk_triangles_are_sorted_by_the_chosen_bodys_slope() {
+    let body = |slope: u32| format!("[body.up{slope}]\nextends = 'human'\nmax_slope = {slope}\n");
+    let it = Viewing::start(
+        &([29, 44, 46, 56].map(body).concat() + "[model.level]\nmesh = 'level_playground.glb'"),
+    );
+    for max_slope in [29, 44, 46, 56] {
+        let figure = it.figure("level", &[], &format!("up{max_slope}"));
+        for slope in [30, 45, 55] {
+            let [right, wrong] =
+                if slope < max_slope { ["walkable", "steep"] } else { ["steep", "walkable"] };
+            let name = format!("Slope{slope}_WALK");
+            // Each is 2.5 m wide, and rises 2 m.
+            assert_holds(
+                piece(&figure, 0, right, &name),
+                json!({ "area": 5.0 / f64::from(slope).to_radians().sin() }),
+            );
+            assert!(piece(&figure, 0, wrong, &name).is_null());
+        }
+    }
+}
+
+#[test]
+fn a_broken_save_is_reported_over_the_last_good_shapes_and_lines() {
+    let mut it = Viewing::start(SOLDIER);
+    let health = |it: &Viewing| {
+        let answer = it.ask(json!({ "ask": "type_values", "name": "soldier" }));
+        answer["values"].as_array().unwrap().iter().find(|it| it["path"] == "health").unwrap().clone()
+    };
+    let (before, after) = ("é".repeat(500), "橋".repeat(500));
+    it.folder.write(
+        "types.toml",
+        format!("\n\n[body.soldier]\nextends = 'human'\nswims_in = ['{before}', 7, '{after}']\n"),
+    );
+    it.until(|news| news["revision"] != news["good"]);
+    let problems = it.ask(json!({ "ask": "problems" }));
+    let found =
+        problems["problems"].as_array().unwrap().iter().find(|it| it["code"] == "wrong-type").unwrap();
+    let excerpt = json!({ "file": "types.toml", "line": 5, "marked": "7" });
+    assert_holds(found, json!({ "excerpts": [excerpt], "owner": { "kind": "type", "name": "soldier" } }));
+    assert!(found["excerpts"][0].to_string().len() < 500, "a long line is cut down");
+    assert_holds(&health(&it), json!({ "value": "80", "reasons": [{ "place": "types.toml:3" }] }));
+    assert_eq!(it.figure("soldier", &[], "")["body"]["wears"], "soldier");
+
+    it.folder.write("types.toml", format!("\n{SOLDIER}multiply.health = 2"));
+    it.until(|news| news["revision"] == news["good"]);
+    let reasons = json!([{ "place": "types.toml:4" }, { "change": "× 2", "place": "types.toml:5" }]);
+    assert_holds(&health(&it), json!({ "value": "160", "reasons": reasons }));
+}
+
+#[test]
+fn the_node_or_part_at_fault_is_named_and_can_be_drawn_with_no_good_build() {
+    let it = Viewing::start(&format!(
+        "[model.rug]\nmesh = 'flat_plane.glb'\n{SOLDIER}part.heart = {{ kind = 'sphere', radius = 0.05, at = [0, 1, 0] }}"
+    ));
+    let problems = json!([
+        { "code": "flat-collider", "node": { "model": "flat_plane.glb", "name": "Floor_COL" } },
+        { "code": "flat-collider", "node": { "name": "Tilted_COL" } },
+        { "code": "buried-part", "owner": { "name": "soldier" }, "part": { "name": "heart" } },
+    ]);
+    assert_holds(
+        &it.ask(json!({ "ask": "problems" })),
+        json!({ "errors": 2, "warnings": 1, "problems": problems }),
+    );
+    let surface = it.ask(json!({ "ask": "surface", "model": "flat_plane.glb", "node": "Floor_COL" }));
+    assert_holds(&surface["meshes"], json!([{ "min": [-2, 0, -4], "max": [2, 0, 0], "area": 16 }]));
+    assert!(it.ask(json!({ "ask": "catalogue" }))["refusal"].is_string());
+}
+
+#[test]
+fn an_export_that_changes_only_what_is_drawn_is_news() {
+    let mut it = Viewing::start("[model.tent]\nmesh = 'ok_plain.gltf'");
+    let mut file: Json = serde_json::from_slice(&it.folder.read("ok_plain.gltf")).unwrap();
+    let drawn =
+        |it: &Viewing| it.ask(json!({ "ask": "surface", "model": "ok_plain.gltf" }))["meshes"][0].take();
+    assert_holds(&drawn(&it), json!({ "area": 0 }));
+
+    file["nodes"].as_array_mut().unwrap().push(json!({ "name": "Canvas", "mesh": 0, "scale": [1, 2, 3] }));
+    file["scenes"][0]["nodes"] = json!([0, 1]);
+    it.folder.write("ok_plain.gltf", file.to_string());
+    it.until(|news| news["models"] != 0);
+    assert_holds(&drawn(&it), json!({ "max": [1, 2, 3], "volume": 1.0 * 2.0 * 3.0 / 6.0 }));
+}
