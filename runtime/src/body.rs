@@ -62,6 +62,22 @@ pub struct Movement {
     pub swim_speed: f32,
     /// The most speed that can be wished for in the air, in m/s.
     pub air_speed_cap: Option<f32>,
+    /// The multiplier for its speed while it sprints.
+    pub sprint_speed: f32,
+    /// The seconds that it can sprint for. 0 means for ever.
+    pub stamina: f32,
+    /// The seconds of stamina that it regains each second while it does not sprint.
+    pub stamina_recovery: f32,
+    /// Its top speed on a ladder, in m/s.
+    pub climb_speed: f32,
+    /// The speed that it loses each second in a liquid, as a multiple of the speed that it has.
+    pub swim_friction: f32,
+    /// How fast it sinks in a liquid that it cannot swim in, in m/s.
+    pub sink_speed: f32,
+    /// The highest ledge that it climbs out onto, in metres above the liquid's surface.
+    pub shore_height: f32,
+    /// How fast its eyes follow a step or a new stance: the share of their lag lost each second. 0 means at once.
+    pub eye_catch_up: f32,
     /// Extra jumps allowed before landing.
     pub air_jumps: u32,
     /// Whether it flies instead of walking.
@@ -76,6 +92,22 @@ pub struct Movement {
     pub prefer_ladders: bool,
     /// Whether it refuses drops deeper than its step height.
     pub ledge_guard: bool,
+}
+
+/// A body's grapple rope.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rope {
+    /// The speed of the hook, in m/s.
+    pub speed: f32,
+    /// The seconds that the hook flies before it has missed.
+    pub timeout: f32,
+    /// The acceleration toward an attached hook, in m/s².
+    pub pull: f32,
+    /// Within this many metres of the hook, the rope does not pull.
+    pub slack: f32,
+    /// Whether the hook holds on to other bodies.
+    pub grabs_bodies: bool,
 }
 
 impl<'a> Type<'a> {
@@ -142,6 +174,23 @@ impl<'a> Body<'a> {
         self.record.body.breath.get()
     }
 
+    /// The damage that it takes each second once its breath has run out.
+    pub fn drown_damage(&self) -> f32 {
+        self.record.body.drown_damage.get()
+    }
+
+    /// Its `rope`.
+    pub fn rope(&self) -> Rope {
+        let body = &self.record.body;
+        Rope {
+            speed: body.rope_speed.get(),
+            timeout: body.rope_timeout.get(),
+            pull: body.rope_pull.get(),
+            slack: body.rope_slack.get(),
+            grabs_bodies: self.has_flag(flag::GRABS_BODIES),
+        }
+    }
+
     /// Its `sight`.
     pub fn sight(&self) -> Sight {
         let body = &self.record.body;
@@ -160,6 +209,14 @@ impl<'a> Body<'a> {
             stop_speed: body.stop_speed.get(),
             swim_speed: body.swim_speed.get(),
             air_speed_cap: Some(body.air_speed_cap.get()).filter(|&cap| cap > 0.0),
+            sprint_speed: body.sprint_speed.get(),
+            stamina: body.stamina.get(),
+            stamina_recovery: body.stamina_recovery.get(),
+            climb_speed: body.climb_speed.get(),
+            swim_friction: body.swim_friction.get(),
+            sink_speed: body.sink_speed.get(),
+            shore_height: body.shore_height.get(),
+            eye_catch_up: body.eye_catch_up.get(),
             air_jumps: body.air_jumps.get(),
             fly: self.has_flag(flag::FLY),
             sprint: self.has_flag(flag::SPRINT),

@@ -76,6 +76,9 @@ records! {
         stances: Run,
         parts: Run,
         body: BodyRecord,
+        fall_safe_speed: F32,
+        fall_damage: F32,
+        fall_window: F32,
     }
 
     /// All zero in a model.
@@ -98,6 +101,19 @@ records! {
         swim_speed: F32,
         air_speed_cap: F32,
         air_jumps: U32,
+        sprint_speed: F32,
+        stamina: F32,
+        stamina_recovery: F32,
+        climb_speed: F32,
+        swim_friction: F32,
+        sink_speed: F32,
+        shore_height: F32,
+        eye_catch_up: F32,
+        drown_damage: F32,
+        rope_speed: F32,
+        rope_timeout: F32,
+        rope_pull: F32,
+        rope_slack: F32,
     }
 
     struct ShapeRecord {
@@ -202,6 +218,7 @@ pub mod flag {
     pub const WALL_WALK: u16 = 1 << 5;
     pub const PREFER_LADDERS: u16 = 1 << 6;
     pub const LEDGE_GUARD: u16 = 1 << 7;
+    pub const GRABS_BODIES: u16 = 1 << 8;
 }
 
 pub mod kind {

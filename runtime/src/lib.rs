@@ -55,7 +55,7 @@ mod stops;
 mod types;
 mod validate;
 
-pub use body::{Body, Movement, Sight, Stance, Turn};
+pub use body::{Body, Movement, Rope, Sight, Stance, Turn};
 #[cfg(feature = "alloc")]
 pub use changes::{Changes, Delta};
 pub use data::{Data, Field, Value};
@@ -72,4 +72,4 @@ pub use rungs::Worn;
 pub use shape::Shape;
 pub use status::Status;
 pub use stops::Stops;
-pub use types::{Mesh, Physics, Type};
+pub use types::{Fall, Mesh, Physics, Type};

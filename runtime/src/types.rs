@@ -36,6 +36,18 @@ pub struct Physics {
     pub gravity: bool,
 }
 
+/// The damage that a type takes from landing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fall {
+    /// The fastest landing that does no harm, in m/s. Under the usual gravity, 14 is a fall of 4.3 m.
+    pub safe_speed: f32,
+    /// The damage for each m/s above `safe_speed`.
+    pub damage: f32,
+    /// A landing counts as the fastest that it fell in this many seconds before.
+    pub window: f32,
+}
+
 /// The glTF file that a type is drawn with.
 #[derive(Clone, Copy)]
 pub struct Mesh<'a> {
@@ -94,6 +106,15 @@ impl<'a> Type<'a> {
             restitution: self.record.restitution.get(),
             immovable: self.has_flag(flag::IMMOVABLE),
             gravity: self.has_flag(flag::GRAVITY),
+        }
+    }
+
+    /// Its `fall`.
+    pub fn fall(&self) -> Fall {
+        Fall {
+            safe_speed: self.record.fall_safe_speed.get(),
+            damage: self.record.fall_damage.get(),
+            window: self.record.fall_window.get(),
         }
     }
 

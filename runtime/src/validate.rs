@@ -153,7 +153,8 @@ impl<'a> Checker<'a> {
                 }
                 _ => false,
             };
-            require(stands & fits_tier, Section::Types)?;
+            let falls = not_negative(&[it.fall_safe_speed, it.fall_damage, it.fall_window]);
+            require(stands & fits_tier & falls, Section::Types)?;
         }
         Ok(())
     }
@@ -164,6 +165,9 @@ impl<'a> Checker<'a> {
             & not_negative(&[it.step_height, it.max_slope, it.breath, it.sight_range, it.field_of_view])
             & not_negative(&[it.speed, it.jump_speed, it.accelerate, it.air_accelerate])
             & not_negative(&[it.ground_friction, it.stop_speed, it.swim_speed, it.air_speed_cap])
+            & not_negative(&[it.sprint_speed, it.stamina, it.stamina_recovery, it.climb_speed])
+            & not_negative(&[it.swim_friction, it.sink_speed, it.shore_height, it.eye_catch_up])
+            & not_negative(&[it.drown_damage, it.rope_speed, it.rope_timeout, it.rope_pull, it.rope_slack])
     }
 
     fn body(&self, index: u32) -> Option<&'a TypeRecord> {

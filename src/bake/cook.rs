@@ -77,16 +77,17 @@ pub fn value_kind(of: OwnType) -> u32 {
 }
 
 pub fn cook(finished: Finished<'_>) -> Cooked {
-    let Finished { scale, stops, physics, body, step_height, stances, parts, data } = finished;
+    let Finished { scale, stops, physics, fall, body, step_height, stances, parts, data } = finished;
     let is_body = body.is_some();
     let bit = |is_on: bool, flag: u16| if is_on { flag } else { 0 };
-    let ways_to_move = body.as_ref().map_or(0, |BodyFields { movement, .. }| {
+    let ways_to_move = body.as_ref().map_or(0, |BodyFields { movement, rope, .. }| {
         bit(movement.fly, flag::FLY)
             | bit(movement.sprint, flag::SPRINT)
             | bit(movement.auto_hop, flag::AUTO_HOP)
             | bit(movement.wall_walk, flag::WALL_WALK)
             | bit(movement.prefer_ladders, flag::PREFER_LADDERS)
             | bit(movement.ledge_guard, flag::LEDGE_GUARD)
+            | bit(rope.grabs_bodies, flag::GRABS_BODIES)
     });
     let flags = ways_to_move
         | bit(physics.is_immovable(is_body), flag::IMMOVABLE)
@@ -100,6 +101,9 @@ pub fn cook(finished: Finished<'_>) -> Cooked {
         friction: number(physics.friction),
         restitution: number(physics.restitution),
         body: body.as_ref().map_or(BodyRecord::new_zeroed(), |body| body_record(body, step_height * scale)),
+        fall_safe_speed: number(fall.safe_speed),
+        fall_damage: number(fall.damage),
+        fall_window: number(fall.window),
         ..TypeRecord::new_zeroed()
     };
     let set = |mut names: Vec<&str>| {
@@ -117,7 +121,7 @@ pub fn cook(finished: Finished<'_>) -> Cooked {
 }
 
 fn body_record(body: &BodyFields<'_>, step_height: f64) -> BodyRecord {
-    let BodyFields { sight, movement, .. } = body;
+    let BodyFields { sight, movement, rope, .. } = body;
     BodyRecord {
         step_height: number(step_height),
         max_slope: number(body.max_slope),
@@ -135,6 +139,19 @@ fn body_record(body: &BodyFields<'_>, step_height: f64) -> BodyRecord {
         swim_speed: number(movement.swim_speed),
         air_speed_cap: number(movement.air_speed_cap),
         air_jumps: movement.air_jumps.into(),
+        sprint_speed: number(movement.sprint_speed),
+        stamina: number(movement.stamina),
+        stamina_recovery: number(movement.stamina_recovery),
+        climb_speed: number(movement.climb_speed),
+        swim_friction: number(movement.swim_friction),
+        sink_speed: number(movement.sink_speed),
+        shore_height: number(movement.shore_height),
+        eye_catch_up: number(movement.eye_catch_up),
+        drown_damage: number(body.drown_damage),
+        rope_speed: number(rope.speed),
+        rope_timeout: number(rope.timeout),
+        rope_pull: number(rope.pull),
+        rope_slack: number(rope.slack),
         ..BodyRecord::new_zeroed()
     }
 }

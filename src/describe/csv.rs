@@ -66,7 +66,8 @@ fn without_nodes(mut described: Json) -> Json {
 
 /// What designers balance comes first.
 fn group(path: &str) -> usize {
-    const ORDER: [&str; 8] = ["", "data", "movement", "physics", "sight", "shape", "stance", "part"];
+    const ORDER: [&str; 10] =
+        ["", "data", "movement", "physics", "fall", "rope", "sight", "shape", "stance", "part"];
     let table = path.split_once('.').map_or("", |(table, _)| table);
     ORDER.iter().position(|it| *it == table).unwrap_or(ORDER.len())
 }

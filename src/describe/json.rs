@@ -62,7 +62,7 @@ pub fn written_bodies<'a>(types: &[Type<'a>]) -> Vec<Body<'a>> {
 }
 
 pub fn of_type(it: &Type<'_>) -> Json {
-    let physics = it.physics();
+    let (physics, fall) = (it.physics(), it.fall());
     let mut described = json!({
         "id": it.id().to_string(),
         "tier": if it.is_body() { "body" } else { "model" },
@@ -75,6 +75,11 @@ pub fn of_type(it: &Type<'_>) -> Json {
             "restitution": number(physics.restitution),
             "immovable": physics.immovable,
             "gravity": physics.gravity,
+        },
+        "fall": {
+            "safe_speed": number(fall.safe_speed),
+            "damage": number(fall.damage),
+            "window": number(fall.window),
         },
     });
     if let Some(mesh) = it.mesh() {
@@ -99,7 +104,7 @@ pub fn of_type(it: &Type<'_>) -> Json {
 }
 
 fn of_body(body: &Body<'_>) -> Json {
-    let (sight, movement) = (body.sight(), body.movement());
+    let (sight, movement, rope) = (body.sight(), body.movement(), body.rope());
     let mut described = json!({
         "health": number(body.health()),
         "blood": colour(body.blood()),
@@ -108,6 +113,7 @@ fn of_body(body: &Body<'_>) -> Json {
         "swims_in": Json::from_iter(body.swims_in()),
         "breathes_in": Json::from_iter(body.breathes_in()),
         "breath": number(body.breath()),
+        "drown_damage": number(body.drown_damage()),
         "sight": { "range": number(sight.range), "field_of_view": number(sight.field_of_view) },
         "movement": {
             "speed": number(movement.speed),
@@ -118,6 +124,14 @@ fn of_body(body: &Body<'_>) -> Json {
             "stop_speed": number(movement.stop_speed),
             "swim_speed": number(movement.swim_speed),
             "air_speed_cap": number(movement.air_speed_cap.unwrap_or(0.0)),
+            "sprint_speed": number(movement.sprint_speed),
+            "stamina": number(movement.stamina),
+            "stamina_recovery": number(movement.stamina_recovery),
+            "climb_speed": number(movement.climb_speed),
+            "swim_friction": number(movement.swim_friction),
+            "sink_speed": number(movement.sink_speed),
+            "shore_height": number(movement.shore_height),
+            "eye_catch_up": number(movement.eye_catch_up),
             "air_jumps": movement.air_jumps,
             "fly": movement.fly,
             "sprint": movement.sprint,
@@ -125,6 +139,13 @@ fn of_body(body: &Body<'_>) -> Json {
             "wall_walk": movement.wall_walk,
             "prefer_ladders": movement.prefer_ladders,
             "ledge_guard": movement.ledge_guard,
+        },
+        "rope": {
+            "speed": number(rope.speed),
+            "timeout": number(rope.timeout),
+            "pull": number(rope.pull),
+            "slack": number(rope.slack),
+            "grabs_bodies": rope.grabs_bodies,
         },
         "stances": Map::from_iter(body.stances().map(|it| (it.name().to_owned(), of_stance(&it)))),
     });

@@ -6,6 +6,7 @@
 mod derive;
 mod field;
 pub mod key;
+pub mod motor;
 pub mod name;
 mod own;
 pub mod read;

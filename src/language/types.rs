@@ -6,6 +6,7 @@ use bodyc_runtime::Stops;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::motor::{Fall, Movement, Rope};
 use super::solids::{Part, Shape};
 
 /// A type's place in the family tree. None of this is inherited.
@@ -102,11 +103,13 @@ pub struct ModelFields {
     pub stops: Option<Vec<Stop>>,
     /// How it behaves as a physical object.
     pub physics: Physics,
+    /// The damage that it takes from landing.
+    pub fall: Fall,
 }
 
 impl Default for ModelFields {
     fn default() -> ModelFields {
-        ModelFields { scale: 1.0, stops: None, physics: Physics::default() }
+        ModelFields { scale: 1.0, stops: None, physics: Physics::default(), fall: Fall::default() }
     }
 }
 
@@ -175,10 +178,15 @@ pub struct BodyFields<'a> {
     /// The seconds that it lasts where it cannot breathe.
     #[schemars(range(min = 0))]
     pub breath: f64,
+    /// The damage that it takes each second once its breath has run out.
+    #[schemars(range(min = 0))]
+    pub drown_damage: f64,
     /// How it looks for other bodies.
     pub sight: Sight,
     /// How it moves.
     pub movement: Movement,
+    /// Its grapple rope, if the game gives it one.
+    pub rope: Rope,
 }
 
 impl Default for BodyFields<'_> {
@@ -191,8 +199,10 @@ impl Default for BodyFields<'_> {
             swims_in: vec!["water"],
             breathes_in: vec!["air"],
             breath: 20.0,
+            drown_damage: 10.0,
             sight: Sight::default(),
             movement: Movement::default(),
+            rope: Rope::default(),
         }
     }
 }
@@ -211,71 +221,5 @@ pub struct Sight {
 impl Default for Sight {
     fn default() -> Sight {
         Sight { range: 40.0, field_of_view: 120.0 }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Movement {
-    /// Its top speed on the ground, in m/s.
-    #[schemars(range(min = 0))]
-    pub speed: f64,
-    /// Its upward speed at the start of a jump, in m/s.
-    #[schemars(range(min = 0))]
-    pub jump_speed: f64,
-    /// The speed that it gains each second on the ground, as a multiple of the speed that it wants.
-    #[schemars(range(min = 0))]
-    pub accelerate: f64,
-    /// The speed that it gains each second in the air, as a multiple of the speed that it wants.
-    #[schemars(range(min = 0))]
-    pub air_accelerate: f64,
-    /// The speed that it loses each second on the ground, as a multiple of the speed that it has.
-    #[schemars(range(min = 0))]
-    pub friction: f64,
-    /// Below this speed, in m/s, friction acts as it does at this speed, so that the body comes to rest.
-    #[schemars(range(min = 0))]
-    pub stop_speed: f64,
-    /// Its top speed in a liquid, in m/s.
-    #[schemars(range(min = 0))]
-    pub swim_speed: f64,
-    /// The most speed that it can want in the air, in m/s. 0 means no cap.
-    #[schemars(range(min = 0))]
-    pub air_speed_cap: f64,
-    /// How many more times it can jump before it lands.
-    #[schemars(range(min = 0, max = 1000))]
-    pub air_jumps: u32,
-    /// Whether it flies instead of walking.
-    pub fly: bool,
-    /// Whether it can sprint.
-    pub sprint: bool,
-    /// Whether it jumps again on landing while jump stays held.
-    pub auto_hop: bool,
-    /// Whether it can walk on walls.
-    pub wall_walk: bool,
-    /// Whether it climbs, and does not swim, where a ladder stands in a liquid.
-    pub prefer_ladders: bool,
-    /// Whether it refuses drops deeper than its `step_height`.
-    pub ledge_guard: bool,
-}
-
-impl Default for Movement {
-    fn default() -> Movement {
-        Movement {
-            speed: 9.0,
-            jump_speed: 7.6,
-            accelerate: 10.0,
-            air_accelerate: 1.0,
-            friction: 6.0,
-            stop_speed: 2.8,
-            swim_speed: 4.5,
-            air_speed_cap: 0.0,
-            air_jumps: 0,
-            fly: false,
-            sprint: false,
-            auto_hop: false,
-            wall_walk: false,
-            prefer_ladders: false,
-            ledge_guard: false,
-        }
     }
 }

@@ -10,6 +10,7 @@ use super::merge::{Slot, Step};
 use super::parts::Part;
 use super::solid::Solid;
 use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::motor::Fall;
 use crate::language::solids::{Bearing, DEFAULT_EYE_SHARE, DEFAULT_STANCE_SPEED, Turn};
 use crate::language::types::{BodyFields, ModelFields, Physics, STEPS_IN_A_HEIGHT, Stop};
 use crate::language::{Class, key};
@@ -40,6 +41,7 @@ pub struct Finished<'a> {
     pub scale: f64,
     pub stops: Stops,
     pub physics: Physics,
+    pub fall: Fall,
     pub body: Option<BodyFields<'a>>,
     pub step_height: f64,
     /// `stand` first, then by name.
@@ -63,7 +65,7 @@ pub struct Stance<'a> {
 
 pub fn finish<'a>(draft: &mut Draft<'a>) -> Finished<'a> {
     let (root, is_body) = (draft.root, draft.class == Class::Body);
-    let ModelFields { scale, stops, physics } = root.read();
+    let ModelFields { scale, stops, physics, fall } = root.read();
     let stops =
         stops.as_deref().map_or_else(|| Stop::usual(is_body, physics.is_immovable(is_body)), Stop::set);
     draft.refuse_inherited_stops(root);
@@ -86,7 +88,7 @@ pub fn finish<'a>(draft: &mut Draft<'a>) -> Finished<'a> {
         draft.graph,
         &mut draft.diagnostics,
     );
-    Finished { scale, stops, physics, body, step_height, stances, parts, data }
+    Finished { scale, stops, physics, fall, body, step_height, stances, parts, data }
 }
 
 impl<'a> Draft<'a> {

@@ -229,7 +229,7 @@ fn a_model_is_read_and_stored_once_and_scaled_as_it_is_read() {
     let (one, many) = (users(1).pack(), users(21));
     let bytes = many.pack();
     assert_eq!(many.files.take_opened().iter().filter(|path| path.ends_with("dense_boulder.glb")).count(), 1);
-    assert!(one.len() > 5000 && bytes.len() - one.len() < 20 * 200, "{} and {}", one.len(), bytes.len());
+    assert!(one.len() > 5000 && bytes.len() - one.len() < 20 * 300, "{} and {}", one.len(), bytes.len());
 
     let part = Pack::open(&bytes).unwrap().get("m3").unwrap().parts().next().unwrap();
     let Solid::Hull(hull) = part.solid() else { panic!("{part:?}") };
