@@ -11,7 +11,7 @@ use super::{statuses_by_name, types_by_name};
 /// One type or status to a line, so that a large pack needs little memory and can be searched.
 pub fn write_json(pack: &Pack<'_>, out: &mut dyn Write) -> io::Result<()> {
     let types = types_by_name(pack);
-    let bodies = written_bodies(&types);
+    let bodies: Vec<_> = written_bodies(types.iter().copied()).collect();
     let old_types = old_names(pack.renamed_types().map(|(old, it)| (old, it.id())));
     let old_statuses = old_names(pack.renamed_statuses().map(|(old, it)| (old, it.id())));
     let renamed = |mut described: Json, old: Option<&Vec<&str>>| {
@@ -57,8 +57,8 @@ fn old_names<'a>(renamed: impl Iterator<Item = (&'a str, Id)>) -> BTreeMap<Id, V
 }
 
 /// The bodies that a status can be put on.
-pub fn written_bodies<'a>(types: &[Type<'a>]) -> Vec<Body<'a>> {
-    types.iter().filter_map(Type::as_body).filter(|body| body.base().is_none()).collect()
+pub fn written_bodies<'a>(types: impl IntoIterator<Item = Type<'a>>) -> impl Iterator<Item = Body<'a>> {
+    types.into_iter().filter_map(|it| it.as_body()).filter(|body| body.base().is_none())
 }
 
 pub fn of_type(it: &Type<'_>) -> Json {

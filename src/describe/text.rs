@@ -19,7 +19,7 @@ pub fn write_text(pack: &Pack<'_>, out: &mut dyn Write) -> io::Result<()> {
         pack.format_version(),
         pack.checksum()
     )?;
-    let bodies = written_bodies(&types);
+    let bodies: Vec<_> = written_bodies(types.iter().copied()).collect();
     for lines in types.iter().map(of_type).chain(statuses.iter().map(|status| of_status(status, &bodies))) {
         writeln!(out)?;
         lines.iter().try_for_each(|line| writeln!(out, "{}", plain_text(line)))?;

@@ -7,7 +7,7 @@ use bodyc_runtime::{Body, Pack, Status, Type};
 use serde_json::{Value as Json, json};
 
 use crate::describe::flat::flatten;
-use crate::describe::json::{of_status as describe_status, of_type as describe_type};
+use crate::describe::json::{of_status as describe_status, of_type as describe_type, written_bodies};
 use crate::diagnostic::words;
 use crate::language::types::STEPS_IN_A_HEIGHT;
 
@@ -155,8 +155,9 @@ pub fn of_status(pair: [&Status<'_>; 2], packs: [&Pack<'_>; 2]) -> Vec<Edit> {
     let mut edits: Vec<Edit> = differences(&old, &new).filter(|it| it.path != "id").collect();
 
     let (mut victims, mut costumes): ([Vec<&str>; 2], BTreeSet<[Option<&str>; 2]>) = Default::default();
-    let bodies = packs[0].types().filter_map(|it| it.as_body()).filter(|body| body.base().is_none());
-    for sides in bodies.filter_map(|body| Some([body, packs[1].body(body.id()).ok()?])) {
+    for sides in
+        written_bodies(packs[0].types()).filter_map(|body| Some([body, packs[1].body(body.id()).ok()?]))
+    {
         let name = |worn: Option<Body<'_>>| {
             worn.and_then(|it| packs[1].get(it.id()).ok().filter(|_| it.base().is_none())).map(|it| it.name())
         };
