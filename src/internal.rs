@@ -11,7 +11,7 @@ pub use crate::compiler::Work;
 use crate::compiler::{Compiler, Project, Suspects};
 pub use crate::diagnostic::Format;
 use crate::diagnostic::{Code, Renderer};
-pub use crate::language::reference::page as reference_page;
+pub use crate::language::reference::{page as reference_page, scene_page};
 pub use crate::source::{Disk, Files, MemoryFiles};
 
 /// A compiler on the project at one root.
@@ -19,7 +19,7 @@ pub struct Session(Compiler);
 
 impl Session {
     pub fn new(root: impl Into<std::path::PathBuf>) -> Session {
-        Session(Compiler::new(Project::folder(root)))
+        Session(Compiler::new(Project::folder(root).with_scenes()))
     }
 
     pub fn update(&mut self, files: &dyn Files) -> Work {

@@ -26,6 +26,7 @@ mod source;
 
 mod diagnostic;
 
+#[allow(dead_code, unused_imports, reason = "nothing runs a scene yet")]
 mod language;
 mod mesh;
 
@@ -37,6 +38,7 @@ mod bake;
 mod check;
 
 mod codegen;
+#[allow(dead_code, unused_imports, reason = "nothing runs a scene yet")]
 mod compiler;
 
 // The front ends.

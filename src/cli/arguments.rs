@@ -71,7 +71,7 @@ pub struct Check {
     pub content: Content,
     #[command(flatten)]
     pub reporting: Reporting,
-    /// Apply the safe fixes to the type files
+    /// Apply the safe fixes to the type files and scenes
     #[arg(long)]
     pub fix: bool,
 }
@@ -129,6 +129,9 @@ pub struct Schema {
     /// Give the schema for bodyc.toml instead
     #[arg(long)]
     pub settings: bool,
+    /// Give the schema for scene files instead
+    #[arg(long, conflicts_with = "settings")]
+    pub scene: bool,
 }
 
 #[derive(Args)]

@@ -15,8 +15,8 @@ const MAX_ROUNDS: usize = 100;
 
 pub fn run(arguments: &Check, console: &mut Console<'_>) -> Outcome {
     let start = Instant::now();
-    let mut compiler =
-        console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
+    let project = console.project(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
+    let mut compiler = Compiler::new(project.with_scenes());
     console.update(&mut compiler, &Suspects::default());
     if arguments.fix {
         fix(&mut compiler, console)?;
@@ -24,9 +24,12 @@ pub fn run(arguments: &Check, console: &mut Console<'_>) -> Outcome {
     let verdict = console.judge(&compiler, &arguments.reporting, "Check");
     let fixable = compiler.diagnostics().iter().filter(|it| it.fixes.iter().any(|fix| fix.safe)).count();
     if verdict.is_ok() {
+        let checked = match compiler.scenes().len() {
+            0 => contents(&compiler),
+            scenes => format!("{}, and {},", contents(&compiler), words::counted(scenes, "scene")),
+        };
         console.say(format_args!(
-            "Checked {} in {}: {}.",
-            contents(&compiler),
+            "Checked {checked} in {}: {}.",
             words::duration(start.elapsed()),
             tally(&compiler)
         ));

@@ -8,6 +8,8 @@ use crate::language::schema;
 pub fn run(arguments: &Schema, console: &mut Console<'_>) -> Outcome {
     let text = if arguments.settings {
         schema::for_settings()
+    } else if arguments.scene {
+        schema::for_scenes()
     } else {
         // Editors need the schema most while the type files are broken, so only the settings are read.
         let mut compiler = console.compiler(arguments.path.as_deref(), None)?;

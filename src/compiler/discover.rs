@@ -1,4 +1,4 @@
-//! Finds a project's type files.
+//! Finds a project's type files and scenes.
 
 use std::collections::VecDeque;
 use std::io;
@@ -9,12 +9,13 @@ use globset::GlobSet;
 
 use super::locate::Locator;
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::language::settings;
+use crate::language::{scene, settings};
 use crate::source::{FileKind, Files, Listed, Sources, Span, path};
 
 #[derive(Default)]
 pub struct Found {
     pub type_files: Vec<String>,
+    pub scenes: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a folder or file that might hold types could not be looked at.
     pub is_partial: bool,
@@ -24,11 +25,12 @@ pub fn is_settings(name: &str) -> bool {
     name.eq_ignore_ascii_case(settings::FILE_NAME)
 }
 
+pub fn is_scene_file(name: &str) -> bool {
+    path::has_suffix(name, scene::SUFFIX)
+}
+
 pub fn is_type_file(name: &str) -> bool {
-    path::has_suffix(name, ".toml")
-        && !path::has_suffix(name, ".scene.toml")
-        && !name.starts_with('.')
-        && !is_settings(name)
+    path::has_suffix(name, ".toml") && !is_scene_file(name) && !name.starts_with('.') && !is_settings(name)
 }
 
 pub fn discover(locator: &Locator<'_>, exclude: &GlobSet, sources: &mut Sources) -> Found {
@@ -43,6 +45,10 @@ pub fn discover(locator: &Locator<'_>, exclude: &GlobSet, sources: &mut Sources)
         }
     }
     walk.found
+}
+
+pub fn holds_types(root: &Path, files: &dyn Files) -> bool {
+    !discover(&Locator::new(root, files), &GlobSet::empty(), &mut Sources::default()).type_files.is_empty()
 }
 
 /// Whether a folder with no settings could be a project: it has no other below it, and no crate.
@@ -128,7 +134,7 @@ impl Walk<'_> {
             {
                 self.unreadable(&path, "it is a symbolic link to nothing");
             }
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(error) if error.kind() != io::ErrorKind::NotFound && !is_scene_file(&path) => {
                 self.unreadable(&path, &words::reason(&error))
             }
             _ => {
@@ -141,6 +147,8 @@ impl Walk<'_> {
     fn file(&mut self, path: String) {
         if is_type_file(path::file_name(&path)) {
             self.found.type_files.push(path);
+        } else if is_scene_file(&path) {
+            self.found.scenes.push(path);
         } else if is_settings(path::file_name(&path)) && !path::folder(&path).is_empty() {
             let warning =
                 Diagnostic::new(Code::UnusedSettings, format!("`{path}` has no effect on this project"))

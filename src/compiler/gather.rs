@@ -38,6 +38,11 @@ pub fn gather(
             );
         }
     }
+    settle(diagnostics, settings, sources);
+}
+
+/// Gives each the level that the project chose.
+pub fn settle(diagnostics: &mut Vec<Diagnostic>, settings: &Settings, sources: &Sources) {
     diagnostics.retain_mut(|diagnostic| {
         let level = settings.lints.get(&diagnostic.code);
         if level == Some(&Level::Error) {
@@ -46,6 +51,10 @@ pub fn gather(
         }
         level != Some(&Level::Allow)
     });
+    put_in_order(diagnostics, sources);
+}
+
+pub fn put_in_order(diagnostics: &mut Vec<Diagnostic>, sources: &Sources) {
     let place = |span: Span| (&sources[span.file].path, span.start, span.end);
     diagnostics.sort_by(|one, other| {
         let key = |it: &Diagnostic| (it.span().map(place), it.code);

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::discover::{self, Found};
 use super::layers::{Layers, Outside};
 use super::locate::Locator;
-use super::{Inputs, Progress, Project, Suspects};
+use super::{Inputs, Progress, Project, Scenes, Suspects};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::Language;
 use crate::parse::{Reference, Settings, TypeFile, read_settings, read_type_file};
@@ -36,6 +36,8 @@ pub struct Loader {
 pub struct Loaded {
     pub is_changed: bool,
     pub parsed: usize,
+    /// The scenes that were asked for, in order of path.
+    pub scenes: Vec<String>,
     /// Each edited file before and after, if nothing else has changed.
     pub edits: Option<Vec<[Arc<TypeFile>; 2]>>,
 }
@@ -49,16 +51,16 @@ struct LoadedFile {
 
 /// A file as it was last read.
 #[derive(Clone)]
-struct Text {
+pub struct Text {
     stamp: Option<Stamp>,
-    source: Arc<SourceFile>,
-    garbled: Option<Garbled>,
-    failure: Option<Box<Diagnostic>>,
+    pub source: Arc<SourceFile>,
+    pub garbled: Option<Garbled>,
+    pub failure: Option<Box<Diagnostic>>,
 }
 
 impl Text {
     /// Keeps the old source if nothing has changed, so that sameness is a matter of comparing pointers.
-    fn read(id: FileId, path: &str, old: Option<&Text>, is_suspect: bool, locator: &Locator<'_>) -> Text {
+    pub fn read(id: FileId, path: &str, old: Option<&Text>, is_suspect: bool, locator: &Locator<'_>) -> Text {
         let on_disk = locator.on_disk(path);
         let stamp = locator.files.stamp(&on_disk);
         if let Some(old) =
@@ -82,7 +84,7 @@ impl Text {
         Text { stamp, source, garbled, failure }
     }
 
-    fn is(&self, other: &Text) -> bool {
+    pub fn is(&self, other: &Text) -> bool {
         Arc::ptr_eq(&self.source, &other.source)
     }
 }
@@ -91,7 +93,7 @@ fn unread(path: &str, error: &io::Error, at: Span) -> Diagnostic {
     match error.kind() {
         io::ErrorKind::FileTooLarge => {
             let message =
-                format!("`{path}` is larger than the {} MiB that a type file may be", MAX_FILE_BYTES >> 20);
+                format!("`{path}` is larger than the {} MiB that a TOML file may be", MAX_FILE_BYTES >> 20);
             Diagnostic::new(Code::Limit, message)
                 .label(at, "")
                 .help("split it, or name it in `exclude` in bodyc.toml")
@@ -100,8 +102,25 @@ fn unread(path: &str, error: &io::Error, at: Span) -> Diagnostic {
     }
 }
 
+impl Scenes {
+    fn choose(&self, found: &mut Found) {
+        match self {
+            Scenes::None => found.scenes.clear(),
+            Scenes::All => {}
+            Scenes::Below(folder) => found
+                .scenes
+                .retain(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))),
+            Scenes::Only(scene) => {
+                found.type_files.retain(|path| path != scene);
+                found.scenes = vec![scene.clone()];
+            }
+        }
+        found.scenes.sort_unstable();
+    }
+}
+
 impl Suspects {
-    fn includes(&self, path: &str) -> bool {
+    pub fn includes(&self, path: &str) -> bool {
         self.every_type_file || self.paths.contains(path)
     }
 }
@@ -120,7 +139,7 @@ impl Loader {
         inputs.files.extend(self.settings_text.iter().map(|text| text.source.path.clone()));
         let (found, layered) = self.survey(project, locator, sources);
         let Some(language) = self.language.as_deref() else {
-            return Loaded { is_changed: has_new_settings, parsed: 0, edits: None };
+            return Loaded { is_changed: has_new_settings, parsed: 0, scenes: Vec::new(), edits: None };
         };
 
         progress.begin("reading type files", layered.len());
@@ -157,7 +176,7 @@ impl Loader {
         inputs.files.extend(layered.into_iter().map(|(_, path, _)| path));
         (self.files, self.survey) = (files, found.diagnostics);
         self.unseen = found.is_partial.then(|| TypeFile { is_lost: true, ..TypeFile::default() });
-        Loaded { is_changed: parsed > 0 || !has_same_layout, parsed, edits }
+        Loaded { is_changed: parsed > 0 || !has_same_layout, parsed, scenes: found.scenes, edits }
     }
 
     /// Says whether they have changed.
@@ -213,8 +232,12 @@ impl Loader {
             Layers::new(&self.settings.layers, project.layers.as_deref(), locator, &mut found.diagnostics)
         else {
             found.is_partial = true;
+            found.scenes.clear();
             return (found, Vec::new());
         };
+        // A scene need not be in a layer, but one that is goes with it.
+        found.scenes.retain(|path| !matches!(layers.of(path), Ok(None)));
+        project.scenes.choose(&mut found);
         let mut layered = Vec::with_capacity(found.type_files.len());
         for path in std::mem::take(&mut found.type_files) {
             let id = sources.id(&path);

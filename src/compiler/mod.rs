@@ -10,22 +10,26 @@ mod locate;
 mod models;
 mod project;
 mod reuse;
+mod scenes;
 mod types;
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-pub use self::discover::{holds_only_types, is_settings, is_type_file};
+pub use self::discover::{holds_only_types, holds_types, is_scene_file, is_settings, is_type_file};
 use self::load::Loader;
 use self::locate::Locator;
 use self::models::ModelCache;
-pub use self::project::{Project, settings_above};
+pub use self::project::{Project, Scenes, settings_above};
+pub use self::scenes::LoadedScene;
+use self::scenes::SceneCache;
 use self::types::Resolved;
 pub use self::types::with_draft;
 use crate::bake;
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::language::{Language, OwnField};
+use crate::parse::TypeFile;
 use crate::resolve::{Assets, Graph, LayeredFile};
 use crate::source::{FileId, Files, Sources};
 
@@ -37,7 +41,11 @@ pub struct Compiler {
     loader: Loader,
     models: ModelCache,
     analysis: Option<Analysis>,
+    scenes: SceneCache,
+    /// Those of everything that is baked.
     diagnostics: Vec<Diagnostic>,
+    /// Those with the scenes', if the scenes have any.
+    with_scenes: Option<Vec<Diagnostic>>,
     inputs: Inputs,
 }
 
@@ -100,7 +108,9 @@ impl Compiler {
             loader: Loader::default(),
             models: ModelCache::default(),
             analysis: None,
+            scenes: SceneCache::default(),
             diagnostics: Vec::new(),
+            with_scenes: None,
             inputs: Inputs::default(),
         }
     }
@@ -115,55 +125,64 @@ impl Compiler {
         let is_broken = diagnostics.iter().any(Diagnostic::is_error);
         let (assets, models_read) =
             self.models.load(self.loader.paths(), is_broken, &locator, suspects, &mut inputs, progress);
+        let has_new_scenes = self.scenes.load(&loaded.scenes, &locator, suspects, &mut self.sources);
+        inputs.files.extend(loaded.scenes);
         self.inputs = locator.complete(inputs);
 
         let same_assets = match &self.analysis {
             Some(old) => old.assets.is_same(&assets),
             None => self.loader.language().is_none(),
         };
+        let has_new_types = loaded.is_changed || !same_assets;
         let mut work = Work {
-            is_changed: loaded.is_changed || !same_assets,
+            is_changed: has_new_types || has_new_scenes,
             files: loaded.parsed,
             models: models_read,
             types: 0,
         };
-        if !work.is_changed {
-            return work;
-        }
-        let settings = self.loader.settings();
-        let previous = self.analysis.take();
-        self.analysis = self.loader.language().and_then(|language| {
+        if has_new_types {
             let edits = loaded.edits.filter(|_| same_assets);
-            let (graph, kept) = match previous {
-                Some(previous) if edits.as_ref().is_some_and(|edits| previous.graph.can_take(edits)) => {
-                    reuse::in_place(previous, &edits.unwrap_or_default())
-                }
-                previous => {
-                    let files: Vec<LayeredFile<'_>> = self.loader.type_files().collect();
-                    let graph =
-                        Graph::new(&files, language.clone(), &settings.references, &assets, &self.sources);
-                    let kept = reuse::unchanged(previous, &graph, &assets);
-                    (graph, kept)
-                }
-            };
-            work.types = kept.iter().filter(|it| it.is_none()).count();
-            progress.begin("resolving types", work.types);
-            let types = types::resolve_missing(kept, &graph, &assets, progress);
-            if types.is_none() {
-                let message = format!(
-                    "the types have more than {} problems between them",
-                    words::grouped(types::MAX_PROBLEMS)
-                );
-                diagnostics.push(
-                    Diagnostic::new(Code::Limit, message)
-                        .help("`exclude` most of the files for a moment, to see them"),
-                );
-            }
-            Some(Analysis { types: types?, graph, assets })
-        });
-        gather::gather(&mut diagnostics, self.analysis.as_ref(), settings, &self.sources);
-        self.diagnostics = diagnostics;
+            work.types = self.analyse(edits.as_deref(), assets, &mut diagnostics, progress);
+            gather::gather(&mut diagnostics, self.analysis.as_ref(), self.loader.settings(), &self.sources);
+            self.diagnostics = diagnostics;
+        }
+        if work.is_changed {
+            self.scenes.check(has_new_types, self.analysis.as_ref(), &self.loader, &self.sources);
+            self.join_diagnostics();
+        }
         work
+    }
+
+    /// Returns how many types it had to resolve.
+    fn analyse(
+        &mut self,
+        edits: Option<&[[Arc<TypeFile>; 2]]>,
+        assets: Assets,
+        diagnostics: &mut Vec<Diagnostic>,
+        progress: &dyn Progress,
+    ) -> usize {
+        let previous = self.analysis.take();
+        let Some(language) = self.loader.language() else { return 0 };
+        let (graph, kept) = reuse::carry_over(previous, edits, &assets, || {
+            let files: Vec<LayeredFile<'_>> = self.loader.type_files().collect();
+            Graph::new(&files, language.clone(), &self.loader.settings().references, &assets, &self.sources)
+        });
+        let missing = kept.iter().filter(|it| it.is_none()).count();
+        progress.begin("resolving types", missing);
+        match types::resolve_missing(kept, &graph, &assets, progress) {
+            Ok(types) => self.analysis = Some(Analysis { types, graph, assets }),
+            Err(error) => diagnostics.push(*error),
+        }
+        missing
+    }
+
+    fn join_diagnostics(&mut self) {
+        let of_scenes = || self.scenes().iter().flat_map(|it| &it.diagnostics);
+        self.with_scenes = of_scenes().next().map(|_| {
+            let mut all = self.diagnostics.iter().chain(of_scenes()).cloned().collect();
+            gather::put_in_order(&mut all, &self.sources);
+            all
+        });
     }
 
     /// Reads only as much as [`Compiler::language`] needs.
@@ -186,15 +205,22 @@ impl Compiler {
             self.diagnostics.push(
                 Diagnostic::new(Code::Limit, "the pack would be larger than 4 GiB").help("split the project"),
             );
+            self.join_diagnostics();
         }
         pack
     }
 
-    /// In order of file, then of place.
+    /// In order of file, then of place. The scenes' are among them.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
+        self.with_scenes.as_ref().unwrap_or(&self.diagnostics)
     }
 
+    /// Those that the project's [`Scenes`] asks for, in order of path.
+    pub fn scenes(&self) -> &[LoadedScene] {
+        &self.scenes.0
+    }
+
+    /// Whether an error stands in the way of a pack. One in a scene does not.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use super::discover::is_scene_file;
 use crate::language::settings;
 use crate::source::{FileKind, Files};
 
@@ -15,6 +16,19 @@ pub struct Project {
     pub only: Option<String>,
     /// The layers to build, if not all of them.
     pub layers: Option<Vec<String>>,
+    pub scenes: Scenes,
+}
+
+/// Which scenes to read and check. Paths are relative to the project.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Scenes {
+    #[default]
+    None,
+    All,
+    /// Those in and below a folder.
+    Below(String),
+    /// One file, whatever its name, which need not be inside the project.
+    Only(String),
 }
 
 impl Project {
@@ -22,7 +36,12 @@ impl Project {
         Project { root: root.into(), ..Project::default() }
     }
 
-    /// A folder is a project. A file below a `bodyc.toml` means that project, and any other stands alone.
+    pub fn with_scenes(self) -> Project {
+        Project { scenes: Scenes::All, ..self }
+    }
+
+    /// A folder is a project. A file below a `bodyc.toml` means that project, and any other stands alone,
+    /// unless it is a scene, which takes the types in its folder.
     /// With no path, the nearest `bodyc.toml` upward decides, or else the working folder.
     pub fn locate(path: Option<&Path>, files: &dyn Files) -> io::Result<Project> {
         let here = Path::new(".");
@@ -35,16 +54,18 @@ impl Project {
                 let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(here);
                 let name =
                     file.file_name().and_then(|name| name.to_str()).ok_or(io::ErrorKind::InvalidFilename)?;
-                settings_above(folder, files).map_or_else(
-                    || Project { only: Some(name.into()), ..Project::folder(folder) },
-                    Project::folder,
-                )
+                settings_above(folder, files)
+                    .map_or_else(|| Project::of_loose_file(folder, name), Project::folder)
             }
         };
         if project.only.is_none() {
             files.list(&project.root)?;
         }
         Ok(project)
+    }
+
+    pub fn of_loose_file(folder: &Path, name: &str) -> Project {
+        Project { only: (!is_scene_file(name)).then(|| name.into()), ..Project::folder(folder) }
     }
 
     /// The root with `/` between folders, for showing.

@@ -22,9 +22,27 @@ impl Change {
     }
 }
 
+/// The graph as it now is, and for each type of its roster the old result, if that still holds. `edits` are
+/// given if nothing else has changed. `link` makes a graph from nothing.
+pub fn carry_over(
+    previous: Option<Analysis>,
+    edits: Option<&[[Arc<TypeFile>; 2]]>,
+    assets: &Assets,
+    link: impl FnOnce() -> Graph,
+) -> (Graph, Vec<Option<Arc<Resolved>>>) {
+    match (previous, edits) {
+        (Some(previous), Some(edits)) if previous.graph.can_take(edits) => in_place(previous, edits),
+        (previous, _) => {
+            let graph = link();
+            let kept = unchanged(previous, &graph, assets);
+            (graph, kept)
+        }
+    }
+}
+
 /// For edits that the graph [can take](Graph::can_take): that graph with the new definitions in it, and
 /// each type's old result if that still holds.
-pub fn in_place(
+fn in_place(
     Analysis { mut graph, types, .. }: Analysis,
     edits: &[[Arc<TypeFile>; 2]],
 ) -> (Graph, Vec<Option<Arc<Resolved>>>) {
@@ -46,7 +64,7 @@ pub fn in_place(
 }
 
 /// For each type of the new roster, its old result if that still holds.
-pub fn unchanged(previous: Option<Analysis>, graph: &Graph, assets: &Assets) -> Vec<Option<Arc<Resolved>>> {
+fn unchanged(previous: Option<Analysis>, graph: &Graph, assets: &Assets) -> Vec<Option<Arc<Resolved>>> {
     let Some(Analysis { graph: old, types: results, .. }) =
         previous.filter(|it| has_same_fields(&it.graph, graph))
     else {

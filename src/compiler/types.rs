@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::Progress;
 use crate::bake::{Cooked, cook};
 use crate::check::check;
-use crate::diagnostic::{CodeSet, Diagnostic};
+use crate::diagnostic::{Code, CodeSet, Diagnostic, words};
 use crate::language::key;
 use crate::mesh::Model;
 use crate::resolve::{Assets, Baked, Draft, Finished, Form, Graph, Step, check_unsets, finish, merge};
@@ -17,7 +17,7 @@ use crate::resolve::{Assets, Baked, Draft, Finished, Form, Graph, Step, check_un
 /// One type is a few hundred bytes of work, but this many are worth handing to another thread.
 const BATCH: usize = 16;
 const MAX_DIAGNOSTICS: usize = 100;
-pub const MAX_PROBLEMS: usize = 300_000;
+const MAX_PROBLEMS: usize = 300_000;
 
 /// All that is kept of a type. Only its diagnostics say where anything was written.
 #[derive(Debug)]
@@ -42,13 +42,13 @@ impl Resolved {
     }
 }
 
-/// `known` follows the graph's roster. `None` if there are more diagnostics than memory should hold.
+/// `known` follows the graph's roster. It fails if there are more diagnostics than memory should hold.
 pub fn resolve_missing(
     known: Vec<Option<Arc<Resolved>>>,
     graph: &Graph,
     assets: &Assets,
     progress: &dyn Progress,
-) -> Option<Vec<Arc<Resolved>>> {
+) -> Result<Vec<Arc<Resolved>>, Box<Diagnostic>> {
     // In the order in which they were written, types are near their parents in memory.
     let mut missing: Vec<(&Baked, usize)> =
         graph.roster.types.iter().zip(0..).filter(|&(_, at)| known[at].is_none()).collect();
@@ -62,17 +62,26 @@ pub fn resolve_missing(
         progress.advance();
         Some(Arc::new(resolve(baked, graph, assets))).filter(|it| has_room(it))
     };
-    let fresh: Vec<Arc<Resolved>> =
-        missing.par_iter().with_min_len(BATCH).map(resolve).collect::<Option<_>>()?;
+    let fresh: Vec<Arc<Resolved>> = missing
+        .par_iter()
+        .with_min_len(BATCH)
+        .map(resolve)
+        .collect::<Option<_>>()
+        .ok_or_else(too_many_problems)?;
     // What was known fitted before, so it need only be counted when there is more.
     if problems.load(Ordering::Relaxed) > 0 && !known.iter().flatten().all(|it| has_room(it)) {
-        return None;
+        return Err(too_many_problems());
     }
     let mut all = known;
     for ((_, position), resolved) in missing.into_iter().zip(fresh) {
         all[position] = Some(resolved);
     }
-    all.into_iter().collect()
+    Ok(all.into_iter().flatten().collect())
+}
+
+fn too_many_problems() -> Box<Diagnostic> {
+    let message = format!("the types have more than {} problems between them", words::grouped(MAX_PROBLEMS));
+    Diagnostic::new(Code::Limit, message).help("`exclude` most of the files for a moment, to see them").into()
 }
 
 /// Merges and finishes a type, which may be abstract, and lends the result to `then`.

@@ -2,13 +2,16 @@
 //!
 //! The structs say what JSON Schema cannot with these keys: `x-role` (a [`Role`], for text or for a
 //! table's keys), `x-tier` (the one tier that may write it), `x-defaults` (by tier), and `x-list`
-//! (`ordered`, or `bare` for an ordered list whose one item needs no brackets).
+//! (`ordered`, or `bare` for an ordered list whose one item needs no brackets). Scenes add `x-most`
+//! (the greatest size of each number of a vector), `x-for` (the only [`Case`]s in which it means something)
+//! and `x-required` (that it must be written in those).
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::case::Case;
 use super::field::{Bounds, Field, Kind, Role, Word};
 use super::value::{Item, Value};
 use crate::diagnostic::Code;
@@ -41,6 +44,7 @@ pub fn fields_by_tier<T: JsonSchema, const N: usize>(tiers: [&str; N]) -> [Vec<F
 }
 
 fn properties(schema: &Json, tier: &str) -> Vec<Field> {
+    let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
     let field = |(name, schema): (&String, &Json)| {
         let kind = match schema["x-tier"].as_str() {
             Some("body") if tier != "body" => BODY_ONLY,
@@ -48,7 +52,9 @@ fn properties(schema: &Json, tier: &str) -> Vec<Field> {
             _ => kind(schema, None, tier),
         };
         let default = value(&schema["x-defaults"][tier]).or_else(|| value(&schema["default"]));
-        Field { default, ..Field::new(name, &doc(schema), kind) }
+        let only_for = Vec::<Case>::deserialize(&schema["x-for"]).unwrap_or_default();
+        let is_required = schema["x-required"] == true || required.iter().any(|it| it == name);
+        Field { default, only_for, is_required, ..Field::new(name, &doc(schema), kind) }
     };
     schema["properties"].as_object().into_iter().flatten().map(field).collect()
 }
@@ -60,8 +66,12 @@ fn doc(schema: &Json) -> String {
 
 fn kind(schema: &Json, role: Option<Role>, tier: &str) -> Kind {
     let role = Role::deserialize(&schema["x-role"]).ok().or(role);
-    if let Some(unless_null) = schema["anyOf"].get(0) {
-        return kind(unless_null, role, tier);
+    let forms = schema["anyOf"].as_array().into_iter().flatten().filter(|form| form["type"] != "null");
+    let mut forms = forms.map(|form| kind(form, role, tier));
+    match (forms.next(), forms.next()) {
+        (Some(plain), Some(table)) => return Kind::Either { plain: plain.into(), table: table.into() },
+        (Some(only), None) => return only,
+        (None, _) => {}
     }
     if let Some(choices) = schema["oneOf"].as_array() {
         let word = |choice: &Json| Word {
@@ -82,7 +92,13 @@ fn kind(schema: &Json, role: Option<Role>, tier: &str) -> Kind {
             is_whole: name == "integer",
         }),
         Some("string") => Kind::Text(role.unwrap_or(Role::Free)),
-        Some("array") if schema["maxItems"] == 3 => Kind::Vector,
+        Some("array") if schema["maxItems"] == 3 => {
+            let most = schema["x-most"].as_f64().unwrap_or(Bounds::ANY.max);
+            Kind::Vector {
+                each: Bounds { min: -most, max: most, ..Bounds::ANY },
+                may_be_flat: schema["minItems"] == 2,
+            }
+        }
         Some("array") => Kind::List {
             item: Box::new(kind(&schema["items"], role, tier)),
             is_set: schema["x-list"].is_null(),

@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use super::case::Case;
 use super::name::fold_id;
 use super::value::Value;
 use crate::diagnostic::{Code, words};
@@ -14,6 +15,10 @@ pub struct Field {
     pub kind: Kind,
     /// Only a fixed default is here. One that depends on other fields is described in `doc`.
     pub default: Option<Value>,
+    /// In a scene: the cases in which it means something, or none for all.
+    pub only_for: Vec<Case>,
+    /// In a scene: whether it must be written wherever it means something.
+    pub is_required: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +26,11 @@ pub enum Kind {
     Bool,
     Number(Bounds),
     /// Three numbers.
-    Vector,
+    Vector {
+        each: Bounds,
+        /// Whether `[x, z]` will do.
+        may_be_flat: bool,
+    },
     Keyword(Vec<Word>),
     Text(Role),
     List {
@@ -36,6 +45,11 @@ pub enum Kind {
     Named {
         keys: Role,
         item: Box<Kind>,
+    },
+    /// A value, or a table that says more: `5`, or `{ min = 4 }`.
+    Either {
+        plain: Box<Kind>,
+        table: Box<Kind>,
     },
     /// It is checked later, against a kind that the same file declares.
     Deferred,
@@ -72,6 +86,25 @@ pub enum Role {
     Color,
     /// A dotted path to a field.
     Field,
+    // The rest are found only in scenes.
+    /// A body type that is baked.
+    Spawned,
+    /// A model type that is baked.
+    Placed,
+    /// A body type, with `+` and a status if an `override` made it.
+    Worn,
+    Part,
+    /// A collision layer.
+    Layer,
+    Body,
+    /// A body or a prop.
+    Mover,
+    Solid,
+    /// A body or a solid.
+    Target,
+    /// A body, a solid or a volume.
+    Thing,
+    Query,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,7 +157,20 @@ fn fits_f32(value: f64) -> bool {
 
 impl Field {
     pub fn new(name: &str, doc: &str, kind: Kind) -> Field {
-        Field { name: name.into(), id: fold_id(name), doc: doc.into(), kind, default: None }
+        Field {
+            name: name.into(),
+            id: fold_id(name),
+            doc: doc.into(),
+            kind,
+            default: None,
+            only_for: Vec::new(),
+            is_required: false,
+        }
+    }
+
+    /// Whether it means something in any of `cases`.
+    pub fn suits(&self, cases: &[Case]) -> bool {
+        self.only_for.is_empty() || cases.iter().any(|case| self.only_for.contains(case))
     }
 
     pub fn is_refused(&self) -> bool {
@@ -147,12 +193,30 @@ impl Role {
             _ => &[],
         }
     }
+
+    /// What it may name among the things that its own scene defines.
+    pub fn cases(self) -> &'static [Case] {
+        use Case::*;
+        match self {
+            Role::Body => &[Body],
+            Role::Mover => &[Body, Prop],
+            Role::Solid => &Case::SOLIDS,
+            Role::Target => &[Body, Box, Shape, Model, Prop],
+            Role::Thing => &[Body, Box, Shape, Model, Prop, Liquid, Ladder, Portal, Trigger],
+            Role::Query => &Case::QUERIES,
+            _ => &[],
+        }
+    }
 }
 
 impl Kind {
     /// A table's fields, refused ones too. Anything else has none.
     pub fn fields(&self) -> &[Field] {
-        if let Kind::Table(fields) = self { fields } else { &[] }
+        match self {
+            Kind::Table(fields) => fields,
+            Kind::Either { table, .. } => table.fields(),
+            _ => &[],
+        }
     }
 
     /// The fields that can be written.
@@ -187,7 +251,8 @@ impl Kind {
             Kind::Bool => "`true` or `false`".to_owned(),
             Kind::Number(bounds) if bounds.is_whole => "a whole number".to_owned(),
             Kind::Number(_) => "a number".to_owned(),
-            Kind::Vector => "three numbers, `[x, y, z]`".to_owned(),
+            Kind::Vector { may_be_flat: true, .. } => "`[x, z]` or `[x, y, z]`".to_owned(),
+            Kind::Vector { .. } => "three numbers, `[x, y, z]`".to_owned(),
             Kind::Keyword(all) if all.len() > 8 => "a keyword".to_owned(),
             Kind::Keyword(all) => words::listed(
                 all.iter().filter(|word| !word.is_refused).map(|word| words::quoted(&word.text)),
@@ -195,15 +260,20 @@ impl Kind {
             ),
             Kind::Text(role) => match role {
                 Role::Free => "text in quotes",
-                Role::Name | Role::Stance | Role::Liquid => "a name in quotes",
-                Role::Type => "a type's name in quotes",
+                Role::Type | Role::Spawned | Role::Placed | Role::Worn => "a type's name in quotes",
                 Role::Status => "a status's name in quotes",
                 Role::Node => "a node's name in quotes",
                 Role::Path => "a path in quotes",
                 Role::Color => "a colour such as `\"#8a0303\"`",
                 Role::Field => "a field's path in quotes",
+                _ => "a name in quotes",
             }
             .to_owned(),
+            Kind::Either { plain, table } => {
+                let keys = words::listed(table.offered().map(|field| &field.name), "or");
+                format!("{}, or a table with {keys}", plain.describe())
+            }
+            Kind::List { item, .. } if item.is_table() => "a list of tables".to_owned(),
             Kind::List { item, may_be_bare: true, .. } => format!("{}, or a list of them", item.describe()),
             Kind::List { item, .. } => format!("a list, each item {}", item.describe()),
             Kind::Table(_) | Kind::Named { .. } => "a table".to_owned(),

@@ -1,8 +1,9 @@
 //! The type language: every field, defined once, and the values that fields hold.
 //!
-//! The structs in [`types`], [`solids`], [`status`] and [`settings`] are the definition. Their comments
-//! are written for designers, and reach the schema, the editor and the reference page.
+//! The structs in [`types`], [`solids`], [`status`], [`settings`] and [`scene`] are the definition. Their
+//! comments are written for designers, and reach the schema, the editor and the reference page.
 
+mod case;
 mod derive;
 mod field;
 pub mod key;
@@ -11,6 +12,7 @@ pub mod name;
 mod own;
 pub mod read;
 pub mod reference;
+pub mod scene;
 pub mod schema;
 pub mod settings;
 pub mod solids;
@@ -19,6 +21,7 @@ mod tables;
 pub mod types;
 mod value;
 
+pub use case::Case;
 pub use field::{Bounds, Field, Kind, Role, Word};
 pub use key::Key;
 pub use own::OwnField;

@@ -61,6 +61,14 @@ impl<'a, T: Tree<'a>> Deserializer<'a> for Written<T> {
         self.deserialize_i32(visitor)
     }
 
+    /// One item may stand without brackets.
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0.leaf() {
+            Some(Value::Text(_)) => visitor.visit_seq(SeqDeserializer::new([self].into_iter())),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_some(self)
     }
@@ -76,7 +84,7 @@ impl<'a, T: Tree<'a>> Deserializer<'a> for Written<T> {
     forward_to_deserialize_any! {
         <V: Visitor<'a>>
         bool i8 i16 i64 u8 u16 u64 f32 f64 char str string bytes byte_buf unit unit_struct
-        newtype_struct seq tuple tuple_struct map struct identifier
+        newtype_struct tuple tuple_struct map struct identifier
     }
 }
 

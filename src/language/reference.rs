@@ -2,12 +2,18 @@
 
 use super::field::{Field, Kind};
 use super::key::{self, Key};
-use super::settings;
 use super::tables::{Class, Language};
+use super::{Case, scene, settings};
 
 const HEADING: &str = "# Fields
 
 Every key that a type file or `bodyc.toml` can hold. [The language](language.md) says how they combine.
+This page is generated from `src/language`; `UPDATE=1 cargo test generated` rewrites it.
+";
+
+const SCENE_HEADING: &str = "# Scene keys
+
+Every key that a scene file can hold. [Scenes](scenes.md) says how they are used.
 This page is generated from `src/language`; `UPDATE=1 cargo test generated` rewrites it.
 ";
 
@@ -32,38 +38,57 @@ pub fn page() -> String {
         ("`bodyc.toml`", settings.clone()),
         ("`[field.NAME]` in `bodyc.toml`", inside(&settings, key::FIELD.id)),
     ];
-    let section = |(title, views): (&str, Views<'_>)| {
-        format!(
-            "\n## {title}\n\n| Key | Holds | Default | Meaning |\n|---|---|---|---|\n{}",
-            rows("", &views)
-        )
-    };
-    HEADING.to_owned() + &sections.map(section).concat()
+    HEADING.to_owned() + &sections.map(|(title, views)| section(title, &views, false)).concat()
+}
+
+/// `docs/scene-keys.md`.
+pub fn scene_page() -> String {
+    let top = vec![Some(&*scene::KIND)];
+    let sections = [
+        ("The top of the file", top.clone()),
+        ("`[solid.NAME]`", inside(&top, key::SOLID.id)),
+        ("`[volume.NAME]`", inside(&top, key::VOLUME.id)),
+        ("`[body.NAME]`", inside(&top, key::BODY.id)),
+        ("`[[event]]`", inside(&top, key::EVENT.id)),
+        ("`[[query]]`", inside(&top, key::QUERY.id)),
+        ("`[[expect]]`", inside(&top, key::EXPECT.id)),
+        ("The `shape` of a solid or a cast", inside(&inside(&top, key::SOLID.id), key::SHAPE.id)),
+    ];
+    SCENE_HEADING.to_owned() + &sections.map(|(title, views)| section(title, &views, true)).concat()
+}
+
+fn section(title: &str, views: &[Option<&Kind>], is_scene: bool) -> String {
+    format!(
+        "\n## {title}\n\n| Key | Holds | Default | Meaning |\n|---|---|---|---|\n{}",
+        rows("", views, is_scene)
+    )
 }
 
 fn inside<'a>(views: &[Option<&'a Kind>], id: u64) -> Views<'a> {
     let table = |view: &Option<&'a Kind>| match (*view)?.child(id)? {
-        Kind::Named { item, .. } => Some(&**item),
+        Kind::Named { item, .. } | Kind::List { item, .. } => Some(&**item),
         other => Some(other).filter(|it| it.is_table()),
     };
     views.iter().map(table).collect()
 }
 
-fn rows(prefix: &str, views: &[Option<&Kind>]) -> String {
+fn rows(prefix: &str, views: &[Option<&Kind>], is_scene: bool) -> String {
     let row = |id: u64| {
         let versions: Vec<Option<&Field>> =
             views.iter().map(|view| (*view)?.offered().find(|it| it.id == id)).collect();
         let field = versions.iter().flatten().next()?;
         if matches!(field.kind, Kind::Table(_)) && APART.iter().all(|key| key.id != id) {
-            return Some(rows(&format!("{}.", field.name), &inside(views, id)));
+            return Some(rows(&format!("{prefix}{}.", field.name), &inside(views, id), is_scene));
         }
         let mut defaults: Vec<String> =
             versions.iter().flatten().filter_map(|it| Some(format!("`{}`", it.default.as_ref()?))).collect();
         defaults.dedup();
+        defaults.extend((is_scene && field.is_required).then(|| "required".to_owned()));
         let only = match versions[..] {
-            [None, _] => " Bodies only.",
-            [_, None] => " Models only.",
-            _ => "",
+            [None, _] => " Bodies only.".to_owned(),
+            [_, None] => " Models only.".to_owned(),
+            _ if field.only_for.is_empty() => String::new(),
+            _ => format!(" For {}.", Case::describe(&field.only_for)),
         };
         let bounds = if let Kind::Number(bounds) = &field.kind { bounds.describe() } else { String::new() };
         let holds = [field.kind.describe(), bounds].join(" ");

@@ -35,6 +35,12 @@ pub fn for_settings() -> String {
     document("bodyc.toml", root, shared)
 }
 
+pub fn for_scenes() -> String {
+    let mut shared = Shared::default();
+    let root = shared.table("scene", &super::scene::KIND);
+    document("bodyc scene file", root, shared)
+}
+
 fn document(title: &str, root: Json, shared: Shared) -> String {
     let mut document = json!({ "$schema": DRAFT_07, "title": title });
     merge(&mut document, root);
@@ -60,8 +66,16 @@ impl Shared {
                 }
                 schema
             }
-            Kind::Vector => {
-                json!({ "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 })
+            Kind::Vector { each, may_be_flat } => {
+                let (items, fewest) = (self.schema(place, &Kind::Number(*each)), 3 - u8::from(*may_be_flat));
+                json!({ "type": "array", "items": items, "minItems": fewest, "maxItems": 3 })
+            }
+            Kind::Either { plain, table } => {
+                let mut schema = self.schema(place, plain);
+                let of = json!([schema["type"], "object"]);
+                merge(&mut schema, self.table(place, table));
+                schema["type"] = of;
+                schema
             }
             Kind::Keyword(words) => {
                 let offered = words.iter().filter(|word| !word.is_refused).map(|word| word.text.as_str());

@@ -44,27 +44,33 @@ impl ShapeKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+pub struct Sizes {
+    /// Which built-in solid it is.
+    pub kind: Option<ShapeKind>,
+    /// The full extent along X, in metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub width: Option<f64>,
+    /// The full extent along Y, in metres. A capsule's is from tip to tip, so at least twice its radius.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub height: Option<f64>,
+    /// The full extent along Z, in metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub depth: Option<f64>,
+    /// The radius of a capsule, cylinder or sphere, in metres.
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    pub radius: Option<f64>,
+    /// How many steps stairs have.
+    #[schemars(range(min = 1, max = 10_000), extend("x-tier" = "model"))]
+    pub steps: Option<u32>,
+}
+
 /// Which of these count depends on who wrote them, so they are read from the tree by key.
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
 struct Solid {
-    /// Which built-in solid it is.
-    kind: Option<ShapeKind>,
-    /// The full extent along X, in metres.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    width: Option<f64>,
-    /// The full extent along Y, in metres. A capsule's is from tip to tip, so at least twice its radius.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    height: Option<f64>,
-    /// The full extent along Z, in metres.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    depth: Option<f64>,
-    /// The radius of a capsule, cylinder or sphere, in metres.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    radius: Option<f64>,
-    /// How many steps stairs have.
-    #[schemars(range(min = 1, max = 10_000), extend("x-tier" = "model"))]
-    steps: Option<u16>,
+    #[serde(flatten)]
+    sizes: Sizes,
     /// A collision node of `mesh` whose bounds give the sizes that are not written. That node is then no part.
     #[schemars(extend("x-role" = "node"))]
     fit: Option<String>,

@@ -75,12 +75,21 @@ impl Operation {
         let operand = match kind {
             Kind::Refused { .. } => Some(kind.clone()),
             Kind::Number(_) => is_numeric.then_some(Kind::Number(Bounds::ANY)),
-            Kind::Vector => is_numeric.then_some(Kind::Vector),
+            Kind::Vector { .. } => is_numeric.then(|| kind.clone()),
             Kind::List { .. } => (!is_numeric).then(|| kind.clone()),
             Kind::Table(fields) => {
                 let field = |it: &Field| {
                     let (name, doc) = (it.name.clone(), it.doc.clone());
-                    Field { name, id: it.id, doc, kind: self.operand(&it.kind), default: None }
+                    let kind = self.operand(&it.kind);
+                    Field {
+                        name,
+                        id: it.id,
+                        doc,
+                        kind,
+                        default: None,
+                        only_for: Vec::new(),
+                        is_required: false,
+                    }
                 };
                 Some(Kind::Table(fields.iter().map(field).collect()))
             }
@@ -235,7 +244,7 @@ fn data(carrier: OwnTier, own_fields: &[OwnField]) -> Field {
     Field::new(key::DATA.name, doc, Kind::Table(own_fields.iter().map(field).collect()))
 }
 
-fn allow() -> Field {
+pub(super) fn allow() -> Field {
     let codes = Kind::Keyword(Code::warnings().map(|code| Word::new(code.name(), &code.summary())).collect());
     let kind = Kind::List { item: Box::new(codes), is_set: true, may_be_bare: false };
     let default = Some(super::Value::List(Box::default()));
@@ -245,10 +254,11 @@ fn allow() -> Field {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::{scene, settings};
 
     fn holds(kind: &Kind, key: Key) -> bool {
         match kind {
-            Kind::Named { item, .. } => holds(item, key),
+            Kind::Named { item, .. } | Kind::List { item, .. } => holds(item, key),
             _ => kind.offered().any(|field| field.name == key.name || holds(&field.kind, key)),
         }
     }
@@ -256,7 +266,7 @@ mod tests {
     #[test]
     fn every_key_that_the_compiler_asks_for_is_a_field() {
         let language = Language::new(Vec::new());
-        let tables = || language.definitions.iter().chain([&*crate::language::settings::KIND]);
+        let tables = || language.definitions.iter().chain([&*settings::KIND, &*scene::KIND]);
         for &key in key::ALL {
             assert!(tables().any(|table| holds(table, key)), "{}", key.name);
         }

@@ -7,8 +7,10 @@ use serde_json::{Value as Json, json};
 
 use super::meaning::{self, Inside, Place};
 use super::protocol::{self, Answer, Refusal};
+use super::scene;
 use super::words::{self, Word};
 use super::workspace::{View, Workspace};
+use crate::compiler::is_scene_file;
 use crate::diagnostic::words::{key as as_key, quoted};
 use crate::language::{Class, Kind, Language, Role, key};
 use crate::resolve::{Graph, Namespace, Node, Slot, merge};
@@ -43,11 +45,12 @@ pub fn complete(workspace: &mut Workspace<'_>, parameters: &Json) -> Answer {
     // or `mesh` that the answer depends on, so the file is compiled for a moment without the line.
     let (path, line) = (view.on_disk(&file.path), file.line(file.position(offset as u32).line));
     let without_line = [&file.text[..line.start], &file.text[line.end..]].concat();
-    let is_broken = view
-        .compiler
-        .diagnostics()
-        .iter()
-        .any(|it| it.is_error() && it.span().is_some_and(|at| at.file == file.id));
+    let is_broken = !is_scene_file(&file.path)
+        && view
+            .compiler
+            .diagnostics()
+            .iter()
+            .any(|it| it.is_error() && it.span().is_some_and(|at| at.file == file.id));
     let mut found = offers(view, file, &word);
     if let Some(text) =
         (is_broken && !word.is_in_header).then(|| workspace.files.set_text(&path, without_line)).flatten()
@@ -107,10 +110,9 @@ fn offers(view: View<'_>, file: &SourceFile, word: &Word) -> Offers {
                 .for_each(|node| offer(node.name(), Icon::Type, class.name(), ""));
         }
         (Some(Place::Inside(inside)), is_key) => match (inside.kind.single(), is_key) {
-            (Kind::Table(_), true) => inside
-                .kind
-                .offered()
-                .for_each(|it| offer(&it.name, Icon::Field, &it.kind.describe(), &it.doc)),
+            (table @ (Kind::Table(_) | Kind::Either { .. }), true) => {
+                table.offered().for_each(|it| offer(&it.name, Icon::Field, &it.kind.describe(), &it.doc))
+            }
             (Kind::Keyword(all), false) => all
                 .iter()
                 .filter(|it| !it.is_refused)
@@ -119,6 +121,10 @@ fn offers(view: View<'_>, file: &SourceFile, word: &Word) -> Offers {
             (Kind::Text(Role::Path), false) => {
                 files(view, file, &word.text, &inside).iter().for_each(|it| offer(it, Icon::File, "", ""))
             }
+            (Kind::Text(role), false) if is_scene_file(&file.path) => scene::names(*role, view, file)
+                .iter()
+                .for_each(|(name, detail)| offer(name, Icon::Value, detail, "")),
+            (Kind::Named { .. }, true) if is_scene_file(&file.path) => {}
             (Kind::Named { keys: role, .. }, true) | (Kind::Text(role), false) => {
                 for (name, icon, detail) in
                     view.graph().into_iter().flat_map(|graph| names(*role, &inside, graph, view))

@@ -4,9 +4,12 @@ use serde_json::{Value as Json, json};
 
 use super::meaning::{self, Place, Symbol};
 use super::protocol::{self, Answer, code};
+use super::scene;
 use super::workspace::{Cursor, View};
+use crate::compiler::is_settings;
 use crate::explain::{Explanation, Subject, explain};
-use crate::language::{Kind, name};
+use crate::language::{Case, Kind, name};
+use crate::parse::is_header;
 
 const MAX_VALUES: usize = 16;
 
@@ -14,7 +17,7 @@ pub fn hover(cursor: &Cursor<'_>) -> Answer {
     let Cursor { view, file, word } = cursor;
     let paragraphs = match meaning::symbol(*view, file, word) {
         Some(symbol) => about_symbol(*view, symbol),
-        None => about_field(cursor),
+        None => about_local(cursor).or_else(|| about_field(cursor)),
     };
     Ok(paragraphs.filter(|_| !word.range.is_empty()).map_or(Json::Null, |mut paragraphs| {
         paragraphs.retain(|paragraph| !paragraph.is_empty());
@@ -49,6 +52,19 @@ fn about_symbol(view: View<'_>, symbol: Symbol) -> Option<Vec<String>> {
     ])
 }
 
+/// Something that a scene defines is shown as it is written.
+fn about_local(Cursor { view, file, word }: &Cursor<'_>) -> Option<Vec<String>> {
+    let (table, name) = scene::definition(file, scene::local(*view, file, word)?)?;
+    let first = file.position(name.range.start as u32).line;
+    let lines = (first..first + MAX_VALUES).map(|line| &file.text[file.line(line)]).enumerate();
+    let own = lines.take_while(|&(count, line)| !line.trim().is_empty() && (count == 0 || !is_header(line)));
+    let text: String = own.map(|(_, line)| format!("{line}\n")).collect();
+    Some(vec![
+        format!("{} {}, on line {first}", table.name, code(&name.text)),
+        protocol::block("toml", &text),
+    ])
+}
+
 fn about_field(Cursor { view, file, word }: &Cursor<'_>) -> Option<Vec<String>> {
     let path = word.path.iter().chain(word.is_key.then_some(&word.text)).cloned().collect::<Vec<_>>();
     let inside = match meaning::place(*view, file, &path)? {
@@ -73,7 +89,12 @@ fn about_field(Cursor { view, file, word }: &Cursor<'_>) -> Option<Vec<String>> 
     let values = owner.map_or_else(Vec::new, |owner| values_of(*view, owner));
     Some(vec![
         format!("{}: {}{}", code(&field.name), inside.kind.describe(), bounds.trim_end()),
-        plain(&field.doc, inside.value_path.iter().any(|key| key == "data") || inside.owner.is_none()),
+        plain(&field.doc, inside.value_path.iter().any(|key| key == "data") || is_settings(&file.path)),
+        if field.only_for.is_empty() {
+            String::new()
+        } else {
+            format!("For {}.", Case::describe(&field.only_for))
+        },
         keyword.unwrap_or_default(),
         block(values.iter().filter(|it| it.is_at_or_under(&wanted)).map(Explanation::to_string)),
     ])
@@ -99,7 +120,5 @@ fn plain(doc: &str, may_be_a_users: bool) -> String {
 }
 
 fn block(values: impl Iterator<Item = String>) -> String {
-    let text: String = values.take(MAX_VALUES).collect();
-    let fence = "`".repeat(text.split(|it| it != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    if text.is_empty() { text } else { format!("{fence}text\n{text}{fence}") }
+    protocol::block("text", &values.take(MAX_VALUES).collect::<String>())
 }

@@ -2,8 +2,8 @@
 
 use super::words::Word;
 use super::workspace::View;
-use crate::compiler::is_settings;
-use crate::language::{Class, Field, Kind, Language, Operation, Role, key, name, settings};
+use crate::compiler::{is_scene_file, is_settings};
+use crate::language::{Class, Field, Kind, Language, Operation, Role, key, name, scene, settings};
 use crate::resolve::{Graph, Namespace};
 use crate::source::SourceFile;
 
@@ -22,7 +22,7 @@ pub enum Place<'a> {
 }
 
 pub struct Inside<'a> {
-    /// The definition that it is in. The settings have none.
+    /// The definition that it is in. The settings and scenes have none.
     pub owner: Option<(Class, String)>,
     pub kind: &'a Kind,
     /// The last field on the way.
@@ -59,6 +59,9 @@ pub fn place<'a>(view: View<'a>, file: &SourceFile, path: &[String]) -> Option<P
             _ => descend(None, &settings::KIND, path),
         };
     }
+    if is_scene_file(&file.path) {
+        return descend(None, &scene::KIND, path);
+    }
     let is_patch = path.first().is_some_and(|first| first.eq_ignore_ascii_case("patch"));
     let [class, rest @ ..] = &path[usize::from(is_patch)..] else { return Some(Place::Top { is_patch }) };
     let class = Class::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(class))?;
@@ -72,9 +75,9 @@ fn descend<'a>(owner: Option<(Class, String)>, kind: &'a Kind, path: &[String]) 
     let mut inside = Inside { owner, kind, field: None, value_path: Vec::new() };
     for key in path {
         let id = name::fold_id(key);
-        let field = inside.kind.field(id);
+        let field = inside.kind.single().field(id);
         inside.field = field.or(inside.field);
-        inside.kind = inside.kind.child(id)?;
+        inside.kind = inside.kind.single().child(id)?;
         let is_operation = inside.value_path.is_empty() && Operation::ALL.iter().any(|it| it.key().id == id);
         inside
             .value_path
@@ -89,7 +92,8 @@ pub fn symbol(view: View<'_>, file: &SourceFile, word: &Word) -> Option<Symbol> 
         Place::Names { class, .. } if word.is_key => class == Class::Status,
         Place::Inside(Inside { kind: Kind::Named { keys: Role::Type, .. }, .. }) if word.is_key => false,
         Place::Inside(inside) if word.is_quoted && !word.is_key => match inside.kind.single() {
-            Kind::Text(Role::Type) => false,
+            Kind::Text(Role::Type | Role::Spawned | Role::Placed) => false,
+            Kind::Text(Role::Worn) => file.text[word.range.clone()].starts_with('+'),
             Kind::Text(Role::Status) => true,
             _ => return None,
         },

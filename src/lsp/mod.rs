@@ -9,6 +9,7 @@ mod navigation;
 mod overlay;
 mod problems;
 mod protocol;
+mod scene;
 mod words;
 mod workspace;
 

@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::meaning::{self, Place, Symbol};
 use super::protocol::{self, Answer, Refusal};
+use super::scene::{self, Local};
 use super::words::{self, Word};
 use super::workspace::{Cursor, View, Workspace};
 use crate::diagnostic::words::{key as as_key, quoted};
@@ -15,11 +16,27 @@ use crate::source::{Files, Span, path};
 
 const MAX_SYMBOLS: usize = 500;
 
+#[derive(Clone, Copy)]
+enum Named {
+    InProject(Symbol),
+    InScene(Local),
+}
+
+fn named(Cursor { view, file, word }: &Cursor<'_>) -> Option<Named> {
+    let symbol = meaning::symbol(*view, file, word).map(Named::InProject);
+    symbol.or_else(|| scene::local(*view, file, word).map(Named::InScene))
+}
+
+fn defined_at(Cursor { view, file, .. }: &Cursor<'_>, named: Named) -> Option<Span> {
+    match named {
+        Named::InProject(symbol) => Some(node(*view, symbol)?.definition.span),
+        Named::InScene(local) => Some(Span::new(file.id, scene::definition(file, local)?.1.range)),
+    }
+}
+
 pub fn definition(cursor: &Cursor<'_>) -> Answer {
-    let Cursor { view, file, word } = cursor;
-    let named = meaning::symbol(*view, file, word)
-        .and_then(|symbol| Some(view.location(node(*view, symbol)?.definition.span)));
-    Ok(named.or_else(|| origin(cursor)).unwrap_or_default())
+    let span = named(cursor).and_then(|named| defined_at(cursor, named));
+    Ok(span.map(|span| cursor.view.location(span)).or_else(|| origin(cursor)).unwrap_or_default())
 }
 
 fn node(view: View<'_>, symbol: Symbol) -> Option<&Node> {
@@ -53,8 +70,15 @@ fn origin(Cursor { view, file, word }: &Cursor<'_>) -> Option<Json> {
     earlier.filter_map(|step| step.table.at(&ids)).last().map(|entry| view.location(entry.key_span))
 }
 
-/// Every word of the project that stands for `symbol`, in tables with syntax errors too.
-fn mentions(view: View<'_>, symbol: Symbol) -> Vec<(Span, Word)> {
+/// Every word of the project that stands for `named`, in tables with syntax errors too.
+fn mentions(&Cursor { view, file, .. }: &Cursor<'_>, named: Named) -> Vec<(Span, Word)> {
+    let symbol = match named {
+        Named::InProject(symbol) => symbol,
+        Named::InScene(local) => {
+            let words = words::all(&file.text).filter(|word| scene::local(view, file, word) == Some(local));
+            return words.map(|word| (Span::new(file.id, word.range.clone()), word)).collect();
+        }
+    };
     let sources = view.compiler.sources();
     let mut ids: Vec<_> = view.compiler.inputs().files.iter().filter_map(|path| sources.find(path)).collect();
     ids.sort_by_key(|&id| &sources[id].path);
@@ -65,19 +89,21 @@ fn mentions(view: View<'_>, symbol: Symbol) -> Vec<(Span, Word)> {
         let has_the_name =
             |word: &Word| among.and_then(|it| it.index_of(&name::normal(&word.text))) == Some(symbol.node);
         let words = words::all(&file.text)
+            .flat_map(|word| scene::halves(file, word))
             .filter(move |word| has_the_name(word) && meaning::symbol(view, file, word) == Some(symbol));
         words.map(move |word| (Span::new(id, word.range.clone()), word))
     };
     ids.into_iter().flat_map(in_file).collect()
 }
 
-pub fn references(Cursor { view, file, word }: &Cursor<'_>, parameters: &Json) -> Answer {
-    let Some(symbol) = meaning::symbol(*view, file, word) else { return Ok(Json::Null) };
-    let is_declaration = |word: &Word| word.is_key && word.path.len() == 1;
+pub fn references(cursor: &Cursor<'_>, parameters: &Json) -> Answer {
+    let (view, Some(named)) = (cursor.view, named(cursor)) else { return Ok(Json::Null) };
+    let is_declaration =
+        |word: &Word| (word.is_key && word.path.len() == 1) || scene::defines(word).is_some();
     let wanted = |(_, word): &(Span, Word)| {
         parameters["context"]["includeDeclaration"] == true || !is_declaration(word)
     };
-    Ok(mentions(*view, symbol)
+    Ok(mentions(cursor, named)
         .into_iter()
         .filter(wanted)
         .map(|(span, word)| view.location(unquoted(span, &word)))
@@ -96,9 +122,9 @@ fn refuse(why: String) -> Refusal {
     Refusal(ErrorCode::RequestFailed, why)
 }
 
-fn renamable(Cursor { view, file, word }: &Cursor<'_>) -> Result<Symbol, Refusal> {
-    meaning::symbol(*view, file, word)
-        .ok_or_else(|| refuse("only a type or a status can be renamed".to_owned()))
+fn renamable(cursor: &Cursor<'_>) -> Result<Named, Refusal> {
+    named(cursor)
+        .ok_or_else(|| refuse("only a type, a status or what a scene defines can be renamed".to_owned()))
 }
 
 pub fn prepare_rename(cursor: &Cursor<'_>) -> Answer {
@@ -109,32 +135,40 @@ pub fn prepare_rename(cursor: &Cursor<'_>) -> Answer {
 }
 
 pub fn rename(cursor: &Cursor<'_>, parameters: &Json) -> Answer {
-    let (view, symbol) = (cursor.view, renamable(cursor)?);
+    let (view, named) = (cursor.view, renamable(cursor)?);
     let new = name::normal(parameters["newName"].as_str().ok_or_else(|| Refusal::lacking("newName"))?.trim());
     if !name::is_legal(&new) {
         return Err(refuse(format!("`{new}` cannot be a name: a name holds letters, digits, `_` and `-`")));
     }
-    let holder = view.graph().and_then(|graph| meaning::namespace(graph, symbol.is_status).index_of(&new));
-    if let Some(other) = holder.and_then(|holder| node(view, Symbol { node: holder, ..symbol }))
-        && (holder != Some(symbol.node) || !name::alike(other.name(), &new))
-    {
-        return Err(refuse(format!(
-            "`{new}` is taken, at {}",
-            view.compiler.sources().place(other.definition.span)
-        )));
+    if let Some(other) = other_holder(cursor, named, &new).and_then(|other| defined_at(cursor, other)) {
+        return Err(refuse(format!("`{new}` is taken, at {}", view.compiler.sources().place(other))));
     }
     let edit = |(span, word): (Span, Word)| {
         let written = view.file(span.file).slice(span);
         match (
             word.is_quoted,
-            written.len() > 1 && written.len() == written.trim_matches(['"', '\'']).len() + 2,
+            written.len() > 1 && written.len() == written.trim_matches(['"', '\'', '+']).len() + 2,
         ) {
             (true, true) => (unquoted(span, &word), new.to_string()),
             (true, false) => (span, quoted(&new)),
             (false, _) => (span, as_key(&new)),
         }
     };
-    Ok(view.edit(mentions(view, symbol).into_iter().map(edit)))
+    Ok(view.edit(mentions(cursor, named).into_iter().map(edit)))
+}
+
+/// What would clash with `named` if that were called `new`. A change of letter case clashes with nothing.
+fn other_holder(cursor: &Cursor<'_>, named: Named, new: &str) -> Option<Named> {
+    match named {
+        Named::InProject(symbol) => {
+            let among = meaning::namespace(cursor.view.graph()?, symbol.is_status);
+            let holder = among
+                .index_of(new)
+                .filter(|&it| it != symbol.node || !name::alike(among.node(it).name(), new))?;
+            Some(Named::InProject(Symbol { node: holder, ..symbol }))
+        }
+        Named::InScene(local) => Some(local.renamed(new)).filter(|&it| it != local).map(Named::InScene),
+    }
 }
 
 fn writings(view: View<'_>) -> impl Iterator<Item = &Definition> {
@@ -158,7 +192,12 @@ pub fn document_symbols(workspace: &Workspace<'_>, parameters: &Json) -> Answer 
     let Some((view, file)) = workspace.document(parameters)? else { return Ok(json!([])) };
     let mut here: Vec<&Definition> = writings(view).filter(|it| it.span.file == file.id).collect();
     here.sort_by_key(|it| it.span.start);
-    Ok(here.into_iter().map(|it| symbol_information(view, it)).collect())
+    // The protocol's Object.
+    let local = scene::definitions(file).map(|(table, word)| {
+        let location = view.location(Span::new(file.id, word.range));
+        json!({ "name": word.text, "kind": 19, "containerName": table.name, "location": location })
+    });
+    Ok(here.into_iter().map(|it| symbol_information(view, it)).chain(local).collect())
 }
 
 /// Names that hold the query's letters in order, the shortest first.

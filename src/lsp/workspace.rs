@@ -6,8 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::overlay::Overlay;
 use super::protocol::{self, Answer, Refusal};
+use super::scene;
 use super::words::{self, Word};
-use crate::compiler::{Compiler, Project, Suspects, holds_only_types, is_type_file};
+use crate::compiler::{Compiler, Project, Suspects, holds_only_types, is_scene_file, is_type_file};
 use crate::language::{Class, settings};
 use crate::resolve::Graph;
 use crate::source::{FileId, Files, SourceFile, Span};
@@ -93,19 +94,17 @@ impl<'a> Workspace<'a> {
             let loose = || {
                 let around = self.folders.iter().map(PathBuf::as_path).filter(|it| folder.starts_with(it));
                 let root = around.chain([folder]).find(|root| holds_only_types(root, &self.files));
-                let project = root.map_or_else(
-                    || Project { only: Some(name.to_owned()), ..Project::folder(folder) },
-                    Project::folder,
-                );
+                let project =
+                    root.map_or_else(|| Project::of_loose_file(folder, name), Project::folder).with_scenes();
                 let is_loaded = self.compilers.iter().any(|compiler| *compiler.project() == project);
-                (is_loaded || buffer.text.lines().any(is_ours)).then_some(project)
+                (is_loaded || is_scene_file(name) || buffer.text.lines().any(is_ours)).then_some(project)
             };
             match folder.ancestors().find(has_settings) {
                 Some(root) => wanted.push(Project::folder(root)),
-                None => wanted.extend(is_type_file(name).then(loose).flatten()),
+                None => wanted.extend((is_type_file(name) || is_scene_file(name)).then(loose).flatten()),
             }
         }
-        wanted
+        wanted.into_iter().map(Project::with_scenes).collect()
     }
 
     pub fn views(&self) -> impl Iterator<Item = View<'_>> {
@@ -135,7 +134,10 @@ impl<'a> Workspace<'a> {
         let Some((view, file)) = self.document(parameters)? else { return Ok(Json::Null) };
         let offset =
             protocol::offset(file, &parameters["position"]).ok_or_else(|| Refusal::lacking("position"))?;
-        words::at(&file.text, offset).map_or(Ok(Json::Null), |word| answer(&Cursor { view, file, word }))
+        let halves = words::at(&file.text, offset).map_or_else(Vec::new, |word| scene::halves(file, word));
+        let word =
+            halves.into_iter().reduce(|first, second| if offset < first.range.end { first } else { second });
+        word.map_or(Ok(Json::Null), |word| answer(&Cursor { view, file, word }))
     }
 }
 

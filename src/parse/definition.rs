@@ -52,6 +52,10 @@ pub enum Need {
     Baked,
     /// A body that is not abstract.
     Wearable,
+    /// The same, to be put in a scene.
+    Spawned,
+    /// A model that is not abstract.
+    Placed,
     Status,
     Model,
     File,

@@ -50,6 +50,10 @@ impl<'d, 't> Reader<'d, 't> {
         Value::Poison
     }
 
+    pub fn is_in_a_scene(&self) -> bool {
+        self.scope.field(key::TICKS.id).is_some()
+    }
+
     /// The path being read, as `shape.height`.
     pub fn place(&self) -> String {
         words::clipped(&self.path.join("."))
@@ -77,6 +81,9 @@ impl<'d, 't> Reader<'d, 't> {
                 Kind::Named { keys, item } => Some(self.named_entry(child, *keys, item)),
                 _ => self.field_entry(child, kind),
             });
+        }
+        if node.is_broken && matches!(kind, Kind::Table(_)) {
+            entries.push(Entry::doubt(node.span));
         }
         self.scope = outer_scope;
         self.size.values += entries.len() as u32;
@@ -150,8 +157,12 @@ impl<'d, 't> Reader<'d, 't> {
     ) -> Option<SmolStr> {
         let name = name::normal(written.trim());
         if name::is_legal(&name) {
-            // A liquid is defined nowhere, so one spelling is all that keeps `Lava` and `lava` the same.
-            let name = if role == Role::Liquid { name::normal(&name.to_lowercase()) } else { name };
+            // A liquid or a layer is defined nowhere, so one spelling is all that keeps `Lava` and `lava` the same.
+            let name = if matches!(role, Role::Liquid | Role::Layer) {
+                name::normal(&name.to_lowercase())
+            } else {
+                name
+            };
             let known = role.known_words().iter().find(|word| word.eq_ignore_ascii_case(&name));
             return Some(known.map_or(name, SmolStr::new));
         }

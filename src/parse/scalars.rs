@@ -5,24 +5,15 @@ use smol_str::SmolStr;
 use super::definition::{Need, Reference};
 use super::document::{Made, Node, Raw};
 use super::reader::Reader;
-use crate::diagnostic::{Code, Diagnostic, Fix, words};
-use crate::language::{Bounds, Item, Kind, Language, Role, Value, Word, key, name};
+use crate::diagnostic::{Code, Diagnostic, words};
+use crate::language::{Bounds, Item, Kind, Language, Role, Value, Word, name};
 use crate::source::{Span, path};
 
 impl<'d, 't> Reader<'d, 't> {
     pub fn value(&mut self, node: &'d Node<'t>, kind: &'d Kind) -> Value {
         match (kind, &node.raw) {
             (Kind::Table(_) | Kind::Named { .. }, _) => Value::Table(self.table(node, kind)),
-            (Kind::Number(bounds), &Raw::Number(number)) => self.number(number, node.span, bounds),
-            (Kind::Number(bounds), Raw::Text(text)) => match text.trim().parse::<f64>() {
-                Ok(number) => {
-                    if bounds.fault(number).is_none() {
-                        self.unquote(node.span, "number", &number.to_string());
-                    }
-                    self.number(number, node.span, bounds)
-                }
-                Err(_) => self.wrong_type(node, kind),
-            },
+            (Kind::Number(bounds), Raw::Number(_) | Raw::Text(_)) => self.numeric(node, bounds, kind),
             (Kind::Bool, &Raw::Bool(value)) => Value::Bool(value),
             (Kind::Bool, Raw::Text(text)) => match text.trim().to_lowercase().parse::<bool>() {
                 Ok(value) => {
@@ -34,10 +25,20 @@ impl<'d, 't> Reader<'d, 't> {
             (Kind::Keyword(all), Raw::Text(text)) => self.keyword(text, node.span, all, kind),
             (Kind::Text(Role::Path), Raw::Text(_) | Raw::BadEscape) => self.path(node),
             (Kind::Text(role), Raw::Text(text)) => self.text(text, node.span, *role),
-            (Kind::Vector, Raw::List(items, Made::Inline)) if items.count == 3 => {
-                self.list(node, &Kind::Number(Bounds::ANY))
+            (Kind::Vector { each, may_be_flat }, Raw::List(items, Made::Inline))
+                if items.count == 3 || (items.count == 2 && *may_be_flat) =>
+            {
+                self.list(node, |reader, child| reader.numeric(child, each, &Kind::Number(*each)))
             }
-            (Kind::List { item, .. }, Raw::List(_, Made::Inline)) => self.list(node, item),
+            (Kind::Either { table, .. }, Raw::Table(..)) => self.value(node, table),
+            (Kind::Either { plain, .. }, raw) => match (&**plain, raw) {
+                (Kind::Number(bounds), _) => self.numeric(node, bounds, kind),
+                (_, Raw::List(..)) => self.value(node, plain),
+                _ => self.wrong_type(node, kind),
+            },
+            (Kind::List { item, .. }, Raw::List(_, made)) if *made == Made::Inline || item.is_table() => {
+                self.list(node, |reader, child| reader.value(child, item))
+            }
             (Kind::List { item, may_be_bare: true, .. }, Raw::Text(_)) => self.value(node, item),
             (Kind::Deferred, _) => {
                 self.deferred.push(node);
@@ -51,16 +52,30 @@ impl<'d, 't> Reader<'d, 't> {
         }
     }
 
-    fn list(&mut self, node: &'d Node<'t>, kind: &'d Kind) -> Value {
+    fn list(&mut self, node: &'d Node<'t>, read: impl Fn(&mut Self, &'d Node<'t>) -> Value) -> Value {
         let mut items = Vec::with_capacity(node.child_count());
         for child in self.document.children(node) {
             if self.is_cut_short {
                 return Value::Poison;
             }
-            items.push(Item { span: child.span, value: self.value(child, kind) });
+            items.push(Item { span: child.span, value: read(self, child) });
         }
         self.size.values += items.len() as u32;
         Value::List(items.into())
+    }
+
+    /// `kind` is what to ask for if it is no number.
+    fn numeric(&mut self, node: &Node<'t>, bounds: &Bounds, kind: &Kind) -> Value {
+        let number = match &node.raw {
+            Raw::Number(number) => Some(*number),
+            Raw::Text(text) => text.trim().parse::<f64>().ok(),
+            _ => None,
+        };
+        let Some(number) = number else { return self.wrong_type(node, kind) };
+        if matches!(node.raw, Raw::Text(_)) && bounds.fault(number).is_none() {
+            self.unquote(node.span, "number", &number.to_string());
+        }
+        self.number(number, node.span, bounds)
     }
 
     fn number(&mut self, number: f64, span: Span, bounds: &Bounds) -> Value {
@@ -113,8 +128,10 @@ impl<'d, 't> Reader<'d, 't> {
             Role::Free | Role::Path => return Value::Text(written.into()),
             Role::Color => return self.colour(written, span),
             Role::Field => self.field_path(written, span),
-            Role::Name | Role::Stance | Role::Liquid => self.name(written, span, role, words::quoted),
-            Role::Node | Role::Type | Role::Status => Some(name::normal(written.trim())),
+            Role::Name | Role::Stance | Role::Liquid | Role::Layer => {
+                self.name(written, span, role, words::quoted)
+            }
+            _ => Some(name::normal(written.trim())),
         };
         let Some(text) = text else { return Value::Poison };
         self.respell(written, span, &text, words::quoted);
@@ -202,54 +219,4 @@ impl<'d, 't> Reader<'d, 't> {
         }
         Some(steps.join(".").into())
     }
-
-    pub fn wrong_type(&mut self, node: &Node<'t>, kind: &Kind) -> Value {
-        let found = match node.raw {
-            Raw::Bool(_) => "a switch".to_owned(),
-            Raw::Number(_) => "a number".to_owned(),
-            Raw::Text(_) | Raw::BadEscape => "text".to_owned(),
-            Raw::Date => "a date".to_owned(),
-            Raw::List(_, Made::Header) => "a list of tables".to_owned(),
-            Raw::List(items, _) => format!("a list of {}", items.count),
-            Raw::Table(..) => "a table".to_owned(),
-        };
-        let written = self.file.slice(node.span);
-        let each = if node.key.span == Span::default() { "each item of " } else { "" };
-        let mut error =
-            Diagnostic::new(Code::WrongType, format!("{each}`{}` must be {}", self.place(), kind.describe()))
-                .label(node.span, format!("this is {found}"));
-        let right = match (kind, &node.raw) {
-            (_, Raw::List(_, Made::Header)) => written.get(1..written.len() - 1).map(str::to_owned),
-            (Kind::List { .. }, Raw::Text(_)) => Some(format!("[{written}]")),
-            (Kind::Text(_), Raw::Number(_)) => Some(words::quoted(written)),
-            (Kind::Bool, &Raw::Number(number @ (0.0 | 1.0))) => Some((number == 1.0).to_string()),
-            (Kind::Table(_), Raw::Text(_)) if kind.field(key::KIND.id).is_some() => {
-                Some(format!("{{ kind = {written} }}"))
-            }
-            (Kind::Vector, Raw::List(items, _)) if items.count > 3 => {
-                with_decimal_points(written).inspect(|_| {
-                    error.code = Code::Syntax;
-                    error.message = "this list has a decimal comma, and TOML needs a point".to_owned();
-                })
-            }
-            (Kind::Number(_), Raw::Text(text)) => {
-                Some(text.trim().replace(',', ".")).filter(|it| it.parse::<f64>().is_ok())
-            }
-            _ => None,
-        };
-        self.report(match right {
-            Some(right) => {
-                error.help(format!("write `{}`", words::clipped(&right))).fix(Fix::guess(node.span, right))
-            }
-            None => error,
-        })
-    }
-}
-
-/// `[0, 1,65, 0]` as `[0, 1.65, 0]`, if that leaves three numbers.
-fn with_decimal_points(list: &str) -> Option<String> {
-    let numbers: Vec<String> =
-        list.trim_matches(['[', ']']).split(", ").map(|it| it.trim().replace(',', ".")).collect();
-    (numbers.len() == 3 && numbers.iter().all(|it| it.parse::<f64>().is_ok()))
-        .then(|| format!("[{}]", numbers.join(", ")))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml_parser::lexer::{Token, TokenKind};
 
 use crate::diagnostic::{Code, Diagnostic, Edit, Fix, words};
-use crate::language::name;
+use crate::language::{name, scene};
 use crate::source::{SourceFile, Span};
 
 struct Slip {
@@ -232,12 +232,40 @@ impl<'a> Line<'a> {
 const OUR_UNITS: [(&[&str], &[&str]); 5] = [
     (
         &["m", "metres", "meters"],
-        &["width", "height", "depth", "radius", "at", "eye_height", "step_height", "range"],
+        &[
+            "width",
+            "height",
+            "depth",
+            "radius",
+            "at",
+            "eye_height",
+            "step_height",
+            "range",
+            "min",
+            "max",
+            "from",
+            "to",
+            "teleport",
+            "respawn",
+            "distance",
+        ],
     ),
     (&["kg"], &["mass"]),
     (&["s", "sec", "secs", "seconds"], &["duration", "breath"]),
-    (&["°", "deg", "degrees"], &["max_slope", "field_of_view", "rotation"]),
-    (&["m/s"], &["speed", "jump_speed", "stop_speed", "swim_speed", "air_speed_cap"]),
+    (&["°", "deg", "degrees"], &["max_slope", "field_of_view", "rotation", "yaw", "pitch"]),
+    (
+        &["m/s"],
+        &[
+            "speed",
+            "jump_speed",
+            "stop_speed",
+            "swim_speed",
+            "air_speed_cap",
+            "velocity",
+            "current",
+            "ground_speed",
+        ],
+    ),
 ];
 /// How many of ours each is.
 const OTHER_UNITS: [(&str, f64); 10] = [
@@ -275,6 +303,17 @@ fn mend_value(key: &str, text: &str, range: Range<usize>) -> Option<Slip> {
                 .any(|(units, keys)| units.contains(&unit.as_str()) && keys.contains(&key)) =>
         {
             Some(Slip::sure(UNIT, range, number.to_string()))
+        }
+        Ok(number)
+            if ["tick", "ticks", "until"].contains(&key)
+                && ["s", "sec", "secs", "seconds"].contains(&unit.as_str()) =>
+        {
+            let ticks = words::number((number * f64::from(scene::TICKS_A_SECOND)).round());
+            Some(Slip::likely(
+                "a scene counts time in ticks, 60 to a second, and they take no unit",
+                range,
+                ticks,
+            ))
         }
         Ok(_) if unit.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') => {
             Some(Slip::likely("a number cannot have spaces in it", range, plain.replace(' ', "")))

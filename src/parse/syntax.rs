@@ -8,7 +8,7 @@ use toml_parser::{Expected, ParseError};
 use super::slips;
 use super::statements::{MAX_DEPTH, MAX_DIAGNOSTICS, MAX_NODES, MAX_TOKENS};
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::language::Class;
+use crate::language::{Class, key};
 use crate::source::{SourceFile, Span};
 
 pub const CONFLICT_START: &str = "<<<<<<<";
@@ -43,7 +43,7 @@ pub fn explain(file: &SourceFile, tokens: &[Token], fault: Fault) -> (Diagnostic
         Fault::Redefined { path, first, again, closed } => redefined(&path, first, again, closed),
         Fault::TooDeep => too_deep(first_line),
         Fault::TooLarge => limit(format!(
-            "a type file may hold {} values, and one value {} tokens",
+            "a file may hold {} values, and one value {} tokens",
             words::grouped(MAX_NODES),
             words::grouped(MAX_TOKENS)
         ))
@@ -76,7 +76,9 @@ fn redefined(path: &[String], first: Span, again: Span, closed: Option<Span>) ->
         .help(format!("move the key inside the braces, or write every key of it as `{key}.NAME = …`"));
     }
     let (code, message) = match path {
-        [class, _] if is_class(class) => (Code::DuplicateType, format!("`{key}` is defined twice")),
+        [class, _] if is_class(class) || [key::SOLID.name, key::VOLUME.name].contains(&class.as_str()) => {
+            (Code::DuplicateType, format!("`{key}` is defined twice"))
+        }
         [patch, class, _] if patch == "patch" && is_class(class) => {
             (Code::DuplicateType, format!("`{key}` is patched twice in one layer"))
         }

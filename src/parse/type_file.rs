@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::statements::{self, Parsed};
 use super::unknown_key::nearest_field;
 use crate::diagnostic::{Code, Diagnostic, Fix, words};
-use crate::language::{Class, Field, Kind, Language, Role, name};
+use crate::language::{Class, Field, Kind, Language, Role, key, name, scene};
 use crate::source::{Garbled, SourceFile, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -182,6 +182,9 @@ impl<'d, 't> Top<'d, 't> {
                 Diagnostic::new(Code::WrongType, message).label(span, "").help(forms)
             }
             Some(near) => error.did_you_mean(&near.name, span, near.name.as_str()),
+            None if written == key::TICKS.name => {
+                error.help(format!("if this is a scene, end the file's name in `{}`", scene::SUFFIX))
+            }
             None if is_patch => error.help(format!("say what it patches, as in `[patch.body.{written}]`")),
             None if super::settings::is_setting(&written) => error.help("this belongs in bodyc.toml"),
             None => error.note(forms).help("if this is not a type file, name it in `exclude` in bodyc.toml"),

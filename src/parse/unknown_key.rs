@@ -3,10 +3,10 @@
 use super::document::Node;
 use super::reader::{Reader, poison};
 use crate::diagnostic::{Code, Diagnostic, words};
-use crate::language::{Entry, Field, Kind, Language, key};
+use crate::language::{Class, Entry, Field, Kind, Language, key};
 
 /// What other engines and formats call our fields.
-const SYNONYMS: [(&str, &[&str]); 10] = [
+const SYNONYMS: [(&str, &[&str]); 16] = [
     ("extends", &["parent", "parents", "inherit", "inherits", "base", "prototype"]),
     ("mesh", &["model", "gltf", "glb", "file"]),
     ("shape", &["collider", "collision", "hitbox"]),
@@ -17,6 +17,12 @@ const SYNONYMS: [(&str, &[&str]); 10] = [
     ("mass", &["weight"]),
     ("abstract", &["template"]),
     ("body", &["bodies", "creature"]),
+    ("ticks", &["duration", "frames", "time"]),
+    ("tick", &["frame", "time", "when"]),
+    ("expect", &["assert", "check", "expectation", "expectations"]),
+    ("query", &["queries"]),
+    ("teleport", &["at", "position"]),
+    ("ask", &["kind", "type"]),
 ];
 
 impl<'d, 't> Reader<'d, 't> {
@@ -28,7 +34,14 @@ impl<'d, 't> Reader<'d, 't> {
             Diagnostic::new(Code::UnknownKey, format!("unknown key `{}`{place}", words::clipped(written)))
                 .label(span, "");
 
-        let (error, meant) = if let [(field, _), ..] = homes(written, table)[..] {
+        let is_a_class = Class::ALL.iter().any(|class| class.name() == written);
+        let (error, meant) = if self.is_in_a_scene() && self.path.is_empty() && is_a_class {
+            (error.help("a scene only uses types and statuses: define them in a type file"), None)
+        } else if self.is_in_a_scene()
+            && self.scope.offered().any(|it| it.name == written && !it.kind.single().is_table())
+        {
+            (error.help("it belongs to the whole scene: move it above the first `[…]` line"), None)
+        } else if let [(field, _), ..] = homes(written, table)[..] {
             let homes: Vec<String> = homes(written, table).into_iter().map(|(_, path)| path).collect();
             match &homes[..] {
                 [only] if !only.contains("NAME") => (error.did_you_mean(only, span, only), Some(field)),
@@ -42,7 +55,7 @@ impl<'d, 't> Reader<'d, 't> {
                 error.did_you_mean(written, span, written).note("in quotes, a dot is part of the key"),
                 Some(field),
             )
-        } else if self.path.last() == Some(&key::DATA.name) {
+        } else if self.path.last() == Some(&key::DATA.name) && !self.is_in_a_scene() {
             (
                 error.help(format!(
                     "declare it in bodyc.toml, as `[field.{}]`",
@@ -50,11 +63,13 @@ impl<'d, 't> Reader<'d, 't> {
                 )),
                 None,
             )
-        } else if self.scope.offered().any(|field| field.name == written) {
+        } else if !self.is_in_a_scene() && self.scope.offered().any(|field| field.name == written) {
             (error.help(format!("it belongs to the type itself: move it out of `{}`", self.place())), None)
         } else {
-            let keys =
-                table.offered().filter(|field| !Language::is_directive(field.id)).map(|field| &field.name);
+            let keys = table
+                .offered()
+                .filter(|field| self.is_in_a_scene() || !Language::is_directive(field.id))
+                .map(|field| &field.name);
             (error.help(format!("the keys here are {}", words::listed(keys, "and"))), None)
         };
         self.report(error);
@@ -84,6 +99,14 @@ pub fn nearest_field<'k>(written: &str, table: &'k Kind) -> Option<&'k Field> {
                 .find_map(|(ours, _)| named(ours))
         })
         .or_else(|| named(words::nearest(written, table.offered().map(|field| field.name.as_str()))?))
+        .or_else(|| {
+            // A short word is near too many others for a slip in a synonym to be a fair guess.
+            let is_near = |others: &[&str]| words::nearest(written, others.iter().copied()).is_some();
+            SYNONYMS
+                .iter()
+                .filter(|(_, others)| written.len() > 5 && is_near(others))
+                .find_map(|(ours, _)| named(ours))
+        })
 }
 
 /// The tables inside `table` that have a field of this name, each with the path to it.

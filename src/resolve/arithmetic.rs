@@ -204,7 +204,7 @@ fn round_and_check(value: &mut Value, kind: &Kind) -> Option<(f64, String)> {
             }
             Some((*number, bounds.fault(*number)?))
         }
-        (Value::List(vector), Kind::Vector) => {
+        (Value::List(vector), Kind::Vector { .. }) => {
             vector.iter_mut().find_map(|axis| round_and_check(&mut axis.value, &Kind::Number(Bounds::ANY)))
         }
         _ => None,

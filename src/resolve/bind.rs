@@ -73,13 +73,17 @@ impl<'a> Binder<'a> {
         self.lost_names.iter().flatten().copied()
     }
 
+    pub fn may_be_lost(&self, written: &str) -> bool {
+        self.lost_names.as_ref().is_none_or(|lost| lost.contains(&name::fold_id(written)))
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic, at: Use) {
         self.diagnostics.push(Diagnostic { within: at.within, ..diagnostic });
     }
 
     pub fn find(&mut self, among: &Namespace, class: Class, written: &str, at: Use) -> Option<u32> {
         let Some((index, how)) = among.find(written) else {
-            if self.lost_names.as_ref().is_some_and(|lost| !lost.contains(&name::fold_id(written))) {
+            if !self.may_be_lost(written) {
                 self.miss(if class == Class::Status { Missing::Status } else { Missing::Type }, written, at);
             }
             return None;
@@ -155,19 +159,28 @@ impl<'a> Binder<'a> {
             .collect()
     }
 
-    fn bind(&mut self, reference: &Reference, at: Use, names: Names<'_>) -> Option<SmolStr> {
+    /// The proper name or path, or `None` if there is a fault.
+    pub fn bind(&mut self, reference: &Reference, at: Use, names: Names<'_>) -> Option<SmolStr> {
         let Reference { need, text, .. } = reference;
         let (among, class) = match need {
             Need::Model | Need::File | Need::Folder => return self.path(text, *need, at),
             Need::Status => (names.statuses, Class::Status),
-            Need::Family | Need::Baked | Need::Wearable => (names.types, Class::Body),
+            _ => (names.types, Class::Body),
         };
         let node = among.node(self.find(among, class, text, at)?);
         let (name, defined) = (node.name(), node.definition.span);
         let error = if *need == Need::Wearable && node.definition.class == Class::Model {
             Diagnostic::new(Code::WrongTier, format!("`{name}` is a model, and only a body can be worn"))
                 .help(format!("wear a `[body.*]` that has `extends = {}`", words::quoted(name)))
-        } else if matches!(need, Need::Wearable | Need::Baked) && node.is_abstract {
+        } else if *need == Need::Spawned && node.definition.class == Class::Model {
+            Diagnostic::new(Code::WrongTier, format!("`{name}` is a model, and this needs a body type")).help(
+                format!("a model goes in a scene as a `[solid.NAME]` with `model = {}`", words::quoted(name)),
+            )
+        } else if *need == Need::Placed && node.definition.class == Class::Body {
+            Diagnostic::new(Code::WrongTier, format!("`{name}` is a body type, and this needs a model")).help(
+                format!("a body goes in a scene as a `[body.NAME]` with `type = {}`", words::quoted(name)),
+            )
+        } else if !matches!(need, Need::Family | Need::Status) && node.is_abstract {
             let why = if *need == Need::Wearable { "cannot be worn" } else { "is not in the pack" };
             Diagnostic::new(Code::AbstractType, format!("`{name}` is abstract, so it {why}"))
                 .help("name a type that extends it, or remove its `abstract = true`")
@@ -275,7 +288,7 @@ fn unknown_name(name: &str, what: Missing, uses: &[Use], names: Names<'_>, may_c
     }
 }
 
-fn suggest(error: Diagnostic, near: &str, uses: &[Use], write: impl Fn(Use) -> String) -> Diagnostic {
+pub fn suggest(error: Diagnostic, near: &str, uses: &[Use], write: impl Fn(Use) -> String) -> Diagnostic {
     let edits = uses.iter().map(|&at| Edit { span: at.span, text: write(at) }).collect();
     error.help(format!("did you mean `{near}`?")).fix(Fix {
         message: format!("change to `{near}`"),

@@ -19,7 +19,7 @@ mod status;
 mod unset;
 
 pub use assets::{Assets, Place};
-pub use bind::about_model;
+pub use bind::{Binder, Names, Use, about_model, suggest};
 pub use data::{Carrier, Datum};
 pub use finish::{Draft, Finished, Stance, finish};
 pub use graph::{Graph, LayeredFile};

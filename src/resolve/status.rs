@@ -45,6 +45,13 @@ pub enum Outcome {
     Overridden,
 }
 
+impl Status {
+    pub fn outcome(&self, body: u32) -> Outcome {
+        let singled_out = self.exceptions.binary_search_by_key(&body, |&(node, _)| node);
+        singled_out.map_or(self.usual, |at| self.exceptions[at].1)
+    }
+}
+
 /// The types that a status names, as nodes.
 #[derive(Default)]
 struct Reach {

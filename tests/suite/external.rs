@@ -265,6 +265,7 @@ fn taplo_and_tombi_accept_the_content_and_catch_a_typo_once() {
 
     for (file, line, typo) in [
         ("base/props.toml", "[body.x]\nshape = { hieght = 1 }", "hieght"),
+        ("scenes/doors.scene.toml", "[[expect]]\nat.z = { mni = 1 }", "mni"),
         ("bodyc.toml", "[field.x]\ntyp = 'int'", "typ"),
     ] {
         let before = folder.read(file);

@@ -1,6 +1,6 @@
 //! Files in the repository that are made from the code. `UPDATE=1` rewrites them.
 
-use bodyc::internal::{Disk, codes_page, reference_page, run_on};
+use bodyc::internal::{Disk, codes_page, reference_page, run_on, scene_page};
 
 use crate::support::{Project, repository};
 
@@ -20,11 +20,13 @@ fn schemas_are_current() {
     let bare = Project::new("# nothing");
     check("schema/types.schema.json", &bare.run(&["schema"]).ok().out);
     check("schema/settings.schema.json", &bare.run(&["schema", "--settings"]).ok().out);
+    check("schema/scene.schema.json", &bare.run(&["schema", "--scene"]).ok().out);
 }
 
 #[test]
 fn reference_pages_are_current() {
     check("docs/fields.md", &reference_page());
+    check("docs/scene-keys.md", &scene_page());
     check("docs/codes/README.md", &codes_page());
 }
 

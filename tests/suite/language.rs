@@ -282,7 +282,7 @@ fn only_type_files_are_read() {
     let junk = "this is not TOML\n";
     let project = Project::with_human(&format!(
         "[body.it]\nextends = 'human'\n# bodyc.toml\nexclude = ['Cargo.toml', 'tools/', 'wip/*.toml']\n\
-         # .hidden.toml\n{junk}# .git/a.toml\n{junk}# door.scene.toml\n{junk}# deep/Cargo.toml\n{junk}# tools/a/b.toml\n{junk}\
+         # .hidden.toml\n{junk}# .git/a.toml\n{junk}# door.scene.toml\nticks = 1\n[body.hero]\ntype = 'it'\n# deep/Cargo.toml\n{junk}# tools/a/b.toml\n{junk}\
          # wip/a.toml\n{junk}# wip/done/a.toml\n[body.done]\nextends = 'it'"
     ));
     project.files.write("LOUD.TOML", "[body.loud]\nextends = 'it'");

@@ -295,6 +295,116 @@ fn rename_changes_every_mention_and_nothing_else() {
     );
 }
 
+const SCENE: &str = "\
+# duel.scene.toml
+ticks = 9
+[solid.floor]
+min = [0, 0, 0]
+max = [1, 1, 1]
+[body.soldier]
+type = 'soldier'
+[body.boss]
+type = 'captain'
+[[event]]
+body = 'soldier'
+add_status = 'fat'
+[[query]]
+name = 'soldier'
+ask = 'shot'
+from = [0, 0, 0]
+to = [0, 0, 1]
+ignore = 'soldier'
+[[expect]]
+body = 'soldier'
+wears = 'soldier+fat'
+# fat.toml
+[status.fat]
+override.health = 1
+";
+
+#[test]
+fn a_scene_has_diagnostics_that_follow_the_types() {
+    let mut editor = Editor::start(&format!("{GAME}{SCENE}"));
+    assert_eq!(editor.codes(), json!({}));
+    editor.type_in("fat.toml", "[status.thin]");
+    assert_eq!(editor.codes(), json!({ "duel.scene.toml": ["unknown-type", "unknown-type"] }));
+    editor.type_in("duel.scene.toml", "tiks = 1");
+    assert_eq!(editor.codes(), json!({ "duel.scene.toml": ["unknown-key"] }));
+}
+
+#[test]
+fn completion_in_a_scene_knows_its_own_names_and_the_projects() {
+    let mut editor = Editor::start(&format!("{GAME}{SCENE}"));
+    let scene = String::from_utf8(editor.folder.read("duel.scene.toml")).unwrap();
+    for (text, offered, withheld) in [
+        ("[[|", "expect", "model"),
+        ("[[event]]\nte|", "teleport", "ticks"),
+        ("[[event]]\nblast = { |", "radius", "tick"),
+        ("[[event]]\nbody = '|", "boss", "captain"),
+        ("[[event]]\nhold = ['|']", "crouch", "boss"),
+        ("[[event]]\nstance = '|'", "swim", "head"),
+        ("[[event]]\nadd_status = '|'", "fat", "captain"),
+        ("[[expect]]\nstands_on = '|'", "floor", "boss"),
+        ("[[expect]]\nwears = '|'", "captain+fat", "human"),
+        ("[[expect]]\npart = '|'", "head_COL", "swim"),
+        ("[[expect]]\nat.z = { |", "min", "x"),
+        ("[body.x]\ntype = '|'", "captain", "captain+fat"),
+    ] {
+        let at = editor.type_in("duel.scene.toml", &format!("{scene}{text}"));
+        let answer = editor.ask("textDocument/completion", at).unwrap();
+        let has = |label: &str| answer["items"].as_array().unwrap().iter().any(|it| it["label"] == label);
+        assert!(has(offered) && !has(withheld), "{text}\n{answer}");
+    }
+}
+
+#[test]
+fn names_in_a_scene_lead_to_their_definitions() {
+    let mut editor = Editor::start(&format!("{GAME}{SCENE}"));
+    for (word, file, line, hover) in [
+        ("captain", "more.toml", 0, "Inherits"),
+        ("fat'\n[[query", "fat.toml", 0, "status"),
+        ("+fat", "fat.toml", 0, "status"),
+        ("soldier+", "soldier.toml", 0, "Inherits"),
+        ("soldier'\nadd", "duel.scene.toml", 4, "type = 'soldier'"),
+    ] {
+        let at = editor.point_at("duel.scene.toml", word);
+        let found = editor.ask("textDocument/definition", at.clone()).unwrap();
+        assert_eq!(
+            (file_name(&found["uri"]).as_str(), &found["range"]["start"]["line"]),
+            (file, &json!(line))
+        );
+        assert!(editor.ask("textDocument/hover", at).unwrap().to_string().contains(hover), "{word}");
+    }
+    let at = editor.point_at("duel.scene.toml", "add_status");
+    assert!(editor.ask("textDocument/hover", at).unwrap().to_string().contains("starts again"));
+}
+
+#[test]
+fn rename_tells_a_type_from_a_scenes_body_and_query_of_the_same_name() {
+    for (file, word, changed) in [
+        ("soldier.toml", "soldier]", &["type = 'new'", "wears = 'new+fat'"][..]),
+        ("fat.toml", "fat]", &["add_status = 'new'", "wears = 'soldier+new'"]),
+        ("duel.scene.toml", "soldier]", &["[body.new]", "body = 'new'", "ignore = 'new'", "body = 'new'"]),
+        ("duel.scene.toml", "soldier'\nask", &["name = 'new'"]),
+    ] {
+        let mut editor = Editor::start(&format!("{GAME}{SCENE}"));
+        let mut at = editor.point_at(file, word);
+        at["newName"] = json!("new");
+        let edit = editor.ask("textDocument/rename", at).unwrap();
+        editor.apply(&edit);
+        let scene = String::from_utf8(editor.folder.read("duel.scene.toml")).unwrap();
+        assert_eq!(scene.lines().filter(|line| line.contains("new")).collect::<Vec<_>>(), changed);
+        editor.folder.run(&["check", "--deny-warnings"]).ok();
+    }
+    let mut editor = Editor::start(&format!("{GAME}{SCENE}"));
+    let mut at = editor.point_at("duel.scene.toml", "boss");
+    at["newName"] = json!("Floor");
+    assert_eq!(
+        editor.ask("textDocument/rename", at),
+        Err("`Floor` is taken, at duel.scene.toml:2".to_owned())
+    );
+}
+
 #[test]
 fn quick_fixes_mend_the_project() {
     let mut editor =

@@ -20,6 +20,7 @@ mod reload;
 mod reproducible;
 mod rungs;
 mod saved_forms;
+mod scene_files;
 mod support;
 mod view;
 mod watch;

@@ -1,0 +1,68 @@
+//! What a table of a scene turns out to be, or to be about. That decides which of its keys mean anything.
+
+use crate::diagnostic::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Case {
+    Body,
+    /// A solid written as `min` and `max`.
+    Box,
+    Shape,
+    /// A placed model that is immovable.
+    Model,
+    Prop,
+    Liquid,
+    Ladder,
+    Portal,
+    Trigger,
+    /// An event that names no body or solid.
+    World,
+    Ray,
+    Cast,
+}
+
+impl Case {
+    pub const SOLIDS: [Case; 4] = [Case::Box, Case::Shape, Case::Model, Case::Prop];
+    pub const VOLUMES: [Case; 4] = [Case::Liquid, Case::Ladder, Case::Portal, Case::Trigger];
+    pub const QUERIES: [Case; 2] = [Case::Ray, Case::Cast];
+
+    fn noun(self) -> &'static str {
+        match self {
+            Case::Body => "a body",
+            Case::Box => "a box",
+            Case::Shape => "a shape",
+            Case::Model => "an immovable model",
+            Case::Prop => "a prop",
+            Case::Liquid => "a liquid",
+            Case::Ladder => "a ladder",
+            Case::Portal => "a portal",
+            Case::Trigger => "a trigger",
+            Case::World => "an event with no `body` or `solid`",
+            Case::Ray => "a ray",
+            Case::Cast => "a cast",
+        }
+    }
+
+    /// "a body or a prop". A whole family goes by the family's name.
+    pub fn describe(cases: &[Case]) -> String {
+        let families: [(&[Case], &str); 4] = [
+            (&Case::SOLIDS, "a solid"),
+            (&[Case::Model, Case::Prop], "a model"),
+            (&Case::VOLUMES, "a volume"),
+            (&Case::QUERIES, "a query"),
+        ];
+        let noun = |case: &Case| {
+            let is_whole =
+                |family: &[Case]| family.contains(case) && family.iter().all(|it| cases.contains(it));
+            families
+                .iter()
+                .find(|(family, _)| is_whole(family))
+                .map_or(case.noun(), |(_, noun)| noun)
+                .to_owned()
+        };
+        let mut nouns: Vec<String> = cases.iter().map(noun).collect();
+        nouns.dedup();
+        words::joined(nouns, "or")
+    }
+}

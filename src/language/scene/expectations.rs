@@ -1,0 +1,189 @@
+//! What a scene can expect.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::MAX_TICKS;
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Wanted {
+    Near(f64),
+    Between {
+        /// The least that it may be.
+        min: Option<f64>,
+        /// The most that it may be.
+        max: Option<f64>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Axes {
+    All([f64; 3]),
+    Some {
+        /// Along X.
+        x: Option<Wanted>,
+        /// Along Y, which is up.
+        y: Option<Wanted>,
+        /// Along Z.
+        z: Option<Wanted>,
+    },
+}
+
+impl Axes {
+    pub fn each(self) -> [Option<Wanted>; 3] {
+        match self {
+            Axes::All(all) => all.map(|value| Some(Wanted::Near(value))),
+            Axes::Some { x, y, z } => [x, y, z],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Walking, jumping or falling.
+    Foot,
+    /// Swimming.
+    Swim,
+    /// On a ladder.
+    Climb,
+    /// Gripping a wall.
+    Wall,
+    /// Flying.
+    Fly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RopeState {
+    /// It is not out.
+    None,
+    /// The hook is on its way.
+    Flying,
+    /// The hook has caught, and pulls.
+    Attached,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Expectation {
+    /// It is checked after this tick, before that tick's events. By default, at the end; for a query, when
+    /// that is answered; and with `until`, from the start.
+    #[schemars(range(max = MAX_TICKS))]
+    pub tick: Option<u32>,
+    /// It must hold after every tick from `tick` to this one.
+    #[schemars(range(max = MAX_TICKS), extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
+    pub until: Option<u32>,
+    /// The body or prop that it is about.
+    #[schemars(extend("x-role" = "mover"))]
+    pub body: Option<String>,
+    /// In place of `body`: the solid or prop that it is about.
+    #[schemars(extend("x-role" = "solid"))]
+    pub solid: Option<String>,
+    /// In place of `body`: the query that it is about, as that was last answered.
+    #[schemars(extend("x-role" = "query"))]
+    pub query: Option<String>,
+    /// How far a number may be from a plain value that is expected of it. A range gets no such allowance.
+    #[serde(default = "usual_allowance")]
+    #[schemars(range(min = 0))]
+    pub within: f64,
+    /// The place, in metres: a body's feet, a solid's origin, a box's `min`, or the point that a query hit.
+    pub at: Option<Axes>,
+    /// The least corner of a box that the place must be in.
+    pub min: Option<[f64; 3]>,
+    /// Its greatest corner.
+    pub max: Option<[f64; 3]>,
+    /// In m/s.
+    #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
+    pub velocity: Option<Axes>,
+    /// The length of the velocity.
+    #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
+    pub speed: Option<Wanted>,
+    /// The length of the velocity without its Y.
+    #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
+    pub ground_speed: Option<Wanted>,
+    /// Whether it stands on something.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub grounded: Option<bool>,
+    /// The solid that it stands on.
+    #[schemars(extend("x-role" = "solid", "x-for" = ["body"]))]
+    pub stands_on: Option<String>,
+    /// The solid that last stopped it.
+    #[schemars(extend("x-role" = "solid", "x-for" = ["body"]))]
+    pub stopped_by: Option<String>,
+    /// How it is getting about.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub mode: Option<Mode>,
+    /// The stance that it is in.
+    #[schemars(extend("x-role" = "stance", "x-for" = ["body"]))]
+    pub stance: Option<String>,
+    /// The type that it wears, such as `"spider"` or, under an `override`, `"soldier+bloated"`.
+    #[schemars(extend("x-role" = "worn", "x-for" = ["body"]))]
+    pub wears: Option<String>,
+    /// All the statuses that it has. `[]` is none.
+    #[schemars(extend("x-role" = "status", "x-list" = "bare", "x-for" = ["body"]))]
+    pub statuses: Option<Vec<String>>,
+    /// The height of its present shape, in metres.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub height: Option<Wanted>,
+    /// The height of its eyes above its feet, in metres.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub eye_height: Option<Wanted>,
+    /// Whether a change of shape is waiting for room.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub resizing: Option<bool>,
+    /// Whether it is alive.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub alive: Option<bool>,
+    /// The health that it has left.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub health: Option<Wanted>,
+    /// The seconds of breath that it has left.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub breath: Option<Wanted>,
+    /// The seconds of sprint that it has left.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub stamina: Option<Wanted>,
+    /// The state of its grapple rope.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub rope: Option<RopeState>,
+    /// What it has touched by now, among other things. `[]` is no body, prop or volume at all.
+    #[schemars(extend("x-role" = "thing", "x-list" = "bare", "x-for" = ["body", "prop"]))]
+    pub touched: Option<Vec<String>>,
+    /// What it has not touched yet.
+    #[serde(default)]
+    #[schemars(extend("x-role" = "thing", "x-list" = "bare", "x-for" = ["body", "prop"]))]
+    pub untouched: Vec<String>,
+    /// Bodies that it sees: within its `sight.range` and `sight.field_of_view`, with nothing in the way.
+    #[serde(default)]
+    #[schemars(extend("x-role" = "body", "x-list" = "bare", "x-for" = ["body"]))]
+    pub sees: Vec<String>,
+    /// Bodies that it does not see.
+    #[serde(default)]
+    #[schemars(extend("x-role" = "body", "x-list" = "bare", "x-for" = ["body"]))]
+    pub unseen: Vec<String>,
+    /// Whether it hit anything.
+    #[schemars(extend("x-for" = ["ray", "cast"]))]
+    pub hit: Option<bool>,
+    /// The body or solid that it hit.
+    #[schemars(extend("x-role" = "target", "x-for" = ["ray", "cast"]))]
+    pub target: Option<String>,
+    /// The part that it hit.
+    #[schemars(extend("x-role" = "part", "x-for" = ["ray", "cast"]))]
+    pub part: Option<String>,
+    /// How far it went before it hit, in metres.
+    #[schemars(extend("x-for" = ["ray", "cast"]))]
+    pub distance: Option<Wanted>,
+    /// The outward normal of what it hit.
+    #[schemars(extend("x-for" = ["ray", "cast"]))]
+    pub normal: Option<Axes>,
+    /// How deep it started in what it hit, in metres.
+    #[schemars(extend("x-for" = ["ray", "cast"]))]
+    pub depth: Option<Wanted>,
+}
+
+/// A body rests up to this far off a surface.
+fn usual_allowance() -> f64 {
+    0.01
+}

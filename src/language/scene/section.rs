@@ -1,0 +1,103 @@
+//! One table of a scene, with the places where it and its keys were written.
+
+use std::ops::Deref;
+
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use crate::language::read::Written;
+use crate::language::{Entry, Key, Value, key};
+use crate::source::Span;
+
+/// A table as it stands, faults and all.
+#[derive(Clone, Copy, Debug)]
+pub struct Section<'a> {
+    /// Empty for an item of a list, such as an `[[event]]`.
+    pub name: &'a str,
+    /// Its name, or else its header.
+    pub span: Span,
+    pub value: &'a Value,
+}
+
+impl<'a> Section<'a> {
+    pub fn of(entry: &'a Entry) -> Section<'a> {
+        Section { name: &entry.key, span: entry.key_span, value: &entry.value }
+    }
+
+    pub fn get(self, key: Key) -> Option<&'a Entry> {
+        self.value.entries().iter().find(|entry| entry.id == key.id)
+    }
+
+    pub fn inner(self, key: Key) -> Option<Section<'a>> {
+        self.get(key).map(Section::of)
+    }
+
+    /// The tables under `key`: named ones in order of name, and a list's as they were written.
+    pub fn sections(self, key: Key) -> Vec<Section<'a>> {
+        let Some(Entry { value, .. }) = self.get(key) else { return Vec::new() };
+        let named = value.entries().iter().filter(|entry| entry.id != key::DOUBT.id).map(Section::of);
+        let listed =
+            value.items().iter().map(|item| Section { name: "", span: item.span, value: &item.value });
+        let mut all: Vec<Section<'a>> = named.chain(listed).collect();
+        all.sort_by_key(|section| section.name);
+        all
+    }
+
+    /// Whether a fault may have cost it a key, so that nothing can be called missing from it.
+    pub fn is_doubtful(self) -> bool {
+        self.get(key::DOUBT).is_some() || *self.value == Value::Poison
+    }
+
+    pub fn text(self, key: Key) -> Option<&'a str> {
+        self.get(key)?.value.text()
+    }
+
+    pub fn number(self, key: Key) -> Option<f64> {
+        self.get(key)?.value.number()
+    }
+
+    pub fn texts(self, key: Key) -> impl Iterator<Item = (&'a str, Span)> {
+        self.get(key).into_iter().flat_map(Entry::texts)
+    }
+
+    pub fn is_on(self, key: Key) -> bool {
+        self.get(key).is_some_and(|entry| entry.value == Value::Bool(true))
+    }
+}
+
+/// A sound table, read into its struct.
+#[derive(Debug)]
+pub struct Stated<T> {
+    pub name: SmolStr,
+    pub span: Span,
+    fields: T,
+    /// Each `key = value`.
+    lines: Box<[(SmolStr, Span)]>,
+}
+
+impl<T> Stated<T> {
+    pub(super) fn read<'a>(section: Section<'a>) -> Option<Stated<T>>
+    where
+        T: Deserialize<'a>,
+    {
+        Some(Stated {
+            name: section.name.into(),
+            span: section.span,
+            fields: T::deserialize(Written(section.value)).ok()?,
+            lines: section.value.entries().iter().map(|entry| (entry.key.clone(), entry.whole())).collect(),
+        })
+    }
+
+    /// Where `key` is written, or else where the table starts.
+    pub fn line(&self, key: &str) -> Span {
+        self.lines.iter().find(|(written, _)| written == key).map_or(self.span, |&(_, span)| span)
+    }
+}
+
+impl<T> Deref for Stated<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.fields
+    }
+}
