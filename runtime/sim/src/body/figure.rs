@@ -1,0 +1,63 @@
+use bodyc_runtime::{Id, Turn};
+use serde::{Deserialize, Serialize};
+
+use crate::content::StanceLook;
+use crate::geometry::{Convex, Primitive};
+use crate::math::{Rotation, Vec3};
+use crate::stored::id;
+
+/// The shape that a body has now. It lags behind what the body wears while there is no room to grow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Figure {
+    #[serde(with = "id")]
+    pub stance: Id,
+    pub primitive: Primitive,
+    /// The way that its +Z points.
+    pub heading: Vec3,
+    pub eye_height: f64,
+    pub speed: f64,
+}
+
+impl Figure {
+    /// Level, and facing `ahead` if the stance turns at all.
+    #[inline]
+    pub fn of(stance: &StanceLook, scale: f64, ahead: Vec3) -> Figure {
+        let turns = stance.turn == Turn::Slope || (stance.turn == Turn::Yaw && !stance.primitive.is_round());
+        Figure {
+            stance: stance.id,
+            primitive: stance.primitive.scaled(scale),
+            heading: if turns { ahead } else { Vec3::Z },
+            eye_height: stance.eye_height * scale,
+            speed: stance.speed,
+        }
+    }
+
+    #[inline]
+    pub fn height(&self) -> f64 {
+        self.primitive.size.y
+    }
+
+    /// How far it reaches sideways from its feet, at most.
+    #[inline]
+    pub fn radius(&self) -> f64 {
+        let size = self.primitive.size;
+        if self.primitive.is_round() { size.x / 2.0 } else { size.flat().length() / 2.0 }
+    }
+
+    /// From its feet.
+    #[inline]
+    pub fn centre(&self) -> Vec3 {
+        Rotation::heading(self.heading).axes[1] * (self.height() / 2.0)
+    }
+
+    /// With its feet at the origin.
+    #[inline]
+    pub fn convex(&self) -> Convex {
+        self.primitive.at(self.centre(), &Rotation::heading(self.heading))
+    }
+
+    #[inline]
+    pub fn at(&self, feet: Vec3) -> Convex {
+        self.convex().moved(feet)
+    }
+}

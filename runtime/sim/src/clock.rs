@@ -1,0 +1,33 @@
+use crate::TICK;
+
+/// Turns a game's frames into ticks.
+///
+/// ```
+/// let mut clock = bodyc_sim::Clock::default();
+/// assert_eq!(clock.advance(0.025), 1);
+/// assert!((clock.fraction() - 0.5).abs() < 1e-9);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// Of a tick.
+    fraction: f64,
+}
+
+/// After a long frame the game slows down, and does not make the next frame longer still.
+const MOST_TICKS: u32 = 4;
+
+impl Clock {
+    /// How many ticks to run for a frame of this many seconds: at most four. A bad number counts as none.
+    pub fn advance(&mut self, seconds: f64) -> u32 {
+        let due = self.fraction + if seconds > 0.0 && seconds < 1e9 { seconds / TICK } else { 0.0 };
+        // Frames of exactly one tick must not alternate between none and two.
+        let ticks = (due + 1e-9) as u64;
+        self.fraction = crate::math::greater(due - ticks as f64, 0.0);
+        ticks.min(MOST_TICKS.into()) as u32
+    }
+
+    /// How far the game is into the next tick, from 0 to 1, for drawing things between two positions.
+    pub fn fraction(&self) -> f64 {
+        self.fraction
+    }
+}

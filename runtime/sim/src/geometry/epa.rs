@@ -1,0 +1,137 @@
+//! The shortest way out for two cores that overlap, by expanding a polytope inside their difference.
+
+use super::gjk::Difference;
+use crate::math::Vec3;
+
+const MOST_POINTS: usize = 64;
+const MOST_FACES: usize = 2 * MOST_POINTS;
+const TOLERANCE: f64 = 1e-9;
+
+/// A translation that parts the two. Every one tried does, so running out of room costs only length.
+#[derive(Clone, Copy)]
+pub struct Way {
+    pub direction: Vec3,
+    pub depth: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Face {
+    corners: [u8; 3],
+    normal: Vec3,
+    distance: f64,
+}
+
+struct Search<'a> {
+    difference: &'a Difference<'a>,
+    best: Way,
+}
+
+/// Among equal ways, up wins.
+pub fn way_out(difference: &Difference<'_>) -> Way {
+    let mut search = Search { difference, best: Way { direction: Vec3::Y, depth: f64::INFINITY } };
+    if let Some(corners) = search.tetrahedron() {
+        search.expand(corners);
+    }
+    search.best
+}
+
+impl Search<'_> {
+    /// The difference's farthest point along a unit `outward`, which also proves one way out.
+    fn probe(&mut self, outward: Vec3) -> Vec3 {
+        let point = self.difference.support(outward).point;
+        let depth = point.dot(outward);
+        if depth < self.best.depth - TOLERANCE {
+            self.best = Way { direction: -outward, depth };
+        }
+        point
+    }
+
+    /// Of the farthest points along and against `directions`, the one that `measure` likes best.
+    fn widest(&mut self, directions: &[Vec3], measure: impl Fn(Vec3) -> f64) -> Option<Vec3> {
+        let mut best = (None, TOLERANCE);
+        for &direction in directions {
+            let upward = if direction.y < 0.0 { -direction } else { direction };
+            for point in [self.probe(-upward), self.probe(upward)] {
+                if measure(point) > best.1 {
+                    best = (Some(point), measure(point));
+                }
+            }
+        }
+        best.0
+    }
+
+    /// `None` when the difference is flat. The probes have then already found its normal.
+    fn tetrahedron(&mut self) -> Option<[Vec3; 4]> {
+        let a = self.probe(-Vec3::Y);
+        let b = self.widest(&[Vec3::Y, Vec3::X, Vec3::Z], |point| (point - a).length())?;
+        let line = (b - a).unit()?;
+        let side = line.perpendicular();
+        let c = self.widest(&[side, line.cross(side)], |point| (point - a).across(line).length())?;
+        let normal = line.cross(c - a).unit()?;
+        let d = self.widest(&[normal], |point| (point - a).dot(normal).abs())?;
+        Some(if (d - a).dot(normal) < 0.0 { [a, b, c, d] } else { [a, c, b, d] })
+    }
+
+    fn expand(&mut self, start: [Vec3; 4]) {
+        let mut points = [Vec3::ZERO; MOST_POINTS];
+        points[..4].copy_from_slice(&start);
+        let (mut faces, mut count) = ([Face::default(); MOST_FACES], 4);
+        for (face, corners) in faces.iter_mut().zip([[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]]) {
+            *face = Face::new(corners, &points);
+        }
+        for newest in 4..MOST_POINTS {
+            let Some(&nearest) = faces[..count].iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
+            else {
+                return;
+            };
+            if nearest.distance >= self.best.depth - TOLERANCE {
+                return;
+            }
+            let point = self.probe(nearest.normal);
+            if nearest.distance >= self.best.depth - 2.0 * TOLERANCE {
+                return;
+            }
+            points[newest] = point;
+
+            // Bit `b` of `edges[a]` marks an edge from `a` to `b` of a face that sees the point.
+            let mut edges = [0_u64; MOST_POINTS];
+            let mut kept = 0;
+            for index in 0..count {
+                let face = faces[index];
+                if face.normal.dot(point) - face.distance > TOLERANCE / 2.0 {
+                    let [a, b, c] = face.corners;
+                    [(a, b), (b, c), (c, a)]
+                        .into_iter()
+                        .for_each(|(from, to)| edges[usize::from(from)] |= 1 << to);
+                } else {
+                    faces[kept] = face;
+                    kept += 1;
+                }
+            }
+            count = kept;
+            for from in 0..newest {
+                let mut ends = edges[from];
+                while ends != 0 {
+                    let to = ends.trailing_zeros() as usize;
+                    ends &= ends - 1;
+                    if edges[to] >> from & 1 == 0 {
+                        let Some(face) = faces.get_mut(count) else { return };
+                        *face = Face::new([from as u8, to as u8, newest as u8], &points);
+                        count += 1;
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Face {
+    /// One with no area is never the nearest.
+    fn new(corners: [u8; 3], points: &[Vec3; MOST_POINTS]) -> Face {
+        let [a, b, c] = corners.map(|corner| points[usize::from(corner)]);
+        match (b - a).cross(c - a).unit() {
+            Some(normal) => Face { corners, normal, distance: normal.dot(a) },
+            None => Face { corners, normal: Vec3::ZERO, distance: f64::INFINITY },
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The distance between any two convex cores, by the method of Gilbert, Johnson and Keerthi.
+
+use super::convex::Convex;
+use crate::math::{Vec3, between};
+
+/// Cores closer than this have no direction between them that can be trusted.
+pub const TOUCHING: f64 = 1e-7;
+const TOLERANCE: f64 = 1e-11;
+/// Flat faces need a handful of rounds. A cylinder's rim gains two bits with each.
+const ROUNDS: usize = 64;
+
+/// Every point of a query's core less every point of a target's. They overlap when it holds the origin.
+#[derive(Clone, Copy)]
+pub struct Difference<'a> {
+    pub query: &'a Convex,
+    pub offset: Vec3,
+    pub target: &'a Convex,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Vertex {
+    pub point: Vec3,
+    pub on_target: Vec3,
+}
+
+impl Difference<'_> {
+    #[inline]
+    pub fn support(&self, direction: Vec3) -> Vertex {
+        let on_target = self.target.support(-direction);
+        Vertex { point: self.query.support(direction) - on_target + self.offset, on_target }
+    }
+
+    /// Its point nearest the origin, unless the cores touch or overlap.
+    pub fn nearest(&self) -> Option<Vertex> {
+        let first = self.support(self.target.middle() - self.query.middle() - self.offset);
+        let mut simplex = Simplex::of(first, &[first]);
+        let (mut best, mut is_apart, mut stalls) = (first, false, 0);
+        for _ in 0..ROUNDS {
+            let toward = simplex.nearest.point;
+            let square = toward.square();
+            if square < TOUCHING * TOUCHING {
+                return None;
+            }
+            let next = self.support(-toward);
+            let floor = toward.dot(next.point);
+            is_apart |= floor > 0.0;
+            if square - floor <= TOLERANCE * square.sqrt() {
+                return Some(simplex.nearest);
+            }
+            let [a, b, c] = simplex.vertices;
+            simplex = match simplex.count {
+                1 => segment(a, next),
+                2 => triangle(a, b, next),
+                _ if !is_apart && holds_origin([a, b, c, next].map(|it| it.point)) => return None,
+                _ => triangle(a, b, next).nearer(triangle(b, c, next)).nearer(triangle(c, a, next)),
+            };
+            // Beside a kilometre of box, rounding can hide the gain of a round that still leads somewhere.
+            if simplex.nearest.point.square() < best.point.square() {
+                best = simplex.nearest;
+            } else if stalls == 2 {
+                break;
+            } else {
+                stalls += 1;
+            }
+        }
+        (best.point.square() >= TOUCHING * TOUCHING).then_some(best)
+    }
+}
+
+/// The fewest vertices that span the nearest point so far.
+#[derive(Clone, Copy)]
+struct Simplex {
+    vertices: [Vertex; 3],
+    count: usize,
+    nearest: Vertex,
+}
+
+impl Simplex {
+    #[inline]
+    fn of(nearest: Vertex, used: &[Vertex]) -> Simplex {
+        let mut vertices = [nearest; 3];
+        vertices[..used.len()].copy_from_slice(used);
+        Simplex { vertices, count: used.len(), nearest }
+    }
+
+    #[inline]
+    fn nearer(self, other: Simplex) -> Simplex {
+        if other.nearest.point.square() < self.nearest.point.square() { other } else { self }
+    }
+}
+
+#[inline]
+fn segment(a: Vertex, b: Vertex) -> Simplex {
+    // Measuring from the nearer end keeps the digits of a point near the origin.
+    let (a, b) = if a.point.square() <= b.point.square() { (a, b) } else { (b, a) };
+    let span = b.point - a.point;
+    let share = between(-a.point.dot(span) / span.square(), 0.0, 1.0);
+    if share == 0.0 {
+        return Simplex::of(a, &[a]);
+    }
+    let on_target = a.on_target + (b.on_target - a.on_target) * share;
+    Simplex::of(Vertex { point: a.point + span * share, on_target }, &[a, b])
+}
+
+/// `newest` is known to take part in the answer, so the edge without it is not tried.
+fn triangle(a: Vertex, b: Vertex, newest: Vertex) -> Simplex {
+    let (p, q, r) = (a.point, b.point, newest.point);
+    let normal = (q - p).cross(r - p);
+    let weights = [q.cross(r), r.cross(p), p.cross(q)].map(|area| area.dot(normal));
+    if weights.iter().all(|&weight| weight > 0.0) {
+        let total = weights[0] + weights[1] + weights[2];
+        let spread = (b.on_target - a.on_target) * weights[1] + (newest.on_target - a.on_target) * weights[2];
+        let point = normal * (p.dot(normal) / normal.square());
+        return Simplex::of(Vertex { point, on_target: a.on_target + spread / total }, &[a, b, newest]);
+    }
+    segment(a, newest).nearer(segment(b, newest))
+}
+
+fn holds_origin([a, b, c, d]: [Vec3; 4]) -> bool {
+    let volumes = [b.dot(c.cross(d)), a.dot(d.cross(c)), a.dot(b.cross(d)), a.dot(c.cross(b))];
+    volumes.iter().all(|&it| it >= 0.0) || volumes.iter().all(|&it| it <= 0.0)
+}

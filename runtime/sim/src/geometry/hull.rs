@@ -1,0 +1,76 @@
+//! Convex hulls: a model's `_COL` nodes, and ramps.
+
+use std::sync::Arc;
+
+use bodyc_runtime::Geometry;
+
+use super::convex::{Convex, Core};
+use crate::math::{Bounds, Pose, Rotation, Vec3, is_size};
+
+#[derive(Debug)]
+pub(crate) struct Hull {
+    pub points: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Each face's outward normal, and its distance from the origin.
+    pub planes: Vec<(Vec3, f64)>,
+    pub bounds: Bounds,
+    pub middle: Vec3,
+    pub is_sound: bool,
+}
+
+/// A hull is taken for a box when no corner is farther than this from the box's, in metres.
+const BOX_TOLERANCE: f64 = 2e-5;
+
+impl Convex {
+    pub(crate) fn hull(geometry: &Geometry<'_>) -> Convex {
+        let points = Vec::from_iter(geometry.points().map(Vec3::widen));
+        let planes =
+            geometry.planes().filter_map(|it| Some((Vec3::widen(it.normal).unit()?, it.distance.into())));
+        let planes = Vec::from_iter(planes);
+        // Most colliders are boxes, which have closed forms.
+        as_box(&points, &planes)
+            .unwrap_or_else(|| polytope(points, geometry.triangles().collect(), planes, true))
+    }
+
+    /// A wedge that rises toward +Z, with the middle of its bounding box at the origin.
+    pub(crate) fn ramp(size: Vec3) -> Convex {
+        let Vec3 { x, y, z } = size * 0.5;
+        let points = [-x, x].into_iter().flat_map(|x| [[x, -y, -z], [x, -y, z], [x, y, z]]).map(Vec3::from);
+        let triangles =
+            vec![[0, 1, 2], [3, 5, 4], [0, 3, 4], [0, 4, 1], [1, 4, 5], [1, 5, 2], [0, 2, 5], [0, 5, 3]];
+        let slope = Vec3::new(0.0, z, -y).unit().unwrap_or(Vec3::Y);
+        let planes = vec![(slope, 0.0), (-Vec3::Y, y), (Vec3::Z, z), (Vec3::X, x), (-Vec3::X, x)];
+        polytope(points.collect(), triangles, planes, size.to_array().into_iter().all(is_size))
+    }
+}
+
+fn polytope(points: Vec<Vec3>, triangles: Vec<[u32; 3]>, planes: Vec<(Vec3, f64)>, is_sound: bool) -> Convex {
+    let bounds = Bounds::of(points.iter().copied());
+    let middle = points.iter().fold(Vec3::ZERO, |sum, &point| sum + point) / points.len() as f64;
+    let hull = Hull { points, triangles, planes, bounds, middle, is_sound };
+    Convex(Core::Hull { hull: Arc::new(hull), pose: Pose::default(), scale: 1.0 })
+}
+
+fn as_box(points: &[Vec3], planes: &[(Vec3, f64)]) -> Option<Convex> {
+    if points.len() != 8 {
+        return None;
+    }
+    let most = |axis: Vec3, beside: Vec3| {
+        let candidates = planes.iter().map(|plane| plane.0).filter(|normal| normal.dot(beside).abs() < 0.1);
+        candidates.max_by(|a, b| a.dot(axis).total_cmp(&b.dot(axis)))?.across(beside).unit()
+    };
+    let y = most(Vec3::Y, Vec3::ZERO)?;
+    let x = most(Vec3::X, y)?;
+    let rotation = Rotation { axes: [x, y, x.cross(y)] };
+    let local = Bounds::of(points.iter().map(|&point| rotation.undo(point)));
+    let mut corners_seen = 0_u8;
+    for &point in points {
+        let offset = rotation.undo(point) - local.centre();
+        if (offset.abs() - local.half()).abs().largest() > BOX_TOLERANCE {
+            return None;
+        }
+        corners_seen |= 1 << (0..3).fold(0, |corner, axis| corner * 2 + u8::from(offset[axis] > 0.0));
+    }
+    (corners_seen == u8::MAX)
+        .then(|| Convex::cuboid(rotation.apply(local.centre()), local.half() * 2.0, rotation))
+}

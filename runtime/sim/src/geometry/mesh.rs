@@ -1,0 +1,130 @@
+//! Triangles that block from both sides.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::convex::{Convex, Core, Triangle};
+use crate::math::{Bounds, Pose, Vec3};
+use crate::tree::Tree;
+
+/// A walk surface in its owner's space. Copies at every scale share their triangles and their index.
+#[derive(Clone)]
+pub struct Mesh {
+    pub(crate) shared: Arc<Triangles>,
+    pub(crate) scale: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "(Vec<[f32; 3]>, Vec<[u32; 3]>)")]
+pub(crate) struct Triangles {
+    pub points: Vec<[f32; 3]>,
+    pub corners: Vec<[u32; 3]>,
+    bounds: Bounds,
+    tree: Tree,
+}
+
+impl Triangles {
+    /// `None` when there are no triangles, an index is out of range or a point is not finite.
+    pub fn new(points: Vec<[f32; 3]>, corners: Vec<[u32; 3]>) -> Option<Triangles> {
+        let is_sound = (1..1 << 30).contains(&corners.len())
+            && corners.as_flattened().iter().all(|&corner| (corner as usize) < points.len())
+            && points.as_flattened().iter().all(|term| term.is_finite());
+        is_sound.then(|| {
+            let around = |corners: &[u32; 3]| Bounds::of(corners.map(|it| Vec3::widen(points[it as usize])));
+            let tree = Tree::fixed(corners.iter().map(around));
+            let bounds = Bounds::of(points.iter().copied().map(Vec3::widen));
+            Triangles { points, corners, bounds, tree }
+        })
+    }
+}
+
+impl TryFrom<(Vec<[f32; 3]>, Vec<[u32; 3]>)> for Triangles {
+    type Error = &'static str;
+
+    fn try_from((points, corners): (Vec<[f32; 3]>, Vec<[u32; 3]>)) -> Result<Triangles, &'static str> {
+        Triangles::new(points, corners).ok_or("bad triangles")
+    }
+}
+
+impl Serialize for Triangles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.points, &self.corners).serialize(serializer)
+    }
+}
+
+/// More than rounding loses on the way into a mesh's space.
+const SLACK: f64 = 1e-7;
+
+impl Mesh {
+    pub(crate) fn new(shared: Arc<Triangles>) -> Mesh {
+        Mesh { shared, scale: 1.0 }
+    }
+
+    /// Its vertices.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Vec3> + '_ {
+        self.shared.points.iter().map(|&point| Vec3::widen(point) * self.scale)
+    }
+
+    /// Indices into [`Mesh::points`], counter-clockwise seen from the front.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.shared.corners
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::new(self.shared.bounds.min * self.scale, self.shared.bounds.max * self.scale)
+    }
+
+    /// Visits the triangles near `bounds`, in the world, with their indices.
+    #[inline]
+    pub(crate) fn search(
+        &self,
+        pose: &Pose,
+        bounds: &Bounds,
+        mut visit: impl FnMut(Convex, u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.shared.tree.search(&self.localise(pose, bounds), |index| match self.triangle(pose, index) {
+            Some(triangle) => visit(triangle, index),
+            None => ControlFlow::Continue(()),
+        })
+    }
+
+    /// Visits the triangles in the way of `start`. `visit` returns how far is still of interest.
+    #[inline]
+    pub(crate) fn along(
+        &self,
+        pose: &Pose,
+        start: &Bounds,
+        direction: Vec3,
+        mut length: f64,
+        mut visit: impl FnMut(Convex, u32) -> f64,
+    ) {
+        let (start, direction) = (self.localise(pose, start), pose.rotation.undo(direction));
+        self.shared.tree.along(&start, direction, length / self.scale, |index| {
+            if let Some(triangle) = self.triangle(pose, index) {
+                length = visit(triangle, index);
+            }
+            length / self.scale
+        });
+    }
+
+    #[inline]
+    fn localise(&self, pose: &Pose, bounds: &Bounds) -> Bounds {
+        let local = bounds.unposed(pose).grown(SLACK);
+        Bounds::new(local.min / self.scale, local.max / self.scale)
+    }
+
+    #[inline]
+    fn triangle(&self, pose: &Pose, index: u32) -> Option<Convex> {
+        let corner = |corner: u32| pose.apply(Vec3::widen(self.shared.points[corner as usize]) * self.scale);
+        Some(Convex(Core::Triangle(Triangle::new(self.shared.corners[index as usize].map(corner))?)))
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mesh({} triangles in {:?})", self.shared.corners.len(), self.bounds())
+    }
+}

@@ -1,0 +1,26 @@
+//! Convex solids, triangle meshes, and how far apart two of them are.
+//!
+//! Everything rests on [`separation`]: the signed gap between two convex solids, with its normal. Common
+//! pairs have a closed form; the rest go through GJK, and EPA when they overlap. A cast is Newton's method
+//! on that gap.
+
+mod cast;
+mod closest;
+mod convex;
+mod epa;
+mod face;
+mod gjk;
+mod hull;
+mod mesh;
+mod primitive;
+mod ray;
+mod separation;
+
+pub(crate) use cast::{Course, Touch, cast};
+pub(crate) use convex::Triangle;
+pub use convex::{Convex, Form};
+pub use mesh::Mesh;
+pub(crate) use mesh::Triangles;
+pub(crate) use primitive::Primitive;
+pub(crate) use ray::ray;
+pub(crate) use separation::{Path, Separation, separation, within};

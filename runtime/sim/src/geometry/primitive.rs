@@ -1,0 +1,87 @@
+//! The built-in solids, before they have a place.
+
+use bodyc_runtime::Shape;
+use serde::{Deserialize, Serialize};
+
+use super::convex::Convex;
+use crate::math::{Pose, Rotation, Vec3, greater, is_size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Kind {
+    Capsule,
+    Cylinder,
+    Sphere,
+    Box,
+    Ramp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Primitive {
+    kind: Kind,
+    /// Its full extents.
+    pub size: Vec3,
+}
+
+impl Primitive {
+    pub fn of(shape: Shape) -> Primitive {
+        let kind = match shape {
+            Shape::Capsule { .. } => Kind::Capsule,
+            Shape::Cylinder { .. } => Kind::Cylinder,
+            Shape::Sphere { .. } => Kind::Sphere,
+            Shape::Ramp { .. } | Shape::Stairs { .. } => Kind::Ramp,
+            _ => Kind::Box,
+        };
+        Primitive { kind, size: Vec3::widen(shape.size()) }
+    }
+
+    pub fn cuboid(size: Vec3) -> Primitive {
+        Primitive { kind: Kind::Box, size }
+    }
+
+    pub fn shape(&self) -> Shape {
+        let [width, height, depth] = self.size.to_array().map(|size| size as f32);
+        let radius = width / 2.0;
+        match self.kind {
+            Kind::Capsule => Shape::Capsule { height, radius },
+            Kind::Cylinder => Shape::Cylinder { height, radius },
+            Kind::Sphere => Shape::Sphere { radius },
+            Kind::Box => Shape::Box { width, height, depth },
+            Kind::Ramp => Shape::Ramp { width, height, depth },
+        }
+    }
+
+    #[inline]
+    pub fn scaled(&self, scale: f64) -> Primitive {
+        Primitive { size: self.size * scale, ..*self }
+    }
+
+    /// With the middle of its bounding box at `centre`.
+    #[inline]
+    pub fn at(&self, centre: Vec3, rotation: &Rotation) -> Convex {
+        let size = self.size;
+        match self.kind {
+            Kind::Capsule | Kind::Sphere => {
+                let shaft = rotation.axes[1] * greater((size.y - size.x) / 2.0, 0.0);
+                // A bad height must not pass for a sphere.
+                Convex::capsule(centre - shaft, centre + shaft, if size.y > 0.0 { size.x / 2.0 } else { 0.0 })
+            }
+            Kind::Cylinder => Convex::cylinder(centre, size.y, size.x / 2.0, *rotation),
+            Kind::Box => Convex::cuboid(centre, size, *rotation),
+            Kind::Ramp => Convex::ramp(size).posed(&Pose::new(centre, *rotation)),
+        }
+    }
+
+    /// Whether turning it about Y changes nothing.
+    pub fn is_round(&self) -> bool {
+        matches!(self.kind, Kind::Capsule | Kind::Cylinder | Kind::Sphere)
+    }
+
+    /// Whether it lies within `other` when both stand on one spot.
+    pub fn fits_within(&self, other: &Primitive) -> bool {
+        self.kind == other.kind && self.size.max(other.size) == other.size
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.size.to_array().into_iter().all(is_size)
+    }
+}

@@ -1,0 +1,75 @@
+//! Rays against convex solids.
+
+use super::cast::{Course, Touch, cast};
+use super::convex::{Convex, Core, Triangle};
+use super::separation::{GRAZE, Path};
+use crate::math::{Vec3, greater, lesser};
+
+/// One that starts inside hits at once, facing itself. One that starts on the surface must head in.
+#[inline]
+pub(crate) fn ray(origin: Vec3, direction: Vec3, length: f64, target: &Convex) -> Option<Touch> {
+    let (distance, normal) = match &target.0 {
+        Core::Triangle(triangle) => through_triangle(origin, direction, triangle)?,
+        Core::Cuboid(it) => {
+            let sides = (0..3)
+                .flat_map(|axis| [1.0, -1.0].map(|sign| (it.pose.rotation.axes[axis] * sign, it.half[axis])));
+            into_planes(origin - it.pose.position, direction, sides)?
+        }
+        Core::Hull { hull, pose, scale } => {
+            let planes = hull.planes.iter().map(|&(normal, distance)| (normal, distance * scale));
+            let (distance, normal) = into_planes(pose.undo(origin), pose.rotation.undo(direction), planes)?;
+            (distance, pose.rotation.apply(normal))
+        }
+        Core::Capsule(_) | Core::Cylinder(_) => {
+            let course = Course { direction, length, margin: 0.0, may_leave: false, path: Path::Fastest };
+            let touch = cast(&Convex::sphere(origin, 0.0), &course, target)?;
+            (touch.distance, if touch.depth > 0.0 { -direction } else { touch.normal })
+        }
+    };
+    (distance <= length).then(|| Touch { distance, normal, point: origin + direction * distance, depth: 0.0 })
+}
+
+#[inline]
+fn into_planes(
+    origin: Vec3,
+    direction: Vec3,
+    planes: impl Iterator<Item = (Vec3, f64)>,
+) -> Option<(f64, Vec3)> {
+    let (mut enter, mut leave) = ((f64::NEG_INFINITY, -direction), f64::INFINITY);
+    let mut is_skimming = false;
+    for (normal, distance) in planes {
+        let (height, closing) = (origin.dot(normal) - distance, -direction.dot(normal));
+        if closing > 0.0 {
+            if height / closing > enter.0 {
+                enter = (height / closing, normal);
+            }
+        } else if height > -GRAZE && (closing < 0.0 || height > GRAZE) {
+            return None;
+        } else if closing < 0.0 {
+            leave = lesser(leave, height / closing);
+        } else {
+            is_skimming |= height > -GRAZE;
+        }
+    }
+    if enter.0 < -GRAZE {
+        return (!is_skimming).then_some((0.0, -direction));
+    }
+    // The slack keeps a ray from slipping down the seam between two solids.
+    (enter.0 <= leave + GRAZE).then_some((greater(enter.0, 0.0), enter.1))
+}
+
+#[inline]
+fn through_triangle(origin: Vec3, direction: Vec3, triangle: &Triangle) -> Option<(f64, Vec3)> {
+    let closing = -direction.dot(triangle.normal);
+    let distance = (origin - triangle.corners[0]).dot(triangle.normal) / closing;
+    // From on the surface, only the front counts as the side that the ray came from.
+    if !(if closing > 0.0 { -GRAZE } else { GRAZE }..f64::INFINITY).contains(&distance) {
+        return None;
+    }
+    // Two triangles get opposite numbers for their shared edge, to the bit, so no ray passes between them.
+    let [a, b, c] = triangle.corners.map(|corner| corner - origin);
+    let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|edge| edge.dot(direction));
+    let is_inside = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+    is_inside
+        .then(|| (greater(distance, 0.0), if closing > 0.0 { triangle.normal } else { -triangle.normal }))
+}

@@ -1,0 +1,115 @@
+//! The signed gap between two convex solids.
+
+use serde::{Deserialize, Serialize};
+
+use super::closest;
+use super::convex::{Capsule, Convex, Core};
+use super::epa::way_out;
+use super::gjk::{Difference, TOUCHING};
+use crate::math::Vec3;
+
+/// Solids that overlap by less than this only touch.
+pub const GRAZE: f64 = 1e-9;
+
+/// Which code answers for a pair of shapes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Path {
+    /// A closed form, where the pair has one.
+    Fastest,
+    General,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separation {
+    /// Negative when they overlap.
+    pub gap: f64,
+    /// Out of the target, toward the query.
+    pub normal: Vec3,
+    /// On the target.
+    pub point: Vec3,
+}
+
+/// Between `query`, moved by `offset`, and `target`.
+#[inline]
+pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, path: Path) -> Separation {
+    let nearest = nearest_of_cores(query, offset, target, path);
+    measure(nearest, &Difference { query, offset, target })
+}
+
+/// The separation, if the gap is under `margin`. Solids farther apart are dropped before any contact work.
+#[inline]
+pub(crate) fn within(query: &Convex, target: &Convex, margin: f64, path: Path) -> Option<Separation> {
+    let reach = query.rounding() + target.rounding() + margin;
+    if let (Path::Fastest, Core::Triangle(triangle)) = (path, &target.0) {
+        let (lowest, normal) = query.facing_plane(triangle);
+        if (lowest - triangle.corners[0]).dot(normal) >= reach {
+            return None;
+        }
+    }
+    let nearest = nearest_of_cores(query, Vec3::ZERO, target, path);
+    if nearest.is_some_and(|(apart, _)| apart.square() >= reach * reach) {
+        return None;
+    }
+    Some(measure(nearest, &Difference { query, offset: Vec3::ZERO, target }))
+        .filter(|it| it.gap < margin - GRAZE)
+}
+
+/// The vector from the target's core to the query's, and where it starts, unless the cores meet.
+#[inline]
+fn nearest_of_cores(query: &Convex, offset: Vec3, target: &Convex, path: Path) -> Option<(Vec3, Vec3)> {
+    let moved = |capsule: &Capsule, offset: Vec3| capsule.ends.map(|end| end + offset);
+    let (apart, point) = match (path, &query.0, &target.0) {
+        (Path::Fastest, Core::Capsule(capsule), Core::Triangle(triangle)) => {
+            let (ours, theirs) = closest::segment_and_triangle(moved(capsule, offset), triangle);
+            (ours - theirs, theirs)
+        }
+        (Path::Fastest, Core::Capsule(capsule), Core::Cuboid(it)) => {
+            let (ours, theirs) =
+                closest::segment_and_box(moved(capsule, offset).map(|end| it.pose.undo(end)), it.half);
+            (it.pose.rotation.apply(ours - theirs), it.pose.apply(theirs))
+        }
+        (Path::Fastest, Core::Cuboid(it), Core::Capsule(capsule)) => {
+            let (theirs, ours) =
+                closest::segment_and_box(moved(capsule, -offset).map(|end| it.pose.undo(end)), it.half);
+            (it.pose.rotation.apply(ours - theirs), it.pose.apply(theirs) + offset)
+        }
+        (Path::Fastest, Core::Capsule(capsule), Core::Capsule(other)) => {
+            let (ours, theirs) = closest::segments(moved(capsule, offset), other.ends);
+            (ours - theirs, theirs)
+        }
+        _ => return Difference { query, offset, target }.nearest().map(|it| (it.point, it.on_target)),
+    };
+    (apart.square() >= TOUCHING * TOUCHING).then_some((apart, point))
+}
+
+#[inline]
+fn measure(nearest: Option<(Vec3, Vec3)>, pair: &Difference<'_>) -> Separation {
+    let (gap, normal, point) = match nearest {
+        Some((apart, point)) => {
+            let distance = apart.length();
+            (distance, apart / distance, point)
+        }
+        None => overlap_of_cores(pair),
+    };
+    let rounding = pair.target.rounding();
+    Separation { gap: gap - rounding - pair.query.rounding(), normal, point: point + normal * rounding }
+}
+
+#[cold]
+fn overlap_of_cores(pair: &Difference<'_>) -> (f64, Vec3, Vec3) {
+    let way = way_out(pair);
+    // Once they are just parted, their closest points are where they last touched.
+    let parted = Difference { offset: pair.offset + way.direction * (way.depth + 1e-4), ..*pair };
+    let point = parted.nearest().map_or_else(|| pair.target.support(way.direction), |it| it.on_target);
+    (-way.depth, way.direction, point)
+}
+
+impl Convex {
+    /// A triangle's normal on this solid's side, and the point of this core that is lowest along it.
+    #[inline]
+    pub(super) fn facing_plane(&self, triangle: &super::Triangle) -> (Vec3, Vec3) {
+        let is_behind = (self.middle() - triangle.corners[0]).dot(triangle.normal) < 0.0;
+        let normal = if is_behind { -triangle.normal } else { triangle.normal };
+        (self.support(-normal), normal)
+    }
+}

@@ -1,0 +1,298 @@
+//! Solids and props.
+
+use std::sync::Arc;
+
+use bodyc_runtime::{Id, Shape, Stops};
+use serde::{Deserialize, Serialize};
+
+use crate::check;
+use crate::content::{Edition, Material, Model};
+use crate::error::Error;
+use crate::geometry::{Mesh, Primitive, Triangles};
+use crate::math::{Bounds, Pose, Rotation, Vec3, between};
+use crate::slots::Slotted;
+use crate::stored::{digest, id};
+use crate::thing::{Kind, Thing};
+use crate::world::{Geometry, Piece};
+
+/// A solid that has no type, in its own space. It stops everything, unless its [`Placement`] says otherwise.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Solid {
+    pub(crate) source: Source,
+    pub(crate) triangles: Option<Arc<Triangles>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Source {
+    Model {
+        edition: Edition,
+        #[serde(with = "id")]
+        id: Id,
+    },
+    Primitive {
+        primitive: Primitive,
+        centre: Vec3,
+    },
+    /// By their hash, so that hashing the state does not read them all.
+    Triangles(u64),
+}
+
+impl Solid {
+    /// The box between two corners.
+    pub fn between(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Solid {
+        let bounds = Bounds::new(min, max);
+        let source = Source::Primitive {
+            primitive: Primitive::cuboid(bounds.max - bounds.min),
+            centre: bounds.centre(),
+        };
+        Solid { source, triangles: None }
+    }
+
+    /// A built-in solid that stands on the origin.
+    pub fn shape(shape: Shape) -> Solid {
+        let primitive = Primitive::of(shape);
+        Solid {
+            source: Source::Primitive { primitive, centre: Vec3::up(primitive.size.y / 2.0) },
+            triangles: None,
+        }
+    }
+
+    /// Triangles that block from both sides. Clones and placements share them and their index.
+    ///
+    /// # Errors
+    ///
+    /// When there are none, an index is out of range or a point is not finite.
+    pub fn triangles(points: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Result<Solid, Error> {
+        let rule = "a mesh needs a triangle, indices that are in range and points that are finite";
+        let triangles = Triangles::new(points, triangles).ok_or(Error::BadValue(rule))?;
+        Ok(Solid { source: Source::Triangles(digest(&triangles)), triangles: Some(Arc::new(triangles)) })
+    }
+
+    pub(crate) fn model(&self) -> Result<Arc<Model>, Error> {
+        let geometry = match (self.source, &self.triangles) {
+            (Source::Primitive { primitive, centre }, _) => {
+                Error::unless(primitive.is_sound(), "a solid's sizes must be above zero")?;
+                Geometry::Convex(primitive.at(centre, &Rotation::NONE))
+            }
+            (Source::Triangles(_), Some(triangles)) => {
+                Geometry::Mesh(Mesh::new(triangles.clone()), Pose::default())
+            }
+            _ => return Err(Error::Damaged),
+        };
+        Ok(Arc::new(Model::plain(geometry)))
+    }
+}
+
+impl std::fmt::Debug for Solid {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Solid").field(&self.source).finish()
+    }
+}
+
+/// Where a solid or a model goes. The default is the origin, at rest.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub(crate) pose: Pose,
+    pub(crate) scale: f64,
+    pub(crate) velocity: Vec3,
+    pub(crate) stops: Option<u8>,
+}
+
+impl Default for Placement {
+    fn default() -> Placement {
+        Placement::at(Vec3::ZERO)
+    }
+}
+
+impl Placement {
+    /// With its origin at `position`.
+    pub fn at(position: impl Into<Vec3>) -> Placement {
+        Placement { pose: Pose::at(position), scale: 1.0, velocity: Vec3::ZERO, stops: None }
+    }
+
+    /// Turned about its origin.
+    #[must_use]
+    pub fn turned(self, rotation: Rotation) -> Placement {
+        Placement { pose: Pose { rotation, ..self.pose }, ..self }
+    }
+
+    /// Turned about Y, in degrees.
+    #[must_use]
+    pub fn yaw(self, degrees: f64) -> Placement {
+        self.turned(Rotation::from_yaw(degrees))
+    }
+
+    /// Larger or smaller, about its origin.
+    #[must_use]
+    pub fn scale(self, scale: f64) -> Placement {
+        Placement { scale, ..self }
+    }
+
+    /// Moving. That makes a solid a lift, and is a prop's first velocity.
+    #[must_use]
+    pub fn velocity(self, velocity: impl Into<Vec3>) -> Placement {
+        Placement { velocity: velocity.into(), ..self }
+    }
+
+    /// Stopping just these, in all its solid parts.
+    #[must_use]
+    pub fn stops(self, stops: Stops) -> Placement {
+        Placement { stops: Some(stops.to_bits()), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check::pose(&self.pose)?;
+        check::scale(self.scale)?;
+        check::velocity(self.velocity)
+    }
+}
+
+/// How one solid's or prop's `physics` differs from its type's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// In kilograms. One that is not above zero, or not finite, becomes 1.
+    pub mass: Option<f64>,
+    /// It is clamped to between 0 and 1.
+    pub friction: Option<f64>,
+    /// It is clamped to between 0 and 1.
+    pub restitution: Option<f64>,
+    /// Whether it falls.
+    pub gravity: Option<bool>,
+}
+
+impl Tuning {
+    pub(crate) fn clamped(self) -> Tuning {
+        let share = |value: f64| between(value, 0.0, 1.0);
+        let mass = self.mass.map(|mass| if (1e-30..=1e30).contains(&mass) { mass } else { 1.0 });
+        Tuning { mass, friction: self.friction.map(share), restitution: self.restitution.map(share), ..self }
+    }
+}
+
+/// A solid, or what a prop has in common with one.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Fixture {
+    pub source: Source,
+    pub placement: Placement,
+    /// Its position before the last tick.
+    pub previous: Vec3,
+    pub tuning: Tuning,
+    pub layers: u32,
+    pub is_active: bool,
+    #[serde(skip)]
+    pub model: Arc<Model>,
+}
+
+impl Slotted for Fixture {
+    const KIND: Kind = Kind::Solid;
+}
+
+impl Fixture {
+    pub fn new(source: Source, model: Arc<Model>, placement: Placement) -> Fixture {
+        let previous = placement.pose.position;
+        Fixture { source, placement, previous, tuning: Tuning::default(), layers: 1, is_active: true, model }
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        self.placement.check()?;
+        let Bounds { min, max } = self.bounds();
+        Error::unless(
+            min.is_sound() && max.is_sound(),
+            "all of a solid must lie within 10,000 km of the origin",
+        )
+    }
+
+    pub fn material(&self) -> Material {
+        let (usual, tuning) = (self.model.material, &self.tuning);
+        Material {
+            mass: tuning.mass.unwrap_or(usual.mass),
+            friction: tuning.friction.unwrap_or(usual.friction),
+            restitution: tuning.restitution.unwrap_or(usual.restitution),
+            has_gravity: tuning.gravity.unwrap_or(usual.has_gravity),
+            ..usual
+        }
+    }
+
+    /// Its solid pieces or its triggers, in place.
+    pub fn pieces(&self, thing: Thing, velocity: Vec3, are_triggers: bool) -> impl Iterator<Item = Piece> {
+        let Placement { pose, scale, stops, .. } = &self.placement;
+        self.model.components.iter().filter(move |it| it.is_trigger == are_triggers).map(move |component| {
+            let mut piece = component.piece(thing, self.layers, velocity, *scale, pose);
+            piece.tag.stops = stops.filter(|_| !are_triggers).map_or(component.stops, Stops::from_bits);
+            piece
+        })
+    }
+
+    /// Whether any of its pieces stops these.
+    pub fn stops(&self, stops: Stops) -> bool {
+        let mut solid = self.model.components.iter().filter(|it| !it.is_trigger);
+        solid.any(|it| self.placement.stops.map_or(it.stops, Stops::from_bits).contains(stops))
+    }
+
+    /// The middle of its pieces, in its own space.
+    pub fn centre(&self) -> Vec3 {
+        self.model.bounds.centre() * self.placement.scale
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let Placement { pose, scale, .. } = &self.placement;
+        Bounds::new(self.model.bounds.min * *scale, self.model.bounds.max * *scale).posed(pose)
+    }
+
+    /// Whether a world that holds one holds the other.
+    pub fn is_staged_as(&self, other: &Fixture) -> bool {
+        let key = |it: &Fixture| (it.placement, it.layers, it.is_active, Arc::as_ptr(&it.model));
+        key(self) == key(other)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Prop {
+    /// Its velocity is in the world, and includes `carry`.
+    pub fixture: Fixture,
+    /// An axis times degrees a second.
+    pub spin: Vec3,
+    pub is_held: bool,
+    pub mask: u32,
+    /// The solid that it rests on, perhaps through other props.
+    pub base: Option<Thing>,
+    /// That solid's velocity.
+    pub carry: Vec3,
+    /// How far it moved by itself in the last tick.
+    pub slid: Vec3,
+    /// It may overlap something.
+    pub is_disturbed: bool,
+    pub shuns_portals: bool,
+    pub trips: u32,
+}
+
+impl Slotted for Prop {
+    const KIND: Kind = Kind::Prop;
+}
+
+impl Prop {
+    pub fn new(fixture: Fixture) -> Prop {
+        let (spin, carry, slid) = Default::default();
+        Prop {
+            fixture,
+            spin,
+            is_held: false,
+            mask: u32::MAX,
+            base: None,
+            carry,
+            slid,
+            is_disturbed: true,
+            shuns_portals: false,
+            trips: 0,
+        }
+    }
+
+    /// The velocity at which it carries what stands on it.
+    pub fn pace(&self) -> Vec3 {
+        self.slid / crate::TICK + self.carry
+    }
+
+    pub fn inverse_mass(&self) -> f64 {
+        if self.is_held { 0.0 } else { 1.0 / self.fixture.material().mass }
+    }
+}

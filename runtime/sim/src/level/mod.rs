@@ -1,0 +1,11 @@
+//! What a simulation holds besides bodies, and how a game describes it.
+
+mod fixture;
+mod projectile;
+mod volume;
+
+pub(crate) use fixture::{Fixture, Prop, Source};
+pub use fixture::{Placement, Solid, Tuning};
+pub use projectile::{Blast, Projectile};
+pub use volume::Volume;
+pub(crate) use volume::Zone;

@@ -1,0 +1,96 @@
+use bodyc_runtime::Type;
+use serde::{Deserialize, Serialize};
+
+use crate::check;
+use crate::content::Model;
+use crate::error::Error;
+use crate::math::{Vec3, is_size, lesser};
+use crate::slots::Slotted;
+use crate::thing::{Kind, Thing};
+
+/// An explosion. What it does falls evenly from its full strength at the centre to nothing at its radius.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Blast {
+    pub(crate) radius: f64,
+    pub(crate) damage: f64,
+    pub(crate) push: f64,
+}
+
+impl Blast {
+    /// `push` is the speed, in m/s, that it gives to bodies, corpses and props.
+    pub fn new(radius: f64, damage: f64, push: f64) -> Blast {
+        Blast { radius, damage, push }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::unless(is_size(self.radius), "a blast's radius must be finite and above zero")?;
+        check::damage(self.damage)?;
+        check::velocity(Vec3::up(self.push))
+    }
+}
+
+/// A ball or a point that is swept tick by tick, and ends at the first thing that stops shots.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// Of its centre.
+    pub position: Vec3,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// In metres. The default, 0, is a point.
+    pub radius: f64,
+    /// Whether it falls. By default it does not.
+    pub gravity: bool,
+    /// What a direct hit does, before the part's multiplier.
+    pub damage: f64,
+    /// The seconds that it has left. The default is 10.
+    pub lifetime: f64,
+    /// Who fired it. It passes through them.
+    pub owner: Option<Thing>,
+    /// What goes off where it hits.
+    pub blast: Option<Blast>,
+}
+
+impl Slotted for Projectile {
+    const KIND: Kind = Kind::Projectile;
+}
+
+impl Projectile {
+    /// A harmless point.
+    pub fn new(position: impl Into<Vec3>, velocity: impl Into<Vec3>) -> Projectile {
+        let (position, velocity) = (position.into(), velocity.into());
+        Projectile {
+            position,
+            velocity,
+            radius: 0.0,
+            gravity: false,
+            damage: 0.0,
+            lifetime: 10.0,
+            owner: None,
+            blast: None,
+        }
+    }
+
+    /// With a type's `physics.gravity`, and the radius of the largest ball that fits in its bounds.
+    #[must_use]
+    pub fn like(self, model: &Type<'_>) -> Projectile {
+        let half = Model::of(model).bounds.half();
+        Projectile {
+            radius: lesser(lesser(half.x, half.y), half.z),
+            gravity: model.physics().gravity,
+            ..self
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check::position(self.position)?;
+        check::velocity(self.velocity)?;
+        check::damage(self.damage)?;
+        Error::unless(
+            self.radius == 0.0 || is_size(self.radius),
+            "a radius must be finite, and not negative",
+        )?;
+        Error::unless(is_size(self.lifetime), "a lifetime must be finite and above zero")?;
+        self.blast.as_ref().map_or(Ok(()), Blast::check)
+    }
+}

@@ -1,0 +1,101 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Pose, Rotation, Vec3};
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bounds {
+    /// The least corner.
+    pub min: Vec3,
+    /// The greatest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// Holds nothing, and changes nothing that it is joined to.
+    pub(crate) const EMPTY: Bounds =
+        Bounds { min: Vec3::splat(f64::INFINITY), max: Vec3::splat(f64::NEG_INFINITY) };
+
+    /// From its two corners.
+    pub fn new(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Bounds {
+        Bounds { min: min.into(), max: max.into() }
+    }
+
+    #[inline]
+    pub(crate) fn around(centre: Vec3, half: Vec3) -> Bounds {
+        Bounds { min: centre - half, max: centre + half }
+    }
+
+    #[inline]
+    pub(crate) fn of(points: impl IntoIterator<Item = Vec3>) -> Bounds {
+        points.into_iter().fold(Bounds::EMPTY, |bounds, point| bounds.join(&Bounds::new(point, point)))
+    }
+
+    #[inline]
+    pub(crate) fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    #[inline]
+    pub(crate) fn half(&self) -> Vec3 {
+        (self.max - self.min) * 0.5
+    }
+
+    #[inline]
+    pub(crate) fn join(&self, other: &Bounds) -> Bounds {
+        Bounds { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub(crate) fn grown(&self, margin: f64) -> Bounds {
+        Bounds { min: self.min - Vec3::splat(margin), max: self.max + Vec3::splat(margin) }
+    }
+
+    #[inline]
+    pub(crate) fn moved(&self, offset: Vec3) -> Bounds {
+        Bounds { min: self.min + offset, max: self.max + offset }
+    }
+
+    /// Everything that it passes through during `motion`.
+    #[inline]
+    pub(crate) fn swept(&self, motion: Vec3) -> Bounds {
+        Bounds { min: self.min + motion.min(Vec3::ZERO), max: self.max + motion.max(Vec3::ZERO) }
+    }
+
+    /// Around this box once it is taken from `pose`'s space to the world.
+    pub(crate) fn posed(&self, pose: &Pose) -> Bounds {
+        Bounds::around(pose.apply(self.centre()), pose.rotation.reach(self.half()))
+    }
+
+    /// Around this box once it is taken from the world to `pose`'s space.
+    #[inline]
+    pub(crate) fn unposed(&self, pose: &Pose) -> Bounds {
+        let spread = Rotation { axes: pose.rotation.axes.map(Vec3::abs) };
+        Bounds::around(pose.undo(self.centre()), spread.undo(self.half()))
+    }
+
+    #[inline]
+    pub(crate) fn meets(&self, other: &Bounds) -> bool {
+        all_at_most(self.min, other.max) && all_at_most(other.min, self.max)
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, other: &Bounds) -> bool {
+        all_at_most(self.min, other.min) && all_at_most(other.max, self.max)
+    }
+
+    pub(crate) fn contains(&self, point: Vec3) -> bool {
+        self.holds(&Bounds::new(point, point))
+    }
+
+    /// Whether it has volume, and corners that a simulation can work with.
+    pub(crate) fn is_sound(&self) -> bool {
+        let Bounds { min, max } = self;
+        min.is_sound() && max.is_sound() && min.x < max.x && min.y < max.y && min.z < max.z
+    }
+}
+
+#[inline]
+fn all_at_most(a: Vec3, b: Vec3) -> bool {
+    (a.x <= b.x) & (a.y <= b.y) & (a.z <= b.z)
+}

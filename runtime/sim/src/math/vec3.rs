@@ -1,0 +1,247 @@
+use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub, SubAssign};
+
+use serde::{Deserialize, Serialize};
+
+use super::{FARTHEST, greater, lesser};
+
+/// A point or a direction, in metres. Y is up.
+///
+/// Methods take `impl Into<Vec3>`, so `[0.0, 1.0, 0.0]` will do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Vec3 {
+    /// To the left of a body at yaw 0.
+    pub x: f64,
+    /// Up.
+    pub y: f64,
+    /// Ahead of a body at yaw 0.
+    pub z: f64,
+}
+
+impl Vec3 {
+    /// The origin.
+    pub const ZERO: Vec3 = Vec3::new(0.0, 0.0, 0.0);
+    /// One metre along X.
+    pub const X: Vec3 = Vec3::new(1.0, 0.0, 0.0);
+    /// One metre up.
+    pub const Y: Vec3 = Vec3::new(0.0, 1.0, 0.0);
+    /// One metre along Z.
+    pub const Z: Vec3 = Vec3::new(0.0, 0.0, 1.0);
+
+    /// From its three terms.
+    #[inline]
+    pub const fn new(x: f64, y: f64, z: f64) -> Vec3 {
+        Vec3 { x, y, z }
+    }
+
+    /// As `[x, y, z]`.
+    #[inline]
+    pub const fn to_array(self) -> [f64; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    /// The dot product.
+    #[inline]
+    pub fn dot(self, other: Vec3) -> f64 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    /// The cross product.
+    #[inline]
+    pub fn cross(self, other: Vec3) -> Vec3 {
+        Vec3::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    /// Its length.
+    #[inline]
+    pub fn length(self) -> f64 {
+        self.square().sqrt()
+    }
+
+    /// The same direction at length 1, unless it is too short to have one or is not finite.
+    #[inline]
+    pub fn unit(self) -> Option<Vec3> {
+        self.split().map(|(direction, _)| direction)
+    }
+
+    /// Its direction and its length.
+    #[inline]
+    pub(crate) fn split(self) -> Option<(Vec3, f64)> {
+        let length = self.length();
+        (length > 1e-150 && length < f64::INFINITY).then(|| (self / length, length))
+    }
+
+    #[inline]
+    pub(crate) const fn splat(term: f64) -> Vec3 {
+        Vec3::new(term, term, term)
+    }
+
+    #[inline]
+    pub(crate) const fn up(height: f64) -> Vec3 {
+        Vec3::new(0.0, height, 0.0)
+    }
+
+    #[inline]
+    pub(crate) fn square(self) -> f64 {
+        self.dot(self)
+    }
+
+    /// Without its vertical part.
+    #[inline]
+    pub(crate) fn flat(self) -> Vec3 {
+        self.with_y(0.0)
+    }
+
+    #[inline]
+    pub(crate) fn with_y(self, y: f64) -> Vec3 {
+        Vec3 { y, ..self }
+    }
+
+    /// Without its part along a unit `normal`.
+    #[inline]
+    pub(crate) fn across(self, normal: Vec3) -> Vec3 {
+        self - normal * self.dot(normal)
+    }
+
+    /// Cut down to `limit`, if it is longer.
+    #[inline]
+    pub(crate) fn at_most(self, limit: f64) -> Vec3 {
+        if self.square() > limit * limit { self * (limit / self.length()) } else { self }
+    }
+
+    #[inline]
+    pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Vec3 {
+        Vec3::new(change(self.x), change(self.y), change(self.z))
+    }
+
+    #[inline]
+    pub(crate) fn zip(self, other: Vec3, join: impl Fn(f64, f64) -> f64) -> Vec3 {
+        Vec3::new(join(self.x, other.x), join(self.y, other.y), join(self.z, other.z))
+    }
+
+    #[inline]
+    pub(crate) fn abs(self) -> Vec3 {
+        self.map(f64::abs)
+    }
+
+    #[inline]
+    pub(crate) fn min(self, other: Vec3) -> Vec3 {
+        self.zip(other, lesser)
+    }
+
+    #[inline]
+    pub(crate) fn max(self, other: Vec3) -> Vec3 {
+        self.zip(other, greater)
+    }
+
+    #[inline]
+    pub(crate) fn largest(self) -> f64 {
+        greater(greater(self.x, self.y), self.z)
+    }
+
+    /// Some unit vector at right angles to this one: as nearly up as can be.
+    pub(crate) fn perpendicular(self) -> Vec3 {
+        let axis = self.unit().unwrap_or(Vec3::X);
+        let seed = if axis.y.abs() < 0.9 { Vec3::Y } else { Vec3::X };
+        seed.across(axis).unit().unwrap_or(seed)
+    }
+
+    /// Whether every term is a number that a simulation can work with.
+    #[inline]
+    pub(crate) fn is_sound(self) -> bool {
+        (self.x.abs() <= FARTHEST) & (self.y.abs() <= FARTHEST) & (self.z.abs() <= FARTHEST)
+    }
+}
+
+impl From<[f64; 3]> for Vec3 {
+    #[inline]
+    fn from([x, y, z]: [f64; 3]) -> Vec3 {
+        Vec3::new(x, y, z)
+    }
+}
+
+impl From<Vec3> for [f64; 3] {
+    #[inline]
+    fn from(vector: Vec3) -> [f64; 3] {
+        vector.to_array()
+    }
+}
+
+impl Vec3 {
+    /// From the pack's numbers. A `From` would leave `[0.0, 1.0, 0.0]` with two meanings.
+    #[inline]
+    pub(crate) fn widen(terms: [f32; 3]) -> Vec3 {
+        terms.map(f64::from).into()
+    }
+}
+
+impl Index<usize> for Vec3 {
+    type Output = f64;
+
+    #[inline]
+    fn index(&self, axis: usize) -> &f64 {
+        [&self.x, &self.y, &self.z][axis]
+    }
+}
+
+impl Add for Vec3 {
+    type Output = Vec3;
+
+    #[inline]
+    fn add(self, other: Vec3) -> Vec3 {
+        self.zip(other, f64::add)
+    }
+}
+
+impl Sub for Vec3 {
+    type Output = Vec3;
+
+    #[inline]
+    fn sub(self, other: Vec3) -> Vec3 {
+        self.zip(other, f64::sub)
+    }
+}
+
+impl Neg for Vec3 {
+    type Output = Vec3;
+
+    #[inline]
+    fn neg(self) -> Vec3 {
+        self.map(f64::neg)
+    }
+}
+
+impl Mul<f64> for Vec3 {
+    type Output = Vec3;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Vec3 {
+        self.map(|term| term * factor)
+    }
+}
+
+impl Div<f64> for Vec3 {
+    type Output = Vec3;
+
+    #[inline]
+    fn div(self, divisor: f64) -> Vec3 {
+        self.map(|term| term / divisor)
+    }
+}
+
+impl AddAssign for Vec3 {
+    #[inline]
+    fn add_assign(&mut self, other: Vec3) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Vec3 {
+    #[inline]
+    fn sub_assign(&mut self, other: Vec3) {
+        *self = *self - other;
+    }
+}

@@ -1,0 +1,144 @@
+//! Finding what a body stands on. Only a downward probe decides that, and never its velocity.
+
+use super::planes::Planes;
+use super::{GRACE, MARGIN, Mover, SKIN, TOUCH};
+use crate::body::Surface;
+use crate::math::{Vec3, greater, lesser};
+use crate::world::Hit;
+
+/// How far a body that was in the air looks for ground.
+pub(super) const SHORT_PROBE: f64 = 2.0 * SKIN;
+/// How far past an edge its tread is looked for. The second gets past a rounded nosing.
+const INSETS: [f64; 2] = [0.005, 0.05];
+
+#[derive(Clone, Copy)]
+pub(super) struct Support {
+    /// Where the body rests on it.
+    pub position: Vec3,
+    pub ground: Surface,
+    pub footing: Footing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Footing {
+    Face,
+    Edge,
+    /// An edge that a round foot would slip from, if it were not for the tread. It has this level normal.
+    Brink(Vec3),
+}
+
+/// Why there is no support.
+pub(super) enum Lack {
+    Nothing,
+    Steep,
+}
+
+fn gradient(normal: Vec3) -> f64 {
+    normal.flat().length() / normal.y
+}
+
+impl Mover<'_> {
+    /// Looks just under a body that is not walking. Returns the ground, and where it would rest on it.
+    pub fn probe_ground(&mut self, further: f64) -> Option<(Vec3, Surface)> {
+        self.support(self.body.position, SHORT_PROBE + further, None).ok().map(|it| (it.position, it.ground))
+    }
+
+    /// Follows the ground from `old` down slopes, and down drops of no more than a step.
+    pub(super) fn follow_ground(&mut self, old: &Surface, from: Vec3) -> Option<Support> {
+        let (outfit, start) = (self.body.outfit, self.body.position);
+        let stride = (from - start).flat().length() * lesser(outfit.steepest, 2.0);
+        let reach = outfit.step_height + stride + greater(from.y - start.y, 0.0) + 2.0 * SHORT_PROBE;
+        let found = self.support(from, reach, Some(old.point.y)).ok()?;
+        let (new, limit) = (&found.ground, outfit.step_height + GRACE);
+
+        let drop = old.point.y - new.point.y;
+        if drop > limit {
+            let slope =
+                (new.point - old.point).flat().length() * greater(gradient(old.normal), gradient(new.normal));
+            // A round foot that hurries down stairs skips edges.
+            let is_skipping = found.footing != Footing::Face && start.y - found.position.y <= limit;
+            if drop > limit + slope && !is_skipping {
+                return None;
+            }
+        }
+        // It rolls off a stair, and falls off a cliff.
+        if let Footing::Brink(outward) = found.footing
+            && found.position.y < start.y - 1e-6
+        {
+            self.around.ray(new.point + outward * INSETS[1], -Vec3::Y, limit)?;
+        }
+        Some(found)
+    }
+
+    /// Sweeps down from `from`. A body that stood at the height `base` may also stand on a step's edge.
+    pub(super) fn support(&mut self, from: Vec3, reach: f64, base: Option<f64>) -> Result<Support, Lack> {
+        let shape = self.shape.moved(from);
+        let hit = self.around.sweep(&self.around.feeler(&shape, -Vec3::Y, reach)).ok_or(Lack::Nothing)?;
+        let rise = if hit.depth > MARGIN + TOUCH {
+            self.body.suspect();
+            0.0
+        } else {
+            lesser((MARGIN + hit.depth) / greater(hit.normal.y, 1e-9), 2.0 * SKIN) - hit.distance
+        };
+
+        let (ground, footing) = if self.is_walkable(hit.normal) {
+            self.footing(&hit)
+        } else {
+            // A bank or an edge beside the body can be met a hair before the floor under it.
+            let lowered = from + Vec3::up(lesser(rise, 0.0));
+            if let Some((ground, footing)) = self.nearby_footing(lowered) {
+                return Ok(Support { position: lowered, ground, footing });
+            }
+            let outward = hit.normal.flat().unit().ok_or(Lack::Steep)?;
+            let top = base.ok_or(Lack::Steep)? + self.body.outfit.step_height;
+            (self.tread(&hit, top).ok_or(Lack::Steep)?, Footing::Brink(outward))
+        };
+        let rise = if rise > 1e-6 {
+            rise * self.advance(from, Vec3::up(rise)).0
+        } else if rise > -1e-9 {
+            0.0
+        } else {
+            rise
+        };
+        Ok(Support { position: from + Vec3::up(rise), ground, footing })
+    }
+
+    #[inline]
+    fn footing(&self, hit: &Hit) -> (Surface, Footing) {
+        if !hit.is_on_edge() {
+            return (Surface::of(hit), Footing::Face);
+        }
+        let normal = if self.is_walkable(hit.face_normal) { hit.face_normal } else { hit.normal };
+        (Surface { normal, ..Surface::of(hit) }, Footing::Edge)
+    }
+
+    /// Walkable ground within the skin, or else steep faces that hold the body up between them.
+    fn nearby_footing(&mut self, position: Vec3) -> Option<(Surface, Footing)> {
+        self.around.contacts(&self.shape.moved(position), SHORT_PROBE + GRACE, self.contacts);
+        if let Some(floor) =
+            self.contacts.iter().filter(|hit| self.is_walkable(hit.normal)).min_by(Hit::by_depth)
+        {
+            return Some(self.footing(floor));
+        }
+        self.contacts.sort_unstable_by(|a, b| Hit::by_depth(&a, &b));
+        let mut planes = Planes::default();
+        self.contacts.iter().take(6).for_each(|hit| _ = planes.add(hit.normal));
+        let normal = (planes.clip(-Vec3::Y) + Vec3::Y).unit().filter(|&normal| self.is_walkable(normal))?;
+        let bank = self.contacts.iter().find(|hit| hit.normal.y > 0.0)?;
+        // The banks are met high up the foot, and must add nothing to the height of a step.
+        Some((Surface { normal, point: position, ..Surface::of(bank) }, Footing::Edge))
+    }
+
+    /// The walkable surface just behind a contact, if it is no higher than `top`.
+    pub(super) fn tread(&self, hit: &Hit, top: f64) -> Option<Surface> {
+        let inward = -hit.normal.flat().unit()?;
+        INSETS.into_iter().find_map(|inset| {
+            let (place, slope) = (hit.point + inward * inset, inset * lesser(self.body.outfit.steepest, 2.0));
+            let bottom = lesser(hit.point.y, top) - slope - GRACE;
+            let found = self.around.surface_below(place.with_y(top + slope + 2.0 * GRACE), bottom)?;
+            let tread = Some(Surface::of(&found)).filter(|it| self.is_walkable(it.normal))?;
+            let point = hit.point.with_y(tread.height_at(hit.point));
+            (point.y <= top + GRACE).then_some(Surface { point, ..tread })
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! Changing shape. Stances, statuses, swaps, reloads and turning all come through [`Mover::resize`].
+
+use bodyc_runtime::{Id, Turn};
+
+use super::{MARGIN, Mover, SKIN};
+use crate::body::{Figure, Mode, Outfit};
+use crate::content::Look;
+use crate::geometry::Convex;
+use crate::math::{Vec3, between, greater, lesser};
+
+const SWIM: Id = Id::of("swim");
+const CROUCH: Id = Id::of("crouch");
+const CORPSE: Id = Id::of("corpse");
+
+/// A shape that overlaps by less than this fits.
+const FITS: f64 = -1e-6;
+
+impl Mover<'_> {
+    /// Takes the shape that the body should have, if there is room, and else goes on waiting.
+    #[inline]
+    pub fn refit(&mut self, is_forced: bool) {
+        let wanted = self.wanted_figure(self.look, &self.body.outfit);
+        self.body.is_waiting = wanted != self.body.figure && !self.resize(&wanted, is_forced);
+        if self.body.is_waiting && wanted.heading != self.body.figure.heading {
+            // A turn that is blocked must not also hold up a crouch.
+            let unturned = Figure { heading: self.body.figure.heading, ..wanted };
+            if unturned != self.body.figure {
+                self.resize(&unturned, false);
+            }
+        }
+    }
+
+    /// The stance that it takes when it is not swimming.
+    pub fn land_stance(&self) -> Id {
+        self.body.asked_stance.unwrap_or(if self.body.steering.crouch { CROUCH } else { Id::STAND })
+    }
+
+    #[inline]
+    pub fn wanted_figure(&self, look: &Look, outfit: &Outfit) -> Figure {
+        let body = &*self.body;
+        let stance = match body.memory.mode {
+            _ if !body.is_alive() => look.find(CORPSE).unwrap_or_else(|| look.stance(body.figure.stance)),
+            Mode::Swim => look.stance(SWIM),
+            _ => look.stance(self.land_stance()),
+        };
+        let level = Figure::of(stance, outfit.scale, body.gaze.ahead);
+        if stance.turn == Turn::Slope { self.pitched(level) } else { level }
+    }
+
+    /// Pitched to the ground under its two ends. That depends on its place alone, so it cannot flicker.
+    fn pitched(&self, level: Figure) -> Figure {
+        let Some(ground) = &self.body.memory.ground else { return level };
+        let (feet, outfit) = (self.body.position, &self.body.outfit);
+        let (half, steepest) = (level.primitive.size.z * 0.35, lesser(outfit.steepest, 2.0));
+        let reach = half * steepest + outfit.step_height + SKIN;
+        let height = |place: Vec3| {
+            let found = self.around.surface_below(place + Vec3::up(reach), place.y - 2.0 * reach);
+            found
+                .filter(|hit| self.is_walkable(hit.normal))
+                .map_or_else(|| ground.height_at(place), |hit| hit.point.y)
+        };
+        let rise = height(feet + level.heading * half) - height(feet - level.heading * half);
+        // In steps of a thousandth, so that rounding does not count as a turn.
+        let gradient = libm::round(between(rise / (2.0 * half), -steepest, steepest) * 1024.0) / 1024.0;
+        match level.heading.with_y(gradient).unit() {
+            Some(heading) if gradient != 0.0 => Figure { heading, ..level },
+            _ => level,
+        }
+    }
+
+    /// Keeps the feet where they are, or the surface that it grips. Returns whether it took the shape.
+    pub fn resize(&mut self, wanted: &Figure, is_forced: bool) -> bool {
+        if !wanted.primitive.is_sound() {
+            return false;
+        }
+        let (old, shape) = (self.body.figure, wanted.convex());
+        let mut position = self.body.position;
+        if let Some(grip) = &self.body.memory.grip {
+            let reach = |shape: &Convex| shape.rounding() - shape.support(-grip.normal).dot(grip.normal);
+            position += grip.normal * (reach(&shape) - reach(&self.shape));
+        }
+        let is_within = position == self.body.position
+            && wanted.heading == old.heading
+            && wanted.primitive.fits_within(&old.primitive);
+        if !is_within {
+            match self.seat(&shape, position, wanted.radius()) {
+                Some(seated) => position = seated,
+                None if is_forced => self.body.suspect(),
+                None => return false,
+            }
+        }
+        self.body.memory.eye_lag += (position.y + wanted.eye_height) - self.body.eye().y;
+        (self.body.position, self.body.figure, self.shape) = (position, *wanted, shape);
+        true
+    }
+
+    /// Where `shape` fits. A wider foot rests higher on a slope, so it may be raised by what that takes.
+    fn seat(&mut self, shape: &Convex, position: Vec3, radius: f64) -> Option<Vec3> {
+        self.around.contacts(&shape.moved(position), MARGIN, self.contacts);
+        let is_cramped = !self.contacts.is_empty();
+        let mut rise = 0.0;
+        for hit in self.contacts.iter().filter(|hit| MARGIN - hit.depth < FITS) {
+            // The seams of a floor push sideways too. If it is a wall, the test below will say so.
+            let floor = [hit.normal, hit.face_normal].into_iter().find(|&normal| self.is_walkable(normal));
+            rise = greater(rise, floor.map_or(SKIN, |floor| (hit.depth + MARGIN) / floor.y));
+        }
+        let seated = position + Vec3::up(rise);
+        if rise > 0.0 {
+            let limit = lesser(radius * self.body.outfit.steepest + SKIN, self.body.figure.height());
+            if rise > limit || self.around.overlaps(&shape.moved(seated), FITS) {
+                return None;
+            }
+        }
+        if is_cramped {
+            self.body.suspect();
+        }
+        Some(seated)
+    }
+}

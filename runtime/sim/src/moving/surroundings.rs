@@ -1,0 +1,80 @@
+use super::MARGIN;
+use crate::geometry::Convex;
+use crate::math::{Vec3, greater};
+use crate::world::{Filter, Hit, Overlap, Ray, Solids, Sweep, World};
+
+/// The level and the props in it, as one thing sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub level: &'a dyn World,
+    pub props: &'a Solids,
+    pub filter: Filter<'a>,
+}
+
+/// A motion shorter than this is none.
+const STILL: f64 = 1e-9;
+
+impl Surroundings<'_> {
+    #[inline]
+    pub fn ray(&self, origin: Vec3, direction: Vec3, length: f64) -> Option<Hit> {
+        let ray = (length > 0.0).then_some(Ray { origin, direction, length, filter: self.filter })?;
+        let hit = self.level.ray(&ray);
+        if self.props.is_empty() { hit } else { Hit::first(hit, self.props.ray(&ray), direction) }
+    }
+
+    /// The first surface straight down from `top`, as far as the height `bottom`, unless `top` is in a solid.
+    pub fn surface_below(&self, top: Vec3, bottom: f64) -> Option<Hit> {
+        self.ray(top, -Vec3::Y, top.y - bottom).filter(|hit| hit.distance > 0.0)
+    }
+
+    #[inline]
+    pub fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit> {
+        let hit = self.level.sweep(sweep);
+        if self.props.is_empty() { hit } else { Hit::first(hit, self.props.sweep(sweep), sweep.direction) }
+    }
+
+    /// The sweep that every move is made of.
+    #[inline]
+    pub fn feeler<'s>(&'s self, shape: &'s Convex, direction: Vec3, length: f64) -> Sweep<'s> {
+        Sweep { shape, direction, length, margin: MARGIN, may_leave: true, filter: self.filter }
+    }
+
+    /// The share of `motion` that `shape` can make and keep its skin, and what stops the rest.
+    #[inline]
+    pub fn advance(&self, shape: &Convex, motion: Vec3) -> (f64, Option<Hit>) {
+        self.advance_by(motion, |direction, length| self.sweep(&self.feeler(shape, direction, length)))
+    }
+
+    #[inline]
+    pub fn advance_by(
+        &self,
+        motion: Vec3,
+        sweep: impl FnOnce(Vec3, f64) -> Option<Hit>,
+    ) -> (f64, Option<Hit>) {
+        let Some((direction, length)) = motion.split().filter(|split| split.1 > STILL) else {
+            return (1.0, None);
+        };
+        let hit = sweep(direction, length);
+        let share = hit.as_ref().map_or(1.0, |hit| {
+            let closing = greater(-hit.normal.dot(direction), 1e-9);
+            greater(hit.distance - MARGIN / closing, 0.0) / length
+        });
+        // Standing still must not creep by rounding.
+        (if share * length > STILL { share } else { 0.0 }, hit)
+    }
+
+    pub fn overlaps(&self, shape: &Convex, margin: f64) -> bool {
+        let overlap = Overlap { shape, margin, filter: self.filter };
+        self.level.overlaps(&overlap) || (!self.props.is_empty() && self.props.overlaps(&overlap))
+    }
+
+    /// Replaces what is in `contacts`. Their order means nothing.
+    pub fn contacts(&self, shape: &Convex, margin: f64, contacts: &mut Vec<Hit>) {
+        let overlap = Overlap { shape, margin, filter: self.filter };
+        contacts.clear();
+        self.level.penetrations(&overlap, contacts);
+        if !self.props.is_empty() {
+            self.props.penetrations(&overlap, contacts);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Moving over the ground.
+
+use super::ground::Support;
+use super::planes::{Planes, along_slope, lay};
+use super::slide::{NUDGE, SWEEPS};
+use super::{GRACE, Mover};
+use crate::body::Surface;
+use crate::math::{Vec3, lesser};
+use crate::world::Hit;
+
+/// Where a slide over the ground would end. The body has not moved.
+pub(super) struct Trek {
+    pub position: Vec3,
+    /// Level normals.
+    pub walls: Planes,
+    pub blocker: Option<Hit>,
+}
+
+/// What stopped a walk.
+#[derive(Default)]
+pub(crate) struct Walked {
+    walls: Planes,
+    pub blocker: Option<Hit>,
+    pub is_at_ledge: bool,
+}
+
+impl Walked {
+    /// What is left of a velocity along the floor `from`, turned to lie along the floor `to`.
+    #[inline]
+    pub fn clip(&self, velocity: Vec3, from: Vec3, to: Vec3) -> Vec3 {
+        let left = if self.walls.normals().is_empty() {
+            velocity
+        } else {
+            lay(self.walls.clip(velocity.flat()), from)
+        };
+        along_slope(left, to)
+    }
+}
+
+impl Mover<'_> {
+    /// Moves a grounded body by the level `motion`, and finds what it then stands on.
+    pub fn walk(&mut self, ground: &Surface, motion: Vec3) -> Walked {
+        let (mut trek, mut support) = self.try_walk(ground, motion);
+        let is_at_ledge =
+            self.look.movement.ledge_guard && self.body.is_alive() && !self.is_safe(ground, &trek, &support);
+        if is_at_ledge {
+            (trek, support) = self.skirt_ledge(ground, motion, trek);
+        }
+        let position = support.as_ref().map_or(trek.position, |it| it.position);
+        // The eyes follow a slope at once, and a step in their own time.
+        let slope = lay(position - self.body.position, ground.normal).y;
+        self.body.memory.eye_lag += position.y - self.body.position.y - slope;
+        self.body.position = position;
+        self.body.memory.ground = support.map(|it| it.ground);
+        Walked { walls: trek.walls, blocker: trek.blocker, is_at_ledge }
+    }
+
+    pub(super) fn try_walk(&mut self, ground: &Surface, motion: Vec3) -> (Trek, Option<Support>) {
+        let slid = self.trek(self.body.position, ground, motion);
+        if slid.blocker.is_some()
+            && let Ok((trek, support)) = self.step(ground, motion, &slid)
+        {
+            return (trek, Some(support));
+        }
+        let support = self.follow_ground(ground, slid.position);
+        (slid, support)
+    }
+
+    /// Slides in the ground's plane. Floors change how much it rises, and only walls change its heading.
+    pub(super) fn trek(&mut self, from: Vec3, ground: &Surface, motion: Vec3) -> Trek {
+        let mut trek = Trek { position: from, walls: Planes::default(), blocker: None };
+        let (mut left, mut floor, mut nudge) = (1.0, ground.normal, Vec3::ZERO);
+        // Meeting a steep floor must not turn a stride into a leap.
+        let longest = 1.5 * lay(motion, floor).length();
+        for _ in 0..SWEEPS {
+            let wanted = lay(trek.walls.clip(motion * left), floor).at_most(longest);
+            let wanted = wanted + nudge * wanted.abs().largest();
+            let (share, hit) = self.advance(trek.position, wanted);
+            trek.position += wanted * share;
+            left *= 1.0 - share;
+            let Some(hit) = hit else { break };
+            let is_new = if self.is_floor(&hit, ground) {
+                std::mem::replace(&mut floor, hit.normal).dot(hit.normal) < 1.0 - 1e-6
+            } else {
+                // The level direction in which a motion along the floor enters it fastest.
+                let wall = (hit.normal - floor * (hit.normal.y / floor.y)).flat().unit();
+                trek.blocker.get_or_insert(hit);
+                wall.is_some_and(|wall| trek.walls.add(wall))
+            };
+            if !is_new {
+                nudge += hit.normal * NUDGE;
+            }
+        }
+        trek
+    }
+
+    /// A wide round foot meets a tall edge at a gentle angle, which must not make a ramp of it.
+    #[inline]
+    fn is_floor(&self, hit: &Hit, ground: &Surface) -> bool {
+        let rise = || lesser(hit.point.y - ground.point.y, hit.point.y - ground.height_at(hit.point));
+        self.is_walkable(hit.normal) && !(hit.is_on_edge() && rise() > self.body.outfit.step_height + GRACE)
+    }
+}

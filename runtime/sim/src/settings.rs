@@ -1,0 +1,53 @@
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::geometry::Path;
+use crate::math::Vec3;
+use crate::thing::Thing;
+
+/// What is fixed when a simulation is made.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// In m/s². The default, 22.6 downward, is 2.3 g. A body's up is +Y whatever this is.
+    pub gravity: Vec3,
+    /// The most bodies, corpses and props at once, and separately the most projectiles. 16,384 by default.
+    pub max_bodies: usize,
+    /// The most pairs of bodies and props that one tick looks at. 65,536 by default.
+    pub max_pairs: usize,
+    /// The most contacts that one tick reports, each to both sides. 16,384 by default.
+    pub max_contacts: usize,
+    /// Whether bodies that overlap are eased apart. They are by default.
+    pub spacing: bool,
+    /// Whether common pairs of shapes take their closed forms. Turning it off is for testing those.
+    pub closed_forms: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            gravity: Vec3::up(-22.6),
+            max_bodies: 16_384,
+            max_pairs: 65_536,
+            max_contacts: 16_384,
+            spacing: true,
+            closed_forms: true,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::unless(self.gravity.is_sound(), "gravity must be finite")?;
+        Error::unless(self.max_pairs > 0 && self.max_contacts > 0, "a cap must be above zero")?;
+        Error::unless(
+            (1..=Thing::MOST).contains(&self.max_bodies),
+            "`max_bodies` must be from 1 to 16,777,216",
+        )
+    }
+
+    #[inline]
+    pub(crate) fn path(&self) -> Path {
+        if self.closed_forms { Path::Fastest } else { Path::General }
+    }
+}

@@ -1,0 +1,369 @@
+//! Reading the state.
+
+use bodyc_runtime::{Id, Shape, Type};
+
+use super::Simulation;
+use crate::TICK;
+use crate::body::{Body, Differences, Hook, Mode, Steer, Steering, Surface, Trouble};
+use crate::content::Look;
+use crate::error::Error;
+use crate::geometry::Convex;
+use crate::level::{Fixture, Projectile, Prop, Source};
+use crate::math::{Pose, Vec3, greater};
+use crate::moving::{Blocked, blame};
+use crate::thing::{Kind, Thing};
+use crate::world::{Filter, Piece};
+
+/// A body or a corpse, as it is now.
+#[derive(Clone, Copy)]
+pub struct BodyView<'a> {
+    simulation: &'a Simulation,
+    body: &'a Body,
+}
+
+/// A solid or a prop, as it is now.
+#[derive(Clone, Copy)]
+pub struct SolidView<'a> {
+    simulation: &'a Simulation,
+    fixture: &'a Fixture,
+    prop: Option<&'a Prop>,
+}
+
+impl Simulation {
+    /// Every thing, in order: solids, props, bodies, volumes, projectiles.
+    pub fn things(&self) -> impl Iterator<Item = Thing> + '_ {
+        let state = &self.state;
+        (state.solids.iter().map(|it| it.0))
+            .chain(state.props.iter().map(|it| it.0))
+            .chain(state.bodies.iter().map(|it| it.0))
+            .chain(state.volumes.iter().map(|it| it.0))
+            .chain(state.projectiles.iter().map(|it| it.0))
+    }
+
+    /// A body or a corpse.
+    ///
+    /// # Errors
+    ///
+    /// When it is gone, or is something else.
+    #[inline]
+    pub fn body(&self, body: Thing) -> Result<BodyView<'_>, Error> {
+        Ok(BodyView { simulation: self, body: self.state.bodies.get(body)? })
+    }
+
+    /// A solid or a prop.
+    ///
+    /// # Errors
+    ///
+    /// When it is gone, or is something else.
+    pub fn solid(&self, solid: Thing) -> Result<SolidView<'_>, Error> {
+        Ok(SolidView {
+            simulation: self,
+            fixture: self.state.fixture(solid)?,
+            prop: self.state.props.get(solid).ok(),
+        })
+    }
+
+    /// A projectile in flight.
+    ///
+    /// # Errors
+    ///
+    /// When it is gone, or is something else.
+    pub fn projectile(&self, projectile: Thing) -> Result<&Projectile, Error> {
+        self.state.projectiles.get(projectile)
+    }
+
+    /// What a solid or prop collides as, or what shots hit of a body, in place. Triggers are left out.
+    ///
+    /// # Errors
+    ///
+    /// When it is gone, or is something else.
+    pub fn pieces(&self, thing: Thing) -> Result<Vec<Piece>, Error> {
+        if thing.kind() != Kind::Body {
+            let fixture = self.state.fixture(thing)?;
+            return Ok(fixture.pieces(thing, fixture.placement.velocity, false).collect());
+        }
+        let (body, mut pieces) = (self.body(thing)?, Vec::new());
+        body.body.each_piece(thing, body.look(), |piece, is_trigger| {
+            pieces.extend((!is_trigger).then_some(piece))
+        });
+        Ok(pieces)
+    }
+}
+
+impl<'a> BodyView<'a> {
+    fn look(&self) -> &'a Look {
+        &self.simulation.catalogue[self.body.outfit.look]
+    }
+
+    /// Of its feet.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.body.position
+    }
+
+    /// Where to draw it, this [fraction](crate::Clock::fraction) of the way from the last tick's start.
+    pub fn position_at(&self, fraction: f64) -> Vec3 {
+        self.body.previous + (self.body.position - self.body.previous) * fraction
+    }
+
+    /// Of its own motion. A lift that carries it adds the velocity of its [ground](BodyView::ground).
+    pub fn velocity(&self) -> Vec3 {
+        self.body.memory.velocity
+    }
+
+    /// Its position and the way that it is turned: what to draw its mesh with.
+    pub fn pose(&self) -> Pose {
+        self.body.pose(self.look())
+    }
+
+    /// In degrees. At 0 it faces +Z, and at 90, +X.
+    pub fn yaw(&self) -> f64 {
+        self.body.gaze.yaw
+    }
+
+    /// In degrees above the level.
+    pub fn pitch(&self) -> f64 {
+        self.body.gaze.pitch
+    }
+
+    /// Above its feet. It follows a step or a new stance smoothly.
+    pub fn eye_height(&self) -> f64 {
+        self.body.figure.eye_height - self.body.memory.eye_lag
+    }
+
+    /// What it stands on, if anything.
+    pub fn ground(&self) -> Option<Surface> {
+        self.body.memory.ground
+    }
+
+    /// Whether it stands on anything.
+    pub fn is_grounded(&self) -> bool {
+        self.body.memory.ground.is_some()
+    }
+
+    /// The wall or ceiling that it clings to.
+    pub fn grip(&self) -> Option<Surface> {
+        self.body.memory.grip
+    }
+
+    /// What stopped it in the last tick or turned it aside, and why.
+    pub fn blocked(&self) -> Option<Blocked> {
+        let around = self.simulation.around(Filter::MOVE.in_layers(self.body.mask));
+        self.body.memory.block.as_ref().map(|block| blame(self.body, block, &around))
+    }
+
+    /// How it is getting about.
+    pub fn mode(&self) -> Mode {
+        self.body.memory.mode
+    }
+
+    /// The stance that it is in, which may not yet be the one that it wants.
+    pub fn stance(&self) -> Id {
+        self.body.figure.stance
+    }
+
+    /// What it moves as now.
+    pub fn shape(&self) -> Shape {
+        self.body.figure.primitive.shape()
+    }
+
+    /// The same, in place.
+    pub fn convex(&self) -> Convex {
+        self.body.figure.at(self.body.position)
+    }
+
+    /// Whether a new shape, a turn or a swap is waiting for room.
+    pub fn is_waiting(&self) -> bool {
+        self.body.is_waiting || self.body.wardrobe.pending.is_some()
+    }
+
+    /// The type that it wears. Its lengths are before [`BodyView::scale`].
+    pub fn wears(&self) -> bodyc_runtime::Body<'a> {
+        let pack = self.simulation.catalogue.pack(self.body.wardrobe.edition);
+        pack.ok().and_then(|pack| pack.body(self.look().id).ok()).expect("a look comes from its body's pack")
+    }
+
+    /// Its swap, or else the type that it was born with.
+    pub fn own_type(&self) -> Id {
+        self.body.wardrobe.own
+    }
+
+    /// Whether a reload deleted its type, so that it keeps the old one.
+    pub fn is_orphan(&self) -> bool {
+        self.body.wardrobe.edition.is_some()
+    }
+
+    /// The product of its statuses' scales and its own.
+    pub fn scale(&self) -> f64 {
+        self.body.outfit.scale
+    }
+
+    /// Its statuses in order of id, each with the seconds that it has left unless it lasts until removed.
+    pub fn statuses(&self) -> impl ExactSizeIterator<Item = (Id, Option<f64>)> + use<'a> {
+        self.body
+            .wardrobe
+            .statuses
+            .iter()
+            .map(|it| (it.status, it.ticks_left.map(|ticks| ticks as f64 * TICK)))
+    }
+
+    /// How it differs from its type.
+    pub fn differences(&self) -> Differences {
+        self.body.wardrobe.differences
+    }
+
+    /// The tallest step that it walks up now, in metres.
+    pub fn step_height(&self) -> f64 {
+        self.body.outfit.step_height
+    }
+
+    /// Its top speed on the ground now: `movement.speed` times the factors of stance, statuses and sprint.
+    pub fn speed_limit(&self) -> f64 {
+        self.body.speed_limit(self.look())
+    }
+
+    /// What it has left.
+    pub fn health(&self) -> f64 {
+        self.body.health
+    }
+
+    /// The most that it can have.
+    pub fn greatest_health(&self) -> f64 {
+        self.body.outfit.health
+    }
+
+    /// Whether it is not a corpse.
+    pub fn is_alive(&self) -> bool {
+        self.body.is_alive()
+    }
+
+    /// Whether it moves and collides.
+    pub fn is_active(&self) -> bool {
+        self.body.is_active
+    }
+
+    /// Whether a moving solid has trapped it.
+    pub fn is_pinned(&self) -> bool {
+        self.body.memory.trouble == Trouble::Pinned
+    }
+
+    /// Whether it is inside a solid, with no free space near.
+    pub fn is_stuck(&self) -> bool {
+        self.body.memory.trouble == Trouble::Stuck
+    }
+
+    /// The seconds of breath that it has left.
+    pub fn breath(&self) -> f64 {
+        greater(self.look().breath - self.body.memory.breath_spent, 0.0)
+    }
+
+    /// The seconds of sprinting that it has left.
+    pub fn stamina(&self) -> f64 {
+        greater(f64::from(self.look().movement.stamina) - self.body.memory.stamina_spent, 0.0)
+    }
+
+    /// Its rope's hook, if that is out.
+    pub fn hook(&self) -> Option<Hook> {
+        self.body.memory.hook
+    }
+
+    /// How it is steered.
+    pub fn steer(&self) -> Steer {
+        self.body.steer
+    }
+
+    /// What it was last told.
+    pub fn steering(&self) -> Steering {
+        self.body.steering
+    }
+
+    /// Where one of its parts is: its centre, and its turn from the body's own space.
+    pub fn part_pose(&self, part_index: u32) -> Option<Pose> {
+        self.body.loosened(self.look(), part_index).map(|loose| loose.pose)
+    }
+
+    /// Whether that part has been cut off, or lies where a host has reported it.
+    pub fn is_part_loose(&self, part_index: u32) -> bool {
+        self.body.loose.iter().any(|loose| loose.part == part_index)
+    }
+}
+
+impl<'a> SolidView<'a> {
+    /// Where it is.
+    pub fn pose(&self) -> Pose {
+        self.fixture.placement.pose
+    }
+
+    /// Where to draw it, this [fraction](crate::Clock::fraction) of the way from the last tick's start.
+    pub fn position_at(&self, fraction: f64) -> Vec3 {
+        self.fixture.previous + (self.pose().position - self.fixture.previous) * fraction
+    }
+
+    /// The scale that it was placed at.
+    pub fn scale(&self) -> f64 {
+        self.fixture.placement.scale
+    }
+
+    /// In the world. A prop's includes that of a lift which carries it.
+    pub fn velocity(&self) -> Vec3 {
+        self.fixture.placement.velocity
+    }
+
+    /// A prop's spin: an axis times degrees a second.
+    pub fn spin(&self) -> Vec3 {
+        self.prop.map_or(Vec3::ZERO, |prop| prop.spin)
+    }
+
+    /// Its type, unless it was added as a plain [`Solid`](crate::Solid).
+    pub fn model(&self) -> Option<Type<'a>> {
+        let Source::Model { edition, id } = self.fixture.source else { return None };
+        self.simulation.catalogue.pack(edition).ok()?.get(id).ok()
+    }
+
+    /// In kilograms.
+    pub fn mass(&self) -> f64 {
+        self.fixture.material().mass
+    }
+
+    /// From 0 to 1.
+    pub fn friction(&self) -> f64 {
+        self.fixture.material().friction
+    }
+
+    /// From 0 to 1.
+    pub fn restitution(&self) -> f64 {
+        self.fixture.material().restitution
+    }
+
+    /// Whether it is a prop that falls when it is not held.
+    pub fn has_gravity(&self) -> bool {
+        self.prop.is_some() && self.fixture.material().has_gravity
+    }
+
+    /// Whether it is a prop that rests on the level, or on props that do.
+    pub fn is_grounded(&self) -> bool {
+        self.prop.is_some_and(|prop| prop.base.is_some())
+    }
+
+    /// Whether it is a prop that is being held.
+    pub fn is_held(&self) -> bool {
+        self.prop.is_some_and(|prop| prop.is_held)
+    }
+
+    /// Whether it moves and collides.
+    pub fn is_active(&self) -> bool {
+        self.fixture.is_active
+    }
+}
+
+impl std::fmt::Debug for BodyView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.body.fmt(f)
+    }
+}
+
+impl std::fmt::Debug for SolidView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("SolidView").field(&self.fixture.source).field(&self.fixture.placement).finish()
+    }
+}

@@ -1,0 +1,125 @@
+//! Where things of one kind are kept.
+
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Error;
+use crate::thing::{Kind, Thing};
+
+pub(crate) trait Slotted {
+    const KIND: Kind;
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Slots<T> {
+    /// Each slot's generation, and what is in it.
+    slots: Vec<(u32, Option<T>)>,
+    free: Vec<u32>,
+}
+
+impl<T> Default for Slots<T> {
+    fn default() -> Slots<T> {
+        Slots { slots: Vec::new(), free: Vec::new() }
+    }
+}
+
+impl<T: Slotted> Slots<T> {
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// Every slot's index, for a loop that must change other things as it goes.
+    pub fn indices(&self) -> std::ops::Range<u32> {
+        0..self.slots.len() as u32
+    }
+
+    /// The handle that [`Slots::insert`] will give.
+    pub fn next(&self) -> Result<Thing, Error> {
+        match self.free.last() {
+            Some(&index) => Ok(Thing::new(T::KIND, index, self.slots[index as usize].0)),
+            None if self.slots.len() < Thing::MOST => Ok(Thing::new(T::KIND, self.slots.len() as u32, 0)),
+            None => Err(Error::Full),
+        }
+    }
+
+    pub fn insert(&mut self, value: T) -> Result<Thing, Error> {
+        let thing = self.next()?;
+        match self.free.pop() {
+            Some(index) => self.slots[index as usize].1 = Some(value),
+            None => self.slots.push((0, Some(value))),
+        }
+        Ok(thing)
+    }
+
+    pub fn remove(&mut self, thing: Thing) -> Result<(), Error> {
+        self.get(thing)?;
+        self.slots[thing.index() as usize] = (thing.generation().wrapping_add(1), None);
+        self.free.push(thing.index());
+        Ok(())
+    }
+
+    #[inline]
+    pub fn at(&self, index: u32) -> Option<(Thing, &T)> {
+        let (generation, value) = self.slots.get(index as usize)?;
+        Some((Thing::new(T::KIND, index, *generation), value.as_ref()?))
+    }
+
+    #[inline]
+    pub fn get(&self, thing: Thing) -> Result<&T, Error> {
+        match self.at(thing.index()) {
+            Some((found, value)) if found == thing => Ok(value),
+            _ => Err(Self::refusal(thing)),
+        }
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, thing: Thing) -> Result<&mut T, Error> {
+        match self.slots.get_mut(thing.index() as usize) {
+            Some((generation, Some(value))) if Thing::new(T::KIND, thing.index(), *generation) == thing => {
+                Ok(value)
+            }
+            _ => Err(Self::refusal(thing)),
+        }
+    }
+
+    #[cold]
+    fn refusal(thing: Thing) -> Error {
+        if thing.kind() == T::KIND { Error::Gone(thing) } else { Error::WrongKind(thing) }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Thing, &T)> + Clone {
+        self.indices().filter_map(|index| self.at(index))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Thing, &mut T)> {
+        let slots = self.slots.iter_mut().zip(0..);
+        slots.filter_map(|((generation, value), index)| {
+            Some((Thing::new(T::KIND, index, *generation), value.as_mut()?))
+        })
+    }
+
+    /// Whether the free list names exactly the empty slots, which a stored one may not.
+    pub fn is_sound(&self) -> bool {
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        self.slots.len() <= Thing::MOST && self.indices().filter(|&index| self.at(index).is_none()).eq(free)
+    }
+}
+
+/// For a handle that was just taken from these slots.
+impl<T: Slotted> Index<Thing> for Slots<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, thing: Thing) -> &T {
+        self.get(thing).expect("the handle is live")
+    }
+}
+
+impl<T: Slotted> IndexMut<Thing> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, thing: Thing) -> &mut T {
+        self.get_mut(thing).expect("the handle is live")
+    }
+}

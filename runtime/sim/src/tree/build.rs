@@ -1,0 +1,84 @@
+//! Building a whole tree at once.
+
+use super::{Child, Extent, Node, Place, Tree};
+use crate::math::Bounds;
+
+impl Tree {
+    /// A tree that will never be edited, of the items 0, 1, 2 and so on.
+    pub fn fixed(items: impl Iterator<Item = Bounds>) -> Tree {
+        let mut entries =
+            Vec::from_iter(items.zip(0..).map(|(it, item)| (Extent::of(&it), Child::item(item))));
+        let mut tree =
+            Tree { homes: vec![Place::NONE; entries.len()], count: entries.len(), ..Tree::default() };
+        tree.grow(&mut entries);
+        tree.homes = Vec::new();
+        tree.nodes.shrink_to_fit();
+        tree
+    }
+
+    pub(super) fn rebuild(&mut self) {
+        let mut entries = std::mem::take(&mut self.workbench);
+        entries.clear();
+        entries.extend(self.homes.iter().filter_map(|home| {
+            let (node, slot) = home.get()?;
+            Some((self.nodes[node].extent(slot), self.nodes[node].children[slot]))
+        }));
+        self.nodes.clear();
+        self.spare_nodes.clear();
+        self.wear = 0;
+        self.grow(&mut entries);
+        self.workbench = entries;
+    }
+
+    /// Makes a node of `entries`, and returns its index.
+    fn grow(&mut self, entries: &mut [(Extent, Child)]) -> usize {
+        let node = self.nodes.len();
+        self.nodes.push(Node::EMPTY);
+        if entries.len() <= 4 {
+            entries.iter().enumerate().for_each(|(slot, entry)| self.seat(node, slot, entry));
+            return node;
+        }
+        let (first, second) = halve(entries);
+        let quarters =
+            [first, second].map(|half| if half.len() == 4 { (half, &mut [][..]) } else { halve(half) });
+        for (slot, quarter) in quarters.into_iter().flat_map(<[_; 2]>::from).enumerate() {
+            match quarter {
+                [] => {}
+                [only] => self.seat(node, slot, only),
+                _ => {
+                    let child = self.grow(quarter);
+                    self.seat(node, slot, &(self.nodes[child].whole(), Child::node(child)));
+                }
+            }
+        }
+        node
+    }
+
+    pub(super) fn seat(&mut self, node: usize, slot: usize, (extent, child): &(Extent, Child)) {
+        self.nodes[node].set_extent(slot, extent);
+        self.nodes[node].children[slot] = *child;
+        let place = Place::new(node, slot);
+        if child.is_item() {
+            self.homes[child.index()] = place;
+        } else {
+            self.nodes[child.index()].parent = place;
+        }
+    }
+}
+
+type Entries<'a> = &'a mut [(Extent, Child)];
+
+/// Splits near the median of the axis on which the centres spread most, so that leaves come out full.
+pub(super) fn halve(entries: Entries<'_>) -> (Entries<'_>, Entries<'_>) {
+    let spread = entries.iter().fold(Extent::EMPTY, |spread, (extent, _)| {
+        let middle = [0, 1, 2].map(|axis| extent.middle(axis));
+        spread.join(&Extent { min: middle, max: middle })
+    });
+    let width = |axis: usize| spread.max[axis] - spread.min[axis];
+    let axis = (1..3).fold(0, |best, axis| if width(axis) > width(best) { axis } else { best });
+    let middle = if entries.len() > 8 { (entries.len() / 2).next_multiple_of(4) } else { entries.len() / 2 };
+    if middle > 0 {
+        entries.select_nth_unstable_by(middle, |a, b| a.0.middle(axis).total_cmp(&b.0.middle(axis)));
+    }
+    entries.split_at_mut(middle)
+}

@@ -1,0 +1,67 @@
+//! A bounding volume hierarchy with four children to a node, so that one vector compare tests them all.
+//!
+//! Its shape depends on its history, so nothing may depend on the order in which it gives items.
+
+mod build;
+mod edit;
+mod node;
+mod search;
+
+use node::{Child, Extent, Node, Place};
+
+/// Items are small numbers, chosen by the owner.
+#[derive(Clone, Default)]
+pub(crate) struct Tree {
+    /// The root is first.
+    nodes: Vec<Node>,
+    spare_nodes: Vec<u32>,
+    /// Where each item is.
+    homes: Vec<Place>,
+    count: usize,
+    /// The harm done by edits since the last build.
+    wear: usize,
+    /// Kept so that building again does not allocate.
+    workbench: Vec<(Extent, Child)>,
+}
+
+impl Tree {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Tree;
+    use crate::math::{Bounds, Vec3};
+
+    #[test]
+    fn it_finds_what_a_scan_finds_through_any_edits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut somewhere = move || {
+            let mut term = |scale: f64| (random.f64() * scale * 8.0).round() / 8.0;
+            let centre = Vec3::new(term(60.0), term(10.0), term(60.0));
+            (Bounds::around(centre, Vec3::new(term(3.0), term(3.0), term(3.0))), random.usize(..300))
+        };
+        let (mut tree, mut items) = (Tree::default(), [None; 300]);
+        for round in 0..20_000 {
+            let (bounds, item) = somewhere();
+            items[item] = match (items[item], round % 3) {
+                (Some(_), 0) => None,
+                (Some(old), 1) => Some(Bounds::moved(&old, Vec3::splat(0.125))),
+                _ => Some(bounds),
+            };
+            match &items[item] {
+                Some(bounds) => tree.set(item as u32, bounds),
+                None => tree.remove(item as u32),
+            }
+            let (query, _) = somewhere();
+            let mut found = Vec::new();
+            tree.each_in(&query, |item| found.push(item as usize));
+            found.sort_unstable();
+            let scanned = (0..300).filter(|&item| items[item].is_some_and(|it| it.meets(&query)));
+            assert_eq!(found, Vec::from_iter(scanned));
+        }
+    }
+}

@@ -1,0 +1,127 @@
+use crate::math::Bounds;
+
+/// Bounds in single precision. Rounding keeps order, so boxes that met before still meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Extent {
+    pub min: [f32; 3],
+    pub max: [f32; 3],
+}
+
+impl Extent {
+    pub const EMPTY: Extent = Extent { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
+
+    #[inline]
+    pub fn of(bounds: &Bounds) -> Extent {
+        let narrow = |corner: [f64; 3]| corner.map(|term| term as f32);
+        Extent { min: narrow(bounds.min.to_array()), max: narrow(bounds.max.to_array()) }
+    }
+
+    #[inline]
+    pub fn join(&self, other: &Extent) -> Extent {
+        let pick = |is_first: bool, a: f32, b: f32| if is_first { a } else { b };
+        Extent {
+            min: [0, 1, 2].map(|i| pick(self.min[i] < other.min[i], self.min[i], other.min[i])),
+            max: [0, 1, 2].map(|i| pick(self.max[i] > other.max[i], self.max[i], other.max[i])),
+        }
+    }
+
+    pub fn meets(&self, other: &Extent) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    /// Half its surface area, which is how likely a query is to meet it.
+    pub fn area(&self) -> f32 {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.max[axis] - self.min[axis]);
+        x * y + y * z + z * x
+    }
+
+    /// Twice its centre along `axis`.
+    #[inline]
+    pub fn middle(&self, axis: usize) -> f32 {
+        self.min[axis] + self.max[axis]
+    }
+}
+
+/// An item, a node, or nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Child(u32);
+
+impl Child {
+    pub const NONE: Child = Child(u32::MAX);
+    const ITEM: u32 = 1 << 31;
+
+    pub fn item(item: u32) -> Child {
+        Child(item | Child::ITEM)
+    }
+
+    pub fn node(node: usize) -> Child {
+        Child(node as u32)
+    }
+
+    #[inline]
+    pub fn is_item(self) -> bool {
+        self.0 & Child::ITEM != 0
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        (self.0 & !Child::ITEM) as usize
+    }
+}
+
+/// One of a node's four slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place(u32);
+
+impl Place {
+    pub const NONE: Place = Place(u32::MAX);
+
+    pub fn new(node: usize, slot: usize) -> Place {
+        Place((node * 4 + slot) as u32)
+    }
+
+    /// The node and the slot.
+    #[inline]
+    pub fn get(self) -> Option<(usize, usize)> {
+        (self != Place::NONE).then_some((self.0 as usize / 4, self.0 as usize % 4))
+    }
+}
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct Node {
+    /// By axis, then by slot. An empty slot is inside out, so nothing meets it.
+    pub min: [[f32; 4]; 3],
+    pub max: [[f32; 4]; 3],
+    pub children: [Child; 4],
+    pub parent: Place,
+}
+
+impl Node {
+    pub const EMPTY: Node = Node {
+        min: [[f32::INFINITY; 4]; 3],
+        max: [[f32::NEG_INFINITY; 4]; 3],
+        children: [Child::NONE; 4],
+        parent: Place::NONE,
+    };
+
+    #[inline]
+    pub fn extent(&self, slot: usize) -> Extent {
+        Extent { min: self.min.map(|axis| axis[slot]), max: self.max.map(|axis| axis[slot]) }
+    }
+
+    #[inline]
+    pub fn set_extent(&mut self, slot: usize, extent: &Extent) {
+        for axis in 0..3 {
+            (self.min[axis][slot], self.max[axis][slot]) = (extent.min[axis], extent.max[axis]);
+        }
+    }
+
+    pub fn whole(&self) -> Extent {
+        (0..4).fold(Extent::EMPTY, |whole, slot| whole.join(&self.extent(slot)))
+    }
+
+    pub fn used(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..4).filter(|&slot| self.children[slot] != Child::NONE)
+    }
+}

@@ -1,0 +1,105 @@
+use std::cmp::Ordering;
+
+use bodyc_runtime::Id;
+
+use crate::math::Vec3;
+use crate::thing::Thing;
+
+/// What a query found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What was hit.
+    pub thing: Thing,
+    /// Which of its parts, unless it was its shape.
+    pub part: Option<Id>,
+    /// That part's place in its type's `parts()`. Parts made from a model's nodes may share a name.
+    pub part_index: Option<u32>,
+    /// Which triangle, if the part is a walk surface, and else 0.
+    pub triangle: u32,
+    /// The part's multiplier for damage.
+    pub multiplier: f64,
+    /// On the target.
+    pub point: Vec3,
+    /// Out of the target, along the shortest line to the query.
+    pub normal: Vec3,
+    /// Of the face that was hit. On an edge, it is that of the face which most opposes the motion.
+    pub face_normal: Vec3,
+    /// How far the query travelled. It is 0 for one that started in overlap.
+    pub distance: f64,
+    /// How deep that overlap was, counting any margin as part of the shape.
+    pub depth: f64,
+    /// The target's velocity.
+    pub velocity: Vec3,
+}
+
+/// Distances that round to the same multiple of this, about a micrometre, are a tie.
+pub(super) const TIE: f64 = 1.0 / (1 << 20) as f64;
+
+/// The odd offset keeps the round numbers that people type away from the border between two classes.
+#[inline]
+fn class(distance: f64) -> i64 {
+    (distance / TIE + 0.37) as i64
+}
+
+impl Hit {
+    /// A hit on a still, flat face, for a host's [`World`](crate::World). Set any other field afterwards.
+    pub fn new(thing: Thing, distance: f64, point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Hit {
+        let normal = normal.into();
+        Hit {
+            thing,
+            part: None,
+            part_index: None,
+            triangle: 0,
+            multiplier: 1.0,
+            point: point.into(),
+            normal,
+            face_normal: normal,
+            distance,
+            depth: 0.0,
+            velocity: Vec3::ZERO,
+        }
+    }
+
+    /// Of two answers to a query along `direction`, the one that counts.
+    ///
+    /// The nearer wins, to a micrometre. Then the deeper; a face before an edge; the face that most opposes
+    /// the motion; and the lesser thing, part and triangle.
+    #[inline]
+    pub fn first(a: Option<Hit>, b: Option<Hit>, direction: Vec3) -> Option<Hit> {
+        match (&a, &b) {
+            (Some(ours), Some(theirs)) if ours.precedes(theirs, direction) => a,
+            (_, None) => a,
+            _ => b,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn precedes(&self, other: &Hit, direction: Vec3) -> bool {
+        let facing = |hit: &Hit| hit.face_normal.dot(direction);
+        class(self.distance)
+            .cmp(&class(other.distance))
+            .then_with(|| class(other.depth).cmp(&class(self.depth)))
+            .then_with(|| self.is_on_edge().cmp(&other.is_on_edge()))
+            .then_with(|| facing(self).partial_cmp(&facing(other)).unwrap_or(Ordering::Equal))
+            .then_with(|| self.place().cmp(&other.place()))
+            .is_lt()
+    }
+
+    /// Among contacts: the deeper first, then the one that pushes more nearly up.
+    pub(crate) fn by_depth(a: &&Hit, b: &&Hit) -> Ordering {
+        let key = |hit: &Hit| (-class(hit.depth), -class(hit.normal.y + 1.0), hit.place());
+        key(a).cmp(&key(b))
+    }
+
+    /// The order of a list of contacts.
+    #[inline]
+    pub(crate) fn place(&self) -> (Thing, Option<u32>, u32) {
+        (self.thing, self.part_index, self.triangle)
+    }
+
+    #[inline]
+    pub(crate) fn is_on_edge(&self) -> bool {
+        self.normal.dot(self.face_normal) < 1.0 - 1e-6
+    }
+}

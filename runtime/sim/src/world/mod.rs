@@ -1,0 +1,64 @@
+//! The level, as the simulation sees it: one trait, and the two built-in answerers.
+
+mod boxes;
+mod hit;
+mod piece;
+mod questions;
+mod solids;
+
+use std::any::Any;
+
+pub use boxes::Boxes;
+pub use hit::Hit;
+pub(crate) use piece::Tag;
+pub use piece::{Geometry, Piece};
+pub(crate) use questions::Probe;
+pub use questions::{Filter, Overlap, Ray, Sweep};
+pub use solids::Solids;
+
+use crate::error::Error;
+use crate::math::{Bounds, Pose};
+use crate::thing::Thing;
+
+/// Answers questions about a level's solids.
+///
+/// [`Solids`] is the usual one and [`Boxes`] the simple one. A host engine's physics can be a third: it
+/// names its own solids with [`Thing::host`], and holds any that the simulation gives it. It never needs
+/// to know of bodies or props. A run is deterministic only if the answers are.
+pub trait World: Any + Send + Sync {
+    /// Adds a solid, or gives one new pieces.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`] if it cannot hold them. It must then be unchanged.
+    fn insert(&mut self, solid: Thing, pose: &Pose, pieces: &[Piece]) -> Result<(), Error>;
+
+    /// Gives a solid the same pieces in a new place, or at a new velocity.
+    ///
+    /// # Errors
+    ///
+    /// As for [`World::insert`].
+    fn shift(&mut self, solid: Thing, pose: &Pose, pieces: &[Piece]) -> Result<(), Error> {
+        self.insert(solid, pose, pieces)
+    }
+
+    /// Removes a solid, if it has it.
+    fn remove(&mut self, solid: Thing);
+
+    /// Hints that the next few questions will mostly lie within `bounds`. It must change no answer.
+    fn focus(&mut self, bounds: &Bounds) {
+        let _ = bounds;
+    }
+
+    /// The first solid on a ray. One that starts inside a solid hits it at distance 0.
+    fn ray(&self, ray: &Ray<'_>) -> Option<Hit>;
+
+    /// The first solid that a moving shape comes within its margin of.
+    fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit>;
+
+    /// Whether any solid is within the margin of a shape.
+    fn overlaps(&self, overlap: &Overlap<'_>) -> bool;
+
+    /// Adds to `contacts`, in any order, a hit with its depth for each piece or triangle within the margin.
+    fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>);
+}

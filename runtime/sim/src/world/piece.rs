@@ -1,0 +1,194 @@
+//! One piece of a solid, in its place.
+
+use std::ops::ControlFlow;
+
+use bodyc_runtime::{Id, Stops};
+
+use super::hit::Hit;
+use super::questions::{Overlap, Probe, Ray, Sweep};
+use crate::geometry::{Convex, Mesh, Touch};
+use crate::math::{Bounds, Pose, Vec3};
+use crate::thing::Thing;
+
+/// What a [`Piece`] collides as.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Geometry {
+    /// A convex solid, already in place.
+    Convex(Convex),
+    /// Triangles, and the pose that puts them in place.
+    Mesh(Mesh, Pose),
+}
+
+/// A solid's shape, or one of its parts.
+///
+/// A host's [`World`](crate::World) may find the pieces near a question with its own index, and let each
+/// answer for itself. Its answers are then those of the built-in worlds, to the bit.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(crate) tag: Tag,
+    pub(crate) bounds: Bounds,
+    pub(crate) geometry: Geometry,
+}
+
+/// What a hit says of its target, and what a filter asks of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tag {
+    pub thing: Thing,
+    pub stops: Stops,
+    pub layers: u32,
+    pub part: Option<(Id, u32)>,
+    pub multiplier: f64,
+    pub velocity: Vec3,
+}
+
+impl Tag {
+    /// For the whole of a still thing that every filter sees.
+    pub fn whole(thing: Thing) -> Tag {
+        Tag { thing, stops: Stops::ALL, layers: u32::MAX, part: None, multiplier: 1.0, velocity: Vec3::ZERO }
+    }
+
+    #[inline]
+    pub fn hit(&self, touch: &Touch, face_normal: Vec3, triangle: u32) -> Hit {
+        Hit {
+            thing: self.thing,
+            part: self.part.map(|part| part.0),
+            part_index: self.part.map(|part| part.1),
+            triangle,
+            multiplier: self.multiplier,
+            point: touch.point,
+            normal: touch.normal,
+            face_normal,
+            distance: touch.distance,
+            depth: touch.depth,
+            velocity: self.velocity,
+        }
+    }
+}
+
+impl Geometry {
+    pub(crate) fn bounds(&self) -> Bounds {
+        match self {
+            Geometry::Convex(convex) => convex.bounds(),
+            Geometry::Mesh(mesh, pose) => mesh.bounds().posed(pose),
+        }
+    }
+
+    /// Scaled about the origin, then taken through `pose`.
+    pub(crate) fn placed(&self, scale: f64, pose: &Pose) -> Geometry {
+        match self {
+            Geometry::Convex(convex) if scale == 1.0 => Geometry::Convex(convex.posed(pose)),
+            Geometry::Convex(convex) => Geometry::Convex(convex.scaled(scale).posed(pose)),
+            Geometry::Mesh(mesh, inner) => {
+                let inner = Pose { position: inner.position * scale, ..*inner };
+                Geometry::Mesh(Mesh { scale: mesh.scale * scale, ..mesh.clone() }, pose.carry(&inner))
+            }
+        }
+    }
+}
+
+impl Piece {
+    pub(crate) fn new(tag: Tag, geometry: Geometry) -> Piece {
+        Piece { tag, bounds: geometry.bounds(), geometry }
+    }
+
+    /// What it collides as.
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    /// An axis-aligned box around it.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The id of its part's name, unless it is its owner's shape.
+    pub fn part(&self) -> Option<Id> {
+        self.tag.part.map(|part| part.0)
+    }
+
+    /// That part's place in its type's `parts()`.
+    pub fn part_index(&self) -> Option<u32> {
+        self.tag.part.map(|part| part.1)
+    }
+
+    /// What it stops.
+    pub fn stops(&self) -> Stops {
+        self.tag.stops
+    }
+
+    /// The layers that it is in.
+    pub fn layers(&self) -> u32 {
+        self.tag.layers
+    }
+
+    /// Its owner's velocity.
+    pub fn velocity(&self) -> Vec3 {
+        self.tag.velocity
+    }
+
+    /// Replaces `nearest` if the ray sees this piece, and hits it first.
+    pub fn ray(&self, ray: &Ray<'_>, nearest: &mut Option<Hit>) {
+        self.probe(ray, nearest);
+    }
+
+    /// Replaces `nearest` if the sweep sees this piece, and hits it first.
+    pub fn sweep(&self, sweep: &Sweep<'_>, nearest: &mut Option<Hit>) {
+        self.probe(sweep, nearest);
+    }
+
+    /// Whether the query sees this piece, and is within its margin of it.
+    pub fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
+        let stop_if_met = |target: &Convex, _| {
+            if overlap.meets(target) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        overlap.filter.sees(&self.tag) && self.each_near(&overlap.bounds(), stop_if_met).is_break()
+    }
+
+    /// Adds the query's contacts with this piece.
+    pub fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
+        if overlap.filter.sees(&self.tag) {
+            let _ = self.each_near(&overlap.bounds(), |target, triangle| {
+                contacts.extend(overlap.contact(target, &self.tag, triangle));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+
+    #[inline]
+    pub(crate) fn probe(&self, probe: &impl Probe, nearest: &mut Option<Hit>) {
+        if !probe.filter().sees(&self.tag) {
+            return;
+        }
+        match &self.geometry {
+            Geometry::Convex(convex) => probe.consider(convex, &self.tag, 0, nearest),
+            Geometry::Mesh(mesh, pose) => {
+                mesh.along(
+                    pose,
+                    &probe.start(),
+                    probe.direction(),
+                    probe.limit(nearest),
+                    |triangle, index| {
+                        probe.consider(&triangle, &self.tag, index, nearest);
+                        probe.limit(nearest)
+                    },
+                );
+            }
+        }
+    }
+
+    /// Visits it whole if it is convex, and else its triangles near `bounds`.
+    #[inline]
+    pub(crate) fn each_near(
+        &self,
+        bounds: &Bounds,
+        mut visit: impl FnMut(&Convex, u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        match &self.geometry {
+            Geometry::Convex(convex) => visit(convex, 0),
+            Geometry::Mesh(mesh, pose) => {
+                mesh.search(pose, bounds, |triangle, index| visit(&triangle, index))
+            }
+        }
+    }
+}
