@@ -26,7 +26,6 @@ mod source;
 
 mod diagnostic;
 
-#[allow(dead_code, unused_imports, reason = "nothing runs a scene yet")]
 mod language;
 mod mesh;
 
@@ -38,7 +37,6 @@ mod bake;
 mod check;
 
 mod codegen;
-#[allow(dead_code, unused_imports, reason = "nothing runs a scene yet")]
 mod compiler;
 
 // The front ends.
@@ -54,6 +52,8 @@ pub mod internal;
 mod library;
 #[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "cli")]
+mod scene;
 #[cfg(feature = "cli")]
 mod view;
 #[cfg(feature = "cli")]

@@ -6,9 +6,10 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::codegen::Lang;
 use crate::diagnostic::Format;
+use crate::scene::World;
 
-const EXIT_CODES: &str = "Exit codes: 0 fine; 1 the content or the pack is wrong; 2 wrong usage, or a file named here \
-cannot be read or written.";
+const EXIT_CODES: &str = "Exit codes: 0 fine; 1 the content, the pack or an expectation is wrong; 2 wrong usage, or a \
+file named here cannot be read or written.";
 
 /// Checks a game's body types and collision models, and bakes them into a pack
 #[derive(Parser)]
@@ -38,6 +39,10 @@ pub enum Command {
     View(View),
     /// Run the language server on standard input and output
     Lsp(Lsp),
+    /// Run one scene, and show where everything ends up
+    Sim(Sim),
+    /// Run a project's scenes, and check their expectations
+    Test(Test),
     /// Show what changed between two packs
     Diff(Diff),
     /// Write ids as constants, and typed access to the game's own fields
@@ -174,6 +179,36 @@ pub struct Lsp {
     #[arg(long, hide = true)]
     pub stdio: bool,
 }
+
+#[derive(Args)]
+pub struct Sim {
+    /// The scene file
+    pub scene: PathBuf,
+    /// The project that has its types [default: the nearest bodyc.toml above it, or else its folder]
+    #[arg(long, value_name = "PATH")]
+    pub project: Option<PathBuf>,
+    /// Print a line of JSON for the start, and for every tick
+    #[arg(long)]
+    pub trace: bool,
+    /// What holds the level
+    #[arg(long, value_enum, default_value_t)]
+    pub world: World,
+}
+
+#[derive(Args)]
+#[command(mut_arg("path", |path| path.help(TESTED)))]
+pub struct Test {
+    #[command(flatten)]
+    pub content: Content,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    /// What holds the level
+    #[arg(long, value_enum, default_value_t)]
+    pub world: World,
+}
+
+const TESTED: &str = "A project's folder, a folder of its scenes, or one scene [default: the nearest bodyc.toml upward, \
+or else this folder]";
 
 #[derive(Args)]
 pub struct Diff {

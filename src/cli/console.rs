@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::arguments::Reporting;
 use super::progress::Bar;
 use crate::compiler::{Compiler, Project, Suspects, Work};
-use crate::diagnostic::{Format, Renderer, plain_text, words};
+use crate::diagnostic::{Diagnostic, Format, Renderer, plain_text, words};
 use crate::source::{FileKind, Files};
 
 pub type Outcome = Result<(), Failure>;
@@ -111,20 +111,28 @@ impl<'a> Console<'a> {
     }
 
     pub fn show_diagnostics(&mut self, compiler: &Compiler, format: Format) -> Outcome {
+        self.show(compiler, compiler.diagnostics(), format)
+    }
+
+    /// `diagnostics` are about the compiler's files.
+    pub fn show(&mut self, compiler: &Compiler, diagnostics: &[Diagnostic], format: Format) -> Outcome {
         let root = compiler.project().shown_root();
         let renderer = Renderer { sources: compiler.sources(), root: &root, colour: self.colour };
         if format == Format::Human {
-            let _ = renderer.write(format, compiler.diagnostics(), &mut io::BufWriter::new(&mut *self.err));
+            let _ = renderer.write(format, diagnostics, &mut io::BufWriter::new(&mut *self.err));
             return Ok(());
         }
-        self.print(|out| renderer.write(format, compiler.diagnostics(), out))
+        self.print(|out| renderer.write(format, diagnostics, out))
     }
 
     /// Shows the diagnostics, and fails with a summary if they are too many to go on.
     pub fn judge(&mut self, compiler: &Compiler, reporting: &Reporting, verb: &str) -> Outcome {
         self.show_diagnostics(compiler, reporting.format)?;
-        let diagnostics = compiler.diagnostics();
-        let is_denied = reporting.deny_warnings && !diagnostics.is_empty();
+        self.verdict(compiler.diagnostics(), reporting.deny_warnings, verb)
+    }
+
+    pub fn verdict(&mut self, diagnostics: &[Diagnostic], deny_warnings: bool, verb: &str) -> Outcome {
+        let is_denied = deny_warnings && !diagnostics.is_empty();
         let Some(first) =
             diagnostics.iter().find(|it| it.is_error()).or(diagnostics.first().filter(|_| is_denied))
         else {
@@ -133,7 +141,7 @@ impl<'a> Console<'a> {
         let flag = if first.is_error() { "" } else { ", with --deny-warnings" };
         self.say(format_args!(
             "{verb} failed: {}{flag}. For more, try `bodyc explain {}`.",
-            tally(compiler),
+            tally_of(diagnostics),
             first.code.name()
         ));
         Err(Failure::Refused)
@@ -182,8 +190,12 @@ impl<'a> Console<'a> {
 
 /// "2 errors and 1 warning".
 pub fn tally(compiler: &Compiler) -> String {
-    let errors = compiler.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).count();
-    let counts = [(errors, "error"), (compiler.diagnostics().len() - errors, "warning")];
+    tally_of(compiler.diagnostics())
+}
+
+fn tally_of(diagnostics: &[Diagnostic]) -> String {
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let counts = [(errors, "error"), (diagnostics.len() - errors, "warning")];
     let said: Vec<String> = counts
         .iter()
         .filter(|(count, _)| *count > 0)

@@ -10,9 +10,10 @@ use crate::diagnostic::Format;
 use crate::language::{schema, settings};
 
 const SETTINGS: &str = include_str!("starter/bodyc.toml");
-const TYPES: [(&str, &str); 2] = [
+const CONTENT: [(&str, &str); 3] = [
     ("types/humans.toml", include_str!("starter/humans.toml")),
     ("types/props.toml", include_str!("starter/props.toml")),
+    ("scenes/beam.scene.toml", include_str!("starter/beam.scene.toml")),
 ];
 const EDITORS: [(&str, &str); 2] = [
     (".taplo.toml", include_str!("starter/taplo.toml")),
@@ -36,7 +37,7 @@ pub fn run(Init { folder }: &Init, console: &mut Console<'_>) -> Outcome {
     console.update(&mut compiler, &Suspects::default());
     // The starter's types could clash with a project's own.
     if is_new && compiler.extent() == 0 {
-        TYPES.iter().try_for_each(|(name, text)| create(console, folder, name, text).map(drop))?;
+        CONTENT.iter().try_for_each(|(name, text)| create(console, folder, name, text).map(drop))?;
     }
     let Some(language) = compiler.language() else {
         return console.show_diagnostics(&compiler, Format::Human).and(Err(Failure::Refused));

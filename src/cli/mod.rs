@@ -13,6 +13,8 @@ mod inspect;
 mod progress;
 mod rebuild;
 mod schema;
+mod sim;
+mod test;
 mod view;
 mod watch;
 
@@ -67,6 +69,8 @@ fn dispatch(command: Command, console: &mut Console<'_>) -> Outcome {
         Command::Watch(arguments) => watch::run(&arguments, console),
         Command::View(arguments) => view::run(&arguments, console),
         Command::Lsp(_) => crate::lsp::serve(console.files).map_err(Failure::Wrong),
+        Command::Sim(arguments) => sim::run(&arguments, console),
+        Command::Test(arguments) => test::run(&arguments, console),
         Command::Diff(arguments) => diff::run(&arguments, console),
         Command::Codegen(arguments) => codegen::run(&arguments, console),
         Command::Completions(arguments) => {

@@ -41,7 +41,7 @@ pub fn gather(
     settle(diagnostics, settings, sources);
 }
 
-/// Gives each the level that the project chose.
+/// Gives each the level that the project chose, and puts them in order.
 pub fn settle(diagnostics: &mut Vec<Diagnostic>, settings: &Settings, sources: &Sources) {
     diagnostics.retain_mut(|diagnostic| {
         let level = settings.lints.get(&diagnostic.code);

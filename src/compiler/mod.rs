@@ -215,6 +215,18 @@ impl Compiler {
         self.with_scenes.as_ref().unwrap_or(&self.diagnostics)
     }
 
+    /// Gives what running a scene found the levels that the project chose.
+    pub fn apply_lints(&self, found: &mut Vec<Diagnostic>) {
+        gather::settle(found, self.loader.settings(), &self.sources);
+    }
+
+    /// Its own, with `found` among them.
+    pub fn with_diagnostics(&self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        found.extend_from_slice(self.diagnostics());
+        gather::put_in_order(&mut found, &self.sources);
+        found
+    }
+
     /// Those that the project's [`Scenes`] asks for, in order of path.
     pub fn scenes(&self) -> &[LoadedScene] {
         &self.scenes.0

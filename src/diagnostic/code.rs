@@ -55,6 +55,9 @@ codes! {
         BadModel = "bad-model",
         FlatCollider = "flat-collider",
         NoTypes = "no-types",
+        NoScenes = "no-scenes",
+        NotABox = "not-a-box",
+        FailedExpectation = "failed-expectation",
         Limit = "limit",
     }
     Warning {
@@ -75,6 +78,7 @@ codes! {
         UnknownStance = "unknown-stance",
         UnknownLiquid = "unknown-liquid",
         IdleEvent = "idle-event",
+        StuckBody = "stuck-body",
         LostArithmetic = "lost-arithmetic",
         UnusedSettings = "unused-settings",
     }

@@ -21,6 +21,7 @@ mod reproducible;
 mod rungs;
 mod saved_forms;
 mod scene_files;
+mod scenes;
 mod support;
 mod view;
 mod watch;

@@ -49,10 +49,18 @@ fn every_page_shows_its_code_and_a_cure() {
     for (code, page) in bodyc::internal::codes() {
         assert!(page.starts_with(&format!("# {code}\n\n")), "{code}");
         let (wrong, right) = page.split_once("## Wrong").unwrap().1.split_once("## Right").unwrap();
-        let mut raised = project(wrong).codes();
+        let codes = |examples: &str| match code {
+            "failed-expectation" | "no-scenes" | "not-a-box" | "stuck-body" => {
+                let said =
+                    project(examples).run(&["test", "--world", "boxes", "--format", "json"]).json_lines();
+                said.iter().map(|it| it["code"].as_str().unwrap().to_owned()).collect()
+            }
+            _ => project(examples).codes(),
+        };
+        let mut raised: Vec<String> = codes(wrong);
         raised.dedup();
         assert_eq!(raised, [code], "{:#?}", project(wrong).diagnostics());
-        assert_eq!(project(right).codes(), [""; 0], "{code}");
+        assert_eq!(codes(right), [""; 0], "{code}");
         assert_eq!(Project::default().run(&["explain", code]).ok().out, page);
     }
 }

@@ -60,14 +60,21 @@ impl Checker<'_> {
             .filter_map(|it| it.text(key::SOLID))
             .collect();
         let lifts = top.sections(key::SOLID).iter().filter(is_lift).count() + started.len();
-        let each_tick = (movers + lifts + count(&events, key::PROJECTILE)) as u64;
+        let expectations = top.sections(key::EXPECT);
+        let touched =
+            expectations.iter().flat_map(|it| it.texts(key::TOUCHED).chain(it.texts(key::UNTOUCHED)));
+        let is_a_zone = |name| {
+            self.roll.find(name, false).is_some_and(|it| matches!(it.cases, [Case::Liquid | Case::Ladder]))
+        };
+        let zones = touched.filter(|&(name, _)| is_a_zone(name)).count();
+        let each_tick = (movers + lifts + zones + count(&events, key::PROJECTILE)) as u64;
         let watched = |it: &Section<'_>| {
             let named =
                 [key::SEES, key::UNSEEN, key::TOUCHED, key::UNTOUCHED].map(|key| it.texts(key).count());
             let span = it.number(key::UNTIL)? - it.number(key::TICK).unwrap_or(0.0);
             Some(span as u64 * (1 + named.iter().sum::<usize>() as u64))
         };
-        let watching: u64 = top.sections(key::EXPECT).iter().filter_map(watched).sum();
+        let watching: u64 = expectations.iter().filter_map(watched).sum();
         // A blast may reach everything that moves.
         let blasts = (count(&events, key::BLAST) * movers) as u64;
         let work = ticks.value.number().unwrap_or(0.0) as u64 * each_tick + watching + blasts;

@@ -15,9 +15,9 @@ use smol_str::SmolStr;
 
 pub use self::catalog::{Catalog, Results};
 use self::roll::Roll;
-use crate::diagnostic::{Code, CodeSet, Diagnostic};
+use crate::diagnostic::Diagnostic;
+use crate::language::Value;
 use crate::language::scene::{Scene, Section};
-use crate::language::{Value, key};
 use crate::parse::SceneFile;
 use crate::resolve::Binder;
 use crate::source::Span;
@@ -86,7 +86,7 @@ pub fn check(
     names::respell(&mut top, &respelt);
 
     let top = whole(&top, start);
-    let allowed: CodeSet = top.texts(key::ALLOW).filter_map(|(code, _)| Code::named(code)).collect();
+    let allowed = top.allowed();
     diagnostics.retain(|diagnostic| !allowed.contains(diagnostic.code));
     let is_sound = !top.value.is_poisoned() && !diagnostics.iter().any(Diagnostic::is_error);
     (is_sound.then(|| Scene::read(top)).flatten(), diagnostics)

@@ -77,12 +77,10 @@ impl<'a> Checker<'a> {
 
     fn stances(&mut self, wardrobes: &Wardrobes<'a>) {
         let top = self.top;
-        for section in [key::EVENT, key::EXPECT].into_iter().flat_map(|table| top.sections(table)) {
-            let (Some(body), Some((stance, span))) =
-                (section.text(key::BODY), section.texts(key::STANCE).next())
-            else {
-                continue;
-            };
+        for section in [key::BODY, key::EVENT, key::EXPECT].into_iter().flat_map(|table| top.sections(table))
+        {
+            let Some((stance, span)) = section.texts(key::STANCE).next() else { continue };
+            let body = section.text(key::BODY).unwrap_or(section.name);
             let Some(Some(types)) = wardrobes.get(body) else { continue };
             let stances = || types.iter().flat_map(|it| &it.stances).map(|it| it.name.text.as_str());
             if stances().all(|it| it != stance) {

@@ -1,7 +1,7 @@
 //! What a scene can expect.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::MAX_TICKS;
 
@@ -40,9 +40,10 @@ impl Axes {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+#[expect(dead_code, reason = "only its schema is used")]
+enum Mode {
     /// Walking, jumping or falling.
     Foot,
     /// Swimming.
@@ -55,9 +56,10 @@ pub enum Mode {
     Fly,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum RopeState {
+#[expect(dead_code, reason = "only its schema is used")]
+enum RopeState {
     /// It is not out.
     None,
     /// The hook is on its way.
@@ -94,7 +96,7 @@ pub struct Expectation {
     pub min: Option<[f64; 3]>,
     /// Its greatest corner.
     pub max: Option<[f64; 3]>,
-    /// In m/s.
+    /// In m/s. A body's leaves out that of a lift which it stands on.
     #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub velocity: Option<Axes>,
     /// The length of the velocity.
@@ -113,8 +115,8 @@ pub struct Expectation {
     #[schemars(extend("x-role" = "solid", "x-for" = ["body"]))]
     pub stopped_by: Option<String>,
     /// How it is getting about.
-    #[schemars(extend("x-for" = ["body"]))]
-    pub mode: Option<Mode>,
+    #[schemars(with = "Option<Mode>", extend("x-for" = ["body"]))]
+    pub mode: Option<String>,
     /// The stance that it is in.
     #[schemars(extend("x-role" = "stance", "x-for" = ["body"]))]
     pub stance: Option<String>,
@@ -146,9 +148,9 @@ pub struct Expectation {
     #[schemars(extend("x-for" = ["body"]))]
     pub stamina: Option<Wanted>,
     /// The state of its grapple rope.
-    #[schemars(extend("x-for" = ["body"]))]
-    pub rope: Option<RopeState>,
-    /// What it has touched by now, among other things. `[]` is no body, prop or volume at all.
+    #[schemars(with = "Option<RopeState>", extend("x-for" = ["body"]))]
+    pub rope: Option<String>,
+    /// What it has touched by now, among other things. `[]` is no body, prop or trigger at all.
     #[schemars(extend("x-role" = "thing", "x-list" = "bare", "x-for" = ["body", "prop"]))]
     pub touched: Option<Vec<String>>,
     /// What it has not touched yet.
@@ -181,6 +183,13 @@ pub struct Expectation {
     /// How deep it started in what it hit, in metres.
     #[schemars(extend("x-for" = ["ray", "cast"]))]
     pub depth: Option<Wanted>,
+}
+
+impl Expectation {
+    /// The body, solid or prop that it is about.
+    pub fn subject(&self) -> Option<&str> {
+        self.body.as_deref().or(self.solid.as_deref())
+    }
 }
 
 /// A body rests up to this far off a surface.

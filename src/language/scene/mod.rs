@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::expectations::{Axes, Expectation, Mode, RopeState, Wanted};
+pub use self::expectations::{Axes, Expectation, Wanted};
 pub use self::script::{Ask, Button, Event, Explosion, Projectile, Query, RopeAction};
 pub use self::section::{Section, Stated};
 pub use self::things::{Body, Filter, Solid, Steer, Volume, VolumeKind};
@@ -19,6 +19,7 @@ use super::field::Kind;
 use super::tables::{Class, allow};
 use super::value::Value;
 use super::{derive, key};
+use crate::diagnostic::CodeSet;
 
 pub const SUFFIX: &str = ".scene.toml";
 pub const TICKS_A_SECOND: u32 = 60;
@@ -96,6 +97,7 @@ fn one() -> f64 {
 #[derive(Debug)]
 pub struct Scene {
     pub setting: Stated<Setting>,
+    pub allow: CodeSet,
     /// These three are in order of name.
     pub solids: Vec<Stated<Solid>>,
     pub volumes: Vec<Stated<Volume>>,
@@ -118,6 +120,7 @@ impl Scene {
         let plain = Value::Table(super::Table(plain.cloned().collect()));
         Some(Scene {
             setting: Stated::read(Section { value: &plain, ..top })?,
+            allow: top.allowed(),
             solids: all(top, key::SOLID)?,
             volumes: all(top, key::VOLUME)?,
             bodies: all(top, key::BODY)?,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{HASTE, MAX_TICKS, REACH};
 use crate::language::solids::Sizes;
+use crate::language::types::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -41,7 +42,7 @@ pub struct Event {
     /// Whether it moves and collides from now on.
     #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub active: Option<bool>,
-    /// Brings it back to life, with full health, with its feet here.
+    /// Starts it afresh here: at rest, with full health and no statuses. If it was dead, its corpse stays.
     #[schemars(extend("x-most" = REACH, "x-for" = ["body"]))]
     pub respawn: Option<[f64; 3]>,
     /// The body type that it becomes, once there is room.
@@ -81,12 +82,15 @@ pub struct Event {
     pub pitch: Option<f64>,
     /// The way that it wants to go, on the world's axes, until that is changed. A length of 1 or more is
     /// its top speed.
-    #[schemars(length(min = 2, max = 3), extend("x-for" = ["body"]))]
+    #[schemars(length(min = 2, max = 3), extend("x-most" = REACH, "x-for" = ["body"]))]
     pub r#move: Option<Vec<f64>>,
     /// The buttons that it holds, until that is changed. `[]` lets go.
     #[schemars(extend("x-for" = ["body"]))]
     pub hold: Option<Vec<Button>>,
-    /// Whether something holds it, so that it does not fall.
+    /// What it does with its grapple rope.
+    #[schemars(extend("x-for" = ["body"]))]
+    pub rope: Option<RopeAction>,
+    /// Whether something holds it, so that it does not fall and nothing pushes it.
     #[schemars(extend("x-for" = ["prop"]))]
     pub held: Option<bool>,
     /// Its new velocity, in m/s.
@@ -95,9 +99,6 @@ pub struct Event {
     /// What is added to its velocity, in m/s.
     #[schemars(extend("x-most" = HASTE, "x-for" = ["body", "prop"]))]
     pub push: Option<[f64; 3]>,
-    /// What it does with its grapple rope.
-    #[schemars(extend("x-for" = ["body"]))]
-    pub rope: Option<RopeAction>,
     /// The health that it loses.
     #[schemars(range(min = 0), extend("x-for" = ["body"]))]
     pub damage: Option<f64>,
@@ -108,14 +109,14 @@ pub struct Event {
     /// An explosion.
     #[schemars(extend("x-for" = ["world"]))]
     pub blast: Option<Blast>,
-    /// A shot that takes time to arrive.
+    /// A shot that takes time to arrive, and lasts ten seconds.
     #[schemars(extend("x-for" = ["world"]))]
     pub projectile: Option<Projectile>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct Explosion {
-    /// How far it reaches, in metres.
+    /// How far it reaches, in metres. It weakens evenly to nothing there.
     #[schemars(extend("exclusiveMinimum" = 0, "maximum" = REACH))]
     pub radius: f64,
     /// The health that it takes at its centre.
@@ -181,7 +182,8 @@ pub enum Ask {
 pub struct Query {
     /// What the trace and expectations call it. It may be used again at another tick.
     #[schemars(extend("x-role" = "name"))]
-    pub name: String,
+    #[expect(dead_code, reason = "it is read as the table's name")]
+    name: String,
     /// It is answered after this tick, before that tick's events. By default, at the end.
     #[schemars(range(max = MAX_TICKS))]
     pub tick: Option<u32>,
@@ -202,8 +204,11 @@ pub struct Query {
     /// In place of `yaw`: degrees about the fixed X, Y and Z axes, applied Z, then X, then Y.
     #[schemars(extend("x-for" = ["cast"]))]
     pub rotation: Option<[f64; 3]>,
-    /// A body that it passes through, such as the one that shoots.
-    #[schemars(extend("x-role" = "body"))]
+    /// It meets only what stops all of these. By default it meets every solid, prop, body and corpse.
+    #[schemars(extend("x-for" = ["cast"]))]
+    pub stops: Option<Vec<Stop>>,
+    /// A body or solid that it passes through, such as the one that shoots.
+    #[schemars(extend("x-role" = "target"))]
     pub ignore: Option<String>,
     /// The collision layers that it meets. By default, all.
     #[schemars(extend("x-role" = "layer"))]

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
+use crate::diagnostic::{Code, CodeSet};
 use crate::language::read::Written;
 use crate::language::{Entry, Key, Value, key};
 use crate::source::Span;
@@ -60,6 +61,10 @@ impl<'a> Section<'a> {
         self.get(key).into_iter().flat_map(Entry::texts)
     }
 
+    pub fn allowed(self) -> CodeSet {
+        self.texts(key::ALLOW).filter_map(|(code, _)| Code::named(code)).collect()
+    }
+
     pub fn is_on(self, key: Key) -> bool {
         self.get(key).is_some_and(|entry| entry.value == Value::Bool(true))
     }
@@ -68,6 +73,7 @@ impl<'a> Section<'a> {
 /// A sound table, read into its struct.
 #[derive(Debug)]
 pub struct Stated<T> {
+    /// Its key, or else its `name`.
     pub name: SmolStr,
     pub span: Span,
     fields: T,
@@ -81,7 +87,7 @@ impl<T> Stated<T> {
         T: Deserialize<'a>,
     {
         Some(Stated {
-            name: section.name.into(),
+            name: section.text(key::NAME).unwrap_or(section.name).into(),
             span: section.span,
             fields: T::deserialize(Written(section.value)).ok()?,
             lines: section.value.entries().iter().map(|entry| (entry.key.clone(), entry.whole())).collect(),

@@ -61,7 +61,7 @@ pub struct Solid {
     /// Whether it falls, in place of its type's.
     #[schemars(extend("x-for" = ["prop"]))]
     pub gravity: Option<bool>,
-    /// Whether something holds it, so that it does not fall.
+    /// Whether something holds it, so that it does not fall and nothing pushes it.
     #[serde(default)]
     #[schemars(extend("x-for" = ["prop"]))]
     pub held: bool,
@@ -72,9 +72,9 @@ pub struct Solid {
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Filter {
     /// The collision layers that it is in, by any names. By default, `default`.
-    #[schemars(extend("x-role" = "layer", "x-for" = ["body", "prop"]))]
+    #[schemars(extend("x-role" = "layer"))]
     pub layers: Option<Vec<String>>,
-    /// The collision layers that it meets. By default, all.
+    /// The collision layers that it meets. By default, all. Without `default`, it falls through the level.
     #[schemars(extend("x-role" = "layer", "x-for" = ["body", "prop"]))]
     pub mask: Option<Vec<String>>,
 }
@@ -86,7 +86,7 @@ pub enum VolumeKind {
     Liquid,
     /// Bodies climb in it.
     Ladder,
-    /// It sends a body that enters it to `to`.
+    /// It sends a body or prop that touches it to `to`.
     Portal,
     /// It only notices what touches it.
     Trigger,
@@ -152,6 +152,9 @@ pub struct Body {
     #[serde(default)]
     #[schemars(range(min = -90, max = 90))]
     pub pitch: f64,
+    /// The stance that it starts in, and keeps until an event's `clear_stance`.
+    #[schemars(extend("x-role" = "stance"))]
+    pub stance: Option<String>,
     /// Its velocity at the start, in m/s.
     #[serde(default)]
     #[schemars(extend("x-most" = HASTE))]
