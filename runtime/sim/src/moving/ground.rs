@@ -108,7 +108,8 @@ impl Mover<'_> {
         if !hit.is_on_edge() {
             return (Surface::of(hit), Footing::Face);
         }
-        let normal = if self.is_walkable(hit.face_normal) { hit.face_normal } else { hit.normal };
+        let tread = || self.tread(hit, hit.point.y + SKIN).map_or(hit.normal, |tread| tread.normal);
+        let normal = if self.is_walkable(hit.face_normal) { hit.face_normal } else { tread() };
         (Surface { normal, ..Surface::of(hit) }, Footing::Edge)
     }
 

@@ -1,0 +1,130 @@
+//! Riding, being pushed by and jumping from moving solids.
+
+use bodyc_sim::{Happened, SKIN, Steering, TICK, Vec3};
+
+use crate::support::{GRAVITY, Needs, assert_near, each_shape, each_steer, v};
+
+#[test]
+fn a_rider_is_displaced_and_then_makes_its_own_move() {
+    each_steer(Needs::Boxes, |make| {
+        let mut rig = make();
+        rig.block([-50.0, -101.0, -50.0], [50.0, -100.0, 50.0]);
+        let lift = rig.lift([-20.0, -0.1, -20.0], [20.0, 0.0, 20.0], [0.0; 3]);
+        let (rider, walker) = (rig.spawn("human", [0.0; 3]), rig.spawn("human", [0.0, -100.0, 0.0]));
+        let mut carried = v(0.0, 100.0, 0.0);
+        // It starts, reverses and stops, faster than anything could fall.
+        for velocity in [v(2.0, 1.0, 0.0), v(0.0, 30.0, 0.0), v(-3.0, -30.0, 1.0), Vec3::ZERO] {
+            rig.set_velocity(lift, velocity).unwrap();
+            [rider, walker].into_iter().for_each(|body| rig.go(body, [0.0, 0.0, 3.0]));
+            rig.run(30);
+            carried += velocity * 0.5;
+            assert_near(rig.at(rider), rig.at(walker) + carried, 1e-6);
+            assert_near(rig.of(rider).ground().unwrap().velocity, velocity, 1e-9);
+        }
+        assert_eq!(rig.log, []);
+    });
+}
+
+#[test]
+fn a_jump_gains_a_lifts_upward_speed_and_ignores_a_downward_one() {
+    each_steer(Needs::Boxes, |make| {
+        for (lift, launch) in [(2.0, 9.6), (-2.0, 7.6)] {
+            let mut rig = make();
+            rig.lift([-2.0, -0.2, -2.0], [2.0, 0.0, 2.0], [3.0, lift, 0.0]);
+            let body = rig.spawn("human", [0.0; 3]);
+            rig.run(10);
+            let start = rig.at(body).y + lift * TICK;
+            rig.press(body, Steering::default().jump(true));
+            assert_near(rig.peak(body, 30) - start, launch * launch / (2.0 * GRAVITY), 1e-3);
+            // It keeps the lift's level speed, and so comes down on it.
+            rig.until(60, |rig| rig.of(body).is_grounded());
+            rig.run(10);
+            assert_near(rig.at(body).x, 3.0 * rig.ticks() as f64 * TICK, 0.06);
+        }
+    });
+}
+
+#[test]
+fn corpses_and_stacked_props_ride_too() {
+    each_steer(Needs::Boxes, |make| {
+        let mut rig = make();
+        let lift = rig.lift([-5.0, -0.2, -5.0], [5.0, 0.0, 5.0], [0.0; 3]);
+        let corpse = rig.spawn("human", [-3.0, 0.0, 0.0]);
+        rig.damage(corpse, 100.0).unwrap();
+        let (ball, low, high) = (
+            rig.model("ball", [3.0, 0.01, 0.0]),
+            rig.model("crate", [0.0, 0.01, 0.0]),
+            rig.model("crate", [0.0, 1.03, 0.0]),
+        );
+        let on_top = rig.spawn("human", [0.0, 2.1, 0.0]);
+        rig.run(30);
+        let riders = [corpse, ball, low, high, on_top];
+        let starts = riders.map(|it| rig.at(it));
+        for velocity in [[2.0, 2.0, 0.0], [0.0, -4.0, 1.0], [0.0; 3]] {
+            rig.set_velocity(lift, velocity).unwrap();
+            rig.run(60);
+            riders
+                .iter()
+                .zip(starts)
+                .for_each(|(&it, start)| assert_near(rig.at(it), start + rig.at(lift), 1e-5));
+        }
+    });
+}
+
+#[test]
+fn a_rising_lift_catches_what_falls_on_it() {
+    each_shape(Needs::Boxes, |make| {
+        let mut rig = make();
+        let lift = rig.lift([-5.0, -0.1, -5.0], [5.0, 0.0, 5.0], [0.0, 3.0, 0.0]);
+        let (body, prop) = (rig.walker([0.0, 2.0, 0.0]), rig.model("crate", [3.0, 2.0, 0.0]));
+        rig.run(90);
+        assert_near(rig.at(body), rig.at(lift) + v(0.0, SKIN, 0.0), 1e-4);
+        assert_near(rig.at(prop), rig.at(lift) + v(3.0, SKIN, 0.0), SKIN);
+        assert_eq!(rig.landings(body).len(), 1);
+    });
+}
+
+#[test]
+fn a_moving_wall_pushes_a_body_along() {
+    each_shape(Needs::Boxes, |make| {
+        let mut rig = make().floored();
+        rig.lift([-2.0, 0.0, -5.0], [-1.0, 3.0, 5.0], [3.0, 0.0, 0.0]);
+        let body = rig.walker([0.0; 3]);
+        rig.run(120);
+        assert_near(rig.at(body), v(5.0 + rig.reach([1.0, 0.0, 0.0]) + SKIN, SKIN, 0.0), 1e-3);
+        assert_eq!(rig.log, []);
+    });
+}
+
+#[test]
+fn a_pinned_body_is_held_and_not_carried_through_the_platform() {
+    each_shape(Needs::Boxes, |make| {
+        let mut rig = make();
+        let lift = rig.lift([-5.0, -0.2, -5.0], [5.0, 0.0, 5.0], [0.0, 1.0, 0.0]);
+        let body = rig.walker([0.0; 3]);
+        rig.block([-5.0, rig.height(body) + 0.5, -5.0], [5.0, 9.0, 5.0]);
+        rig.run(66);
+        assert!(rig.of(body).is_pinned());
+        assert_near(rig.at(body), v(0.0, 0.5, 0.0), SKIN + 1e-6);
+        assert_eq!(rig.count(body, |what| matches!(what, Happened::Pinned { by, .. } if by == lift)), 1);
+
+        rig.set_velocity(lift, [0.0, -1.0, 0.0]).unwrap();
+        rig.run(90);
+        assert_near(rig.at(body), rig.at(lift) + v(0.0, SKIN, 0.0), 1e-4);
+        assert_eq!(rig.count(body, |what| matches!(what, Happened::Unstuck { .. })), 0);
+    });
+}
+
+#[test]
+fn a_rider_is_scraped_off_by_a_wall() {
+    each_shape(Needs::Boxes, |make| {
+        let mut rig = make();
+        rig.lift([-1.0, -0.2, -1.0], [1.0, 0.0, 1.0], [2.0, 0.0, 0.0]);
+        rig.block([2.0, 0.1, -5.0], [3.0, 5.0, 5.0]);
+        let body = rig.walker([0.0; 3]);
+        rig.run(66);
+        assert_near(rig.at(body), v(2.0 - rig.reach([1.0, 0.0, 0.0]) - SKIN, SKIN, 0.0), 1e-4);
+        rig.run(120);
+        assert!(rig.at(body).y < -1.0);
+    });
+}
