@@ -1,4 +1,4 @@
-use bodyc_runtime::{Id, Turn};
+use bodyc_runtime::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::content::StanceLook;
@@ -22,11 +22,10 @@ impl Figure {
     /// Level, and facing `ahead` if the stance turns at all.
     #[inline]
     pub fn of(stance: &StanceLook, scale: f64, ahead: Vec3) -> Figure {
-        let turns = stance.turn == Turn::Slope || (stance.turn == Turn::Yaw && !stance.primitive.is_round());
         Figure {
             stance: stance.id,
             primitive: stance.primitive.scaled(scale),
-            heading: if turns { ahead } else { Vec3::Z },
+            heading: if stance.turns() { ahead } else { Vec3::Z },
             eye_height: stance.eye_height * scale,
             speed: stance.speed,
         }

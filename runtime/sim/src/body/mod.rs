@@ -192,6 +192,8 @@ pub(crate) struct Body {
     pub asked_stance: Option<Id>,
     pub wardrobe: Wardrobe,
     pub health: f64,
+    /// What `health` is a share of. It is stored, so that the share outlives a change of pack.
+    pub greatest_health: f64,
     pub is_active: bool,
     pub layers: u32,
     pub mask: u32,

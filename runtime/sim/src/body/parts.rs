@@ -1,6 +1,6 @@
 //! Where a body's hit parts are.
 
-use bodyc_runtime::{Id, Turn};
+use bodyc_runtime::Id;
 use serde::{Deserialize, Serialize};
 
 use super::Body;
@@ -23,6 +23,7 @@ pub(crate) struct Loose {
     pub scale: f64,
     /// Of its centre.
     pub pose: Pose,
+    pub is_severed: bool,
 }
 
 fn find(stance: &StanceLook, part: u32) -> Option<&Component> {
@@ -49,9 +50,7 @@ impl Body {
 
     /// Parts always follow the way that it faces, even when its shape does not.
     pub fn pose(&self, look: &Look) -> Pose {
-        let stance = look.stance(self.figure.stance);
-        let is_figure_turned =
-            stance.turn == Turn::Slope || (stance.turn == Turn::Yaw && !stance.primitive.is_round());
+        let is_figure_turned = look.stance(self.figure.stance).turns();
         Pose::new(
             self.position,
             Rotation::heading(if is_figure_turned { self.figure.heading } else { self.gaze.ahead }),
@@ -102,12 +101,19 @@ impl Body {
         loose.fold(parts.join(&self.figure.at(self.position).bounds()), |cover, it| cover.join(&it))
     }
 
+    /// That part of what it wears now, if it has come loose.
+    pub fn loose_part(&self, look: &Look, part: u32) -> Option<&Loose> {
+        let component = find(look.stance(self.figure.stance), part)?;
+        self.loose.iter().find(|it| it.is(component))
+    }
+
     /// The part as it would be if it came loose now, or as it is if it has.
     pub fn loosened(&self, look: &Look, part: u32) -> Option<Loose> {
         let stance = look.stance(self.figure.stance);
         let (component, pose, scale) = (find(stance, part)?, self.pose(look), self.part_scale(stance));
         let pose = Pose::new(pose.apply(component.geometry.bounds().centre() * scale), pose.rotation);
-        let fresh = Loose { part, name: component.part?.0, stance: stance.id, scale, pose };
-        Some(self.loose.iter().find(|it| it.is(component)).copied().unwrap_or(fresh))
+        let fresh =
+            Loose { part, name: component.part?.0, stance: stance.id, scale, pose, is_severed: false };
+        Some(self.loose_part(look, part).copied().unwrap_or(fresh))
     }
 }

@@ -37,6 +37,14 @@ pub(crate) struct StanceLook {
     pub has_triggers: bool,
 }
 
+impl StanceLook {
+    /// Whether the way that its body faces changes what it fills.
+    #[inline]
+    pub fn turns(&self) -> bool {
+        self.turn == Turn::Slope || (self.turn == Turn::Yaw && !self.primitive.is_round())
+    }
+}
+
 impl Look {
     pub fn of(body: &Body<'_>) -> Look {
         let stances = body.stances().map(|stance| {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bodyc_runtime::Geometry;
 
-use super::convex::{Convex, Core};
-use crate::math::{Bounds, Pose, Rotation, Vec3, is_size};
+use super::convex::{Convex, Core, Triangle};
+use crate::math::{Bounds, Pose, Rotation, Vec3, greater, is_size};
 
 #[derive(Debug)]
 pub(crate) struct Hull {
@@ -22,6 +22,28 @@ pub(crate) struct Hull {
 const BOX_TOLERANCE: f64 = 2e-5;
 
 impl Convex {
+    /// One triangle, which blocks from both sides. `None` when it has no area.
+    pub fn triangle(corners: [Vec3; 3]) -> Option<Convex> {
+        Some(Convex(Core::Triangle(Triangle::new(corners)?)))
+    }
+
+    /// A convex polyhedron, from its vertices and its surface, counter-clockwise from outside.
+    ///
+    /// `None` when an index is out of range, a point is not finite, or it has fewer than four faces.
+    pub fn polyhedron(points: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Option<Convex> {
+        let is_sound = points.iter().all(|point| point.is_sound())
+            && triangles.as_flattened().iter().all(|&corner| (corner as usize) < points.len());
+        let faces = triangles
+            .iter()
+            .filter(|_| is_sound)
+            .filter_map(|it| Triangle::new(it.map(|corner| points[corner as usize])));
+        // Through the farthest point, so that a sliver's rounded normal cuts nothing off.
+        let reach = |normal: Vec3| points.iter().map(|point| point.dot(normal)).fold(f64::MIN, greater);
+        let planes = Vec::from_iter(faces.map(|face| (face.normal, reach(face.normal))));
+        (planes.len() >= 4)
+            .then(|| as_box(&points, &planes).unwrap_or_else(|| polytope(points, triangles, planes, true)))
+    }
+
     pub(crate) fn hull(geometry: &Geometry<'_>) -> Convex {
         let points = Vec::from_iter(geometry.points().map(Vec3::widen));
         let planes =

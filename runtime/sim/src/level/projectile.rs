@@ -22,6 +22,21 @@ impl Blast {
         Blast { radius, damage, push }
     }
 
+    /// In metres.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// At the centre.
+    pub fn damage(&self) -> f64 {
+        self.damage
+    }
+
+    /// At the centre, in m/s.
+    pub fn push(&self) -> f64 {
+        self.push
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         Error::unless(is_size(self.radius), "a blast's radius must be finite and above zero")?;
         check::damage(self.damage)?;

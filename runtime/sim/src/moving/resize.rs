@@ -21,10 +21,17 @@ impl Mover<'_> {
     pub fn refit(&mut self, is_forced: bool) {
         let wanted = self.wanted_figure(self.look, &self.body.outfit);
         self.body.is_waiting = wanted != self.body.figure && !self.resize(&wanted, is_forced);
-        if self.body.is_waiting && wanted.heading != self.body.figure.heading {
+        let stance = self.look.stance(wanted.stance);
+        if self.body.is_waiting && stance.turns() {
             // A turn that is blocked must not also hold up a crouch.
-            let unturned = Figure { heading: self.body.figure.heading, ..wanted };
-            if unturned != self.body.figure {
+            let old = self.body.figure.heading;
+            let heading = if stance.turn == Turn::Slope || old.y == 0.0 {
+                old
+            } else {
+                old.flat().unit().unwrap_or(Vec3::Z)
+            };
+            let unturned = Figure { heading, ..wanted };
+            if unturned != self.body.figure && unturned != wanted {
                 self.resize(&unturned, false);
             }
         }

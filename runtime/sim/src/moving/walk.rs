@@ -71,7 +71,7 @@ impl Mover<'_> {
         let mut trek = Trek { position: from, walls: Planes::default(), blocker: None };
         let (mut left, mut floor, mut nudge) = (1.0, ground.normal, Vec3::ZERO);
         // Meeting a steep floor must not turn a stride into a leap.
-        let longest = 1.5 * lay(motion, floor).length();
+        let longest = 2.0 * lay(motion, floor).length();
         for _ in 0..SWEEPS {
             let wanted = lay(trek.walls.clip(motion * left), floor).at_most(longest);
             let wanted = wanted + nudge * wanted.abs().largest();

@@ -37,10 +37,10 @@ impl Simulation {
 
     pub(super) fn put_on(&mut self, thing: Thing, outfit: Outfit) {
         let body = &mut self.state.bodies[thing];
-        if outfit.health != body.outfit.health && body.is_alive() {
-            body.health = lesser(body.health / body.outfit.health, 1.0) * outfit.health;
+        if outfit.health != body.greatest_health && body.is_alive() {
+            body.health = lesser(body.health / body.greatest_health, 1.0) * outfit.health;
         }
-        body.outfit = outfit;
+        (body.outfit, body.greatest_health) = (outfit, outfit.health);
     }
 
     pub(super) fn refit(&mut self, thing: Thing, is_forced: bool) {

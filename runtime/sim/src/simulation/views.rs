@@ -284,7 +284,22 @@ impl<'a> BodyView<'a> {
 
     /// Whether that part has been cut off, or lies where a host has reported it.
     pub fn is_part_loose(&self, part_index: u32) -> bool {
-        self.body.loose.iter().any(|loose| loose.part == part_index)
+        self.body.loose_part(self.look(), part_index).is_some()
+    }
+
+    /// Whether that part has been cut off.
+    pub fn is_part_severed(&self, part_index: u32) -> bool {
+        self.body.loose_part(self.look(), part_index).is_some_and(|loose| loose.is_severed)
+    }
+
+    /// The layers that it is in.
+    pub fn layers(&self) -> u32 {
+        self.body.layers
+    }
+
+    /// The layers that it collides with.
+    pub fn mask(&self) -> u32 {
+        self.body.mask
     }
 }
 
@@ -343,6 +358,16 @@ impl<'a> SolidView<'a> {
     /// Whether it is a prop that rests on the level, or on props that do.
     pub fn is_grounded(&self) -> bool {
         self.prop.is_some_and(|prop| prop.base.is_some())
+    }
+
+    /// The layers that it is in.
+    pub fn layers(&self) -> u32 {
+        self.fixture.layers
+    }
+
+    /// The layers that it collides with. For a solid, that is all of them.
+    pub fn mask(&self) -> u32 {
+        self.prop.map_or(u32::MAX, |prop| prop.mask)
     }
 
     /// Whether it is a prop that is being held.

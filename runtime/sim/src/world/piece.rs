@@ -92,6 +92,14 @@ impl Piece {
         Piece { tag, bounds: geometry.bounds(), geometry }
     }
 
+    /// A convex piece of a host's own solid, which answers as [`Thing::host`] of `number`.
+    ///
+    /// `None` when a size is not positive, or a number is out of range or not finite.
+    pub fn host(number: u32, convex: Convex, stops: Stops, layers: u32) -> Option<Piece> {
+        let tag = Tag { stops, layers, ..Tag::whole(Thing::host(number)) };
+        convex.is_sound().then(|| Piece::new(tag, Geometry::Convex(convex)))
+    }
+
     /// What it collides as.
     pub fn geometry(&self) -> &Geometry {
         &self.geometry

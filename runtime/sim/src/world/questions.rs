@@ -133,7 +133,19 @@ pub(crate) trait Probe {
 /// Bounds are a little generous, so that rounding never hides a solid that the exact test would find.
 const SLACK: f64 = 1e-6;
 
-impl Ray<'_> {
+impl<'a> Ray<'a> {
+    /// The same probe, made by a shape that starts wherever it is.
+    pub fn widened(&self, shape: &'a Convex) -> Sweep<'a> {
+        Sweep {
+            shape,
+            direction: self.direction,
+            length: self.length,
+            margin: 0.0,
+            may_leave: false,
+            filter: self.filter,
+        }
+    }
+
     /// Around all that it can reach.
     pub fn bounds(&self) -> Bounds {
         self.start().swept(self.direction * self.length)

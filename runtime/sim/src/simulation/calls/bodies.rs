@@ -97,6 +97,7 @@ impl Simulation {
             asked_stance: spawn.stance,
             wardrobe,
             health: outfit.health,
+            greatest_health: outfit.health,
             is_active: true,
             layers: 1,
             mask: u32::MAX,

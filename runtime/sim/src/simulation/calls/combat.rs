@@ -45,7 +45,9 @@ impl Simulation {
         let it = &mut self.state.bodies[body];
         it.wardrobe.statuses.clear();
         it.loose.clear();
-        it.outfit = it.wardrobe.outfit(&mut self.catalogue)?;
+        let outfit = it.wardrobe.outfit(&mut self.catalogue)?;
+        self.put_on(body, outfit);
+        let it = &mut self.state.bodies[body];
         (it.memory, it.steering, it.health, it.position) =
             (Memory::default(), Steering::default(), it.outfit.health, position);
         self.handle(body, |mover| mover.refit(true));
@@ -128,6 +130,7 @@ impl Simulation {
         let it = self.state.bodies.get_mut(body)?;
         let found = it.loosened(&self.catalogue[it.outfit.look], part_index);
         let mut loose = found.ok_or(Error::BadValue("the body has no part with that index"))?;
+        loose.is_severed |= pose.is_none();
         loose.pose = pose.unwrap_or(loose.pose);
         match it.loose.binary_search_by_key(&part_index, |it| it.part) {
             Ok(index) => it.loose[index] = loose,

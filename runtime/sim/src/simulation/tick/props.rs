@@ -22,6 +22,8 @@ const PASSES: usize = 4;
 #[derive(Clone, Copy)]
 enum Scope {
     Everything,
+    /// The level and bodies. A push is passed on to other props in the next pass.
+    AllButProps,
     /// The level, but for this solid. Props and bodies have yet to be carried by their own lifts.
     LevelBut(Thing),
 }
@@ -137,7 +139,7 @@ impl Simulation {
             ];
             for (mover, sign, share) in turns {
                 if share > 0.0 {
-                    let made = self.advance_prop(mover, left * (sign * share), Scope::Everything, judge).0;
+                    let made = self.advance_prop(mover, left * (sign * share), Scope::AllButProps, judge).0;
                     left -= left * (share * made);
                     self.state.props[mover].is_disturbed |= made > 0.0 || hit.depth > SKIN;
                 }
@@ -236,10 +238,15 @@ impl Simulation {
         around.advance_by(motion, |direction, length| {
             shapes_of(thing, &prop.fixture).fold(None, |nearest, shape| {
                 let sweep = around.feeler(&shape, direction, length);
+                let hit = if let Scope::Everything = scope {
+                    around.sweep(&sweep)
+                } else {
+                    around.level.sweep(&sweep)
+                };
+                let mut nearest = Hit::first(nearest, hit, direction);
                 if let Scope::LevelBut(_) = scope {
-                    return Hit::first(nearest, around.level.sweep(&sweep), direction);
+                    return nearest;
                 }
-                let mut nearest = Hit::first(nearest, around.sweep(&sweep), direction);
                 self.each_body_in_way(thing, &sweep.bounds(), &sweep.filter, |body, tag| {
                     sweep.consider(body, tag, 0, &mut nearest)
                 });
