@@ -25,7 +25,7 @@ pub fn of(sitter: &Sitter, pack: &Pack<'_>, parcel: &mut Parcel) -> Result<Json,
         let max_slope = walker.map_or(BodyFields::default().max_slope as f32, |walker| walker.max_slope());
         let mut figure = outline(&found);
         figure["max_slope"] = json!(max_slope);
-        figure["poses"] = json!([of_model(&found, max_slope, parcel)]);
+        figure["poses"] = json!([of_model(&found, max_slope, parcel)?]);
         return Ok(figure);
     };
 
@@ -35,7 +35,8 @@ pub fn of(sitter: &Sitter, pack: &Pack<'_>, parcel: &mut Parcel) -> Result<Json,
     let mut figure = outline(&worn.body());
     figure["name"] = json!(body.name());
     figure["max_slope"] = json!(worn.body().max_slope());
-    figure["poses"] = worn.body().stances().map(|stance| of_stance(&stance, parcel)).collect();
+    figure["poses"] =
+        worn.body().stances().map(|stance| of_stance(&stance, parcel)).collect::<Result<_, _>>()?;
     figure["body"] = json!({
         "wears": worn.body().name(),
         "scale": worn.scale(),
@@ -46,16 +47,16 @@ pub fn of(sitter: &Sitter, pack: &Pack<'_>, parcel: &mut Parcel) -> Result<Json,
     Ok(figure)
 }
 
-pub fn of_model(model: &Type<'_>, max_slope: f32, parcel: &mut Parcel) -> Json {
-    json!({ "name": "", "pieces": Pieces::of_model(model, max_slope).pack(parcel) })
+pub fn of_model(model: &Type<'_>, max_slope: f32, parcel: &mut Parcel) -> Result<Json, String> {
+    Ok(json!({ "name": "", "pieces": Pieces::of_model(model, max_slope).pack(parcel)? }))
 }
 
-pub fn of_stance(stance: &Stance<'_>, parcel: &mut Parcel) -> Json {
-    json!({
+pub fn of_stance(stance: &Stance<'_>, parcel: &mut Parcel) -> Result<Json, String> {
+    Ok(json!({
         "name": stance.name(),
-        "pieces": Pieces::of_stance(stance).pack(parcel),
+        "pieces": Pieces::of_stance(stance).pack(parcel)?,
         "stance": { "kind": stance.shape().kind(), "size": stance.shape().size(), "eye_height": stance.eye_height() },
-    })
+    }))
 }
 
 /// The model that a game would draw for it, and at what scale.

@@ -9,6 +9,14 @@ use zerocopy::IntoBytes;
 
 use super::shapes::Mesh;
 
+/// A few lines of a type file can ask for any amount of geometry: stances times parts times steps.
+const MOST_BYTES: usize = 256 << 20;
+
+/// Refuses so many bytes of meshes if they are too many for one answer.
+pub fn allow(bytes: usize) -> Result<(), String> {
+    if bytes <= MOST_BYTES { Ok(()) } else { Err("it has too much in it to be drawn here".to_owned()) }
+}
+
 #[derive(Default)]
 pub struct Parcel {
     meshes: Vec<Json>,
@@ -17,13 +25,12 @@ pub struct Parcel {
 
 impl Parcel {
     /// Returns the number by which the JSON can refer to it.
-    pub fn add(&mut self, mesh: &Mesh) -> usize {
-        let Mesh { points, normals, triangles, lines } = mesh;
-        let arrays = [points.as_bytes(), normals.as_bytes(), triangles.as_bytes(), lines.as_bytes()];
-        let (min, max) = mesh.bounds();
+    pub fn add(&mut self, mesh: &Mesh) -> Result<usize, String> {
+        allow(self.arrays.len() + mesh.bytes())?;
+        let (arrays, (min, max)) = (mesh.arrays(), mesh.bounds());
         self.meshes.push(json!({ "lengths": arrays.map(|bytes| bytes.len() / 4), "min": min, "max": max }));
         arrays.iter().for_each(|bytes| self.arrays.extend_from_slice(bytes));
-        self.meshes.len() - 1
+        Ok(self.meshes.len() - 1)
     }
 
     /// `answer` is an object.

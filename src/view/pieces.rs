@@ -6,7 +6,7 @@ use bodyc_runtime::{Geometry, Part, Shape, Solid, Stance, Stops, Type};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::parcel::Parcel;
+use super::parcel::{Parcel, allow};
 use super::shapes::Mesh;
 use crate::mesh::base_name;
 
@@ -32,9 +32,13 @@ pub enum Role {
     Drawn,
 }
 
-/// Meshes by role and by the name of their part, which is empty for a `shape`.
 #[derive(Default)]
-pub struct Pieces(BTreeMap<(Role, String), Mesh>);
+pub struct Pieces {
+    /// By role and by the name of their part, which is empty for a `shape`.
+    meshes: BTreeMap<(Role, String), Mesh>,
+    /// With any that were left out for being too many.
+    bytes: usize,
+}
 
 impl Pieces {
     /// With its feet on the origin.
@@ -61,6 +65,9 @@ impl Pieces {
         }
         let is_crowded = model.parts().len() > MOST_NAMED;
         for part in model.parts() {
+            if allow(pieces.bytes).is_err() {
+                break;
+            }
             let (name, role) = (if is_crowded { "" } else { part.name() }, role(part.stops()));
             match part.solid() {
                 Solid::Shape(shape) => {
@@ -74,7 +81,10 @@ impl Pieces {
     }
 
     pub fn add(&mut self, role: Role, name: &str, mesh: Mesh) {
-        self.0.entry((role, base_name(name).to_owned())).or_default().append(mesh);
+        self.bytes += mesh.bytes();
+        if allow(self.bytes).is_ok() {
+            self.meshes.entry((role, base_name(name).to_owned())).or_default().append(mesh);
+        }
     }
 
     fn add_shape(&mut self, role: Role, name: &str, shape: Shape, place: impl Fn(Mesh) -> Mesh) {
@@ -96,9 +106,11 @@ impl Pieces {
         }
     }
 
-    pub fn pack(self, parcel: &mut Parcel) -> Json {
-        let piece = |((role, name), mesh)| json!({ "role": role, "name": name, "mesh": parcel.add(&mesh) });
-        self.0.into_iter().map(piece).collect()
+    pub fn pack(self, parcel: &mut Parcel) -> Result<Json, String> {
+        allow(self.bytes)?;
+        let piece =
+            |((role, name), mesh)| Ok(json!({ "role": role, "name": name, "mesh": parcel.add(&mesh)? }));
+        self.meshes.into_iter().map(piece).collect()
     }
 }
 

@@ -43,14 +43,14 @@ impl Question {
         match self {
             Question::Catalogue => Ok(catalogue::of(snapshot.build()?)),
             Question::Problems => Ok(problems::of(&snapshot.latest)),
-            Question::Reference => Ok(json!({ "mesh": parcel.add(&shapes::person()) })),
+            Question::Reference => Ok(json!({ "mesh": parcel.add(&shapes::person())? })),
             Question::Figure(sitter) => figure::of(sitter, &snapshot.build()?.pack.pack(), parcel),
             Question::TypeValues { name } => values::of_type(name, snapshot.build()?),
             Question::StatusValues { name } => values::of_status(name, snapshot.build()?),
             Question::Surface { model, node } => {
                 let compilers =
                     [&*snapshot.latest].into_iter().chain(snapshot.good.iter().map(|it| &*it.compiler));
-                Ok(json!({ "mesh": parcel.add(&snapshot.models.read(model, node.as_deref(), compilers)?) }))
+                Ok(json!({ "mesh": parcel.add(&snapshot.models.read(model, node.as_deref(), compilers)?)? }))
             }
         }
     }

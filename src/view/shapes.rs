@@ -4,6 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bodyc_runtime::Shape;
 use foldhash::HashMap;
+use zerocopy::IntoBytes;
 
 use crate::mesh::{Transform, Vector, area_vector};
 
@@ -115,6 +116,14 @@ impl Mesh {
         }
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
         self.lines.extend(other.lines.iter().map(|ends| ends.map(|end| first + end)));
+    }
+
+    pub fn arrays(&self) -> [&[u8]; 4] {
+        [self.points.as_bytes(), self.normals.as_bytes(), self.triangles.as_bytes(), self.lines.as_bytes()]
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.arrays().iter().map(|array| array.len()).sum()
     }
 
     pub fn bounds(&self) -> ([f32; 3], [f32; 3]) {

@@ -7,6 +7,9 @@ use crate::diagnostic::{plain_text, words};
 use crate::explain::{Explanation, Reason, Subject, explain};
 use crate::resolve::Node;
 
+/// A model can have half a million parts, and a page cannot list them.
+const MOST_VALUES: usize = 1_000;
+
 /// `name` may be a template, or a type that an `override` made.
 pub fn of_type(name: &str, build: &Build) -> Result<Json, String> {
     match Subject::named(name, build.graph()) {
@@ -25,8 +28,15 @@ pub fn of_status(name: &str, build: &Build) -> Result<Json, String> {
 fn of(subject: Subject, node: &Node, build: &Build) -> Json {
     let reason = |Reason { change, place, why }: &Reason| json!({ "change": plain_text(change), "place": plain_text(place), "why": plain_text(why) });
     let value = |Explanation { path, value, reasons }| json!({ "path": path, "value": plain_text(&value), "reasons": Json::from_iter(reasons.iter().map(reason)) });
+    let mut values = explain(subject, &build.compiler);
+    let left_out = values.len().saturating_sub(MOST_VALUES);
+    if left_out > 0 {
+        values.sort_by_key(|it| it.reasons.iter().all(|reason| reason.place.is_empty()));
+        values.truncate(MOST_VALUES);
+    }
     json!({
+        "left_out": left_out,
         "place": plain_text(&build.compiler.sources().place(node.definition.span)),
-        "values": Json::from_iter(explain(subject, &build.compiler).into_iter().map(value)),
+        "values": Json::from_iter(values.into_iter().map(value)),
     })
 }

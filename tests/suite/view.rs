@@ -202,6 +202,18 @@ fn each_shape_is_a_closed_mesh_of_its_size_and_volume() {
 }
 
 #[test]
+fn a_few_lines_cannot_ask_for_endless_geometry() {
+    let part = |index| format!("part.p{index} = {{ kind = 'sphere', radius = 1 }}\n");
+    let it = Viewing::start(&format!("[model.foam]\n{}", String::from_iter((0..12_000).map(part))));
+    assert_eq!(it.figure("foam", &[], "")["refusal"], "it has too much in it to be drawn here");
+    let answer = it.ask(json!({ "ask": "type_values", "name": "foam" }));
+    assert!(
+        answer["left_out"].as_u64().unwrap()
+            >= 2 * 12_000 - answer["values"].as_array().unwrap().len() as u64
+    );
+}
+
+#[test]
 fn a_body_is_shown_in_every_stance_as_its_statuses_leave_it() {
     let it = Viewing::start(&format!(
         "{SOLDIER}[body.rat]\nshape = {{ kind = 'box', width = 0.2, height = 0.3, depth = 0.6 }}\n\

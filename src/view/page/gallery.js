@@ -2,6 +2,7 @@
 
 import { descendants } from "./catalogue.js";
 import { lineUp } from "./lineup.js";
+import { asFault } from "./project.js";
 import { ask } from "./protocol.js";
 import { ValueTable } from "./values.js";
 import { counted, short } from "./words.js";
@@ -31,7 +32,7 @@ export class Gallery {
     const walker = project.catalogue.body(chosen.body)?.name ?? "";
     const { sitters, notices } = cast(entry, chosen, walker, project);
     const isPlainType = entry.kind === "type" && !entry.isTemplate;
-    const figures = await Promise.all(sitters.map(({ name, statuses }) => ask("figure", { name, statuses, walker })));
+    const figures = await Promise.all(sitters.map((sitter) => figureOf(sitter, walker, notices)));
 
     // The values are those of what a body wears, which need not be its own type.
     const names = isPlainType ? figures.map((figure) => figure.body?.wears ?? figure.name) : [entry.name];
@@ -44,7 +45,7 @@ export class Gallery {
     if (!isPlainType) for (const it of exhibits) it.poses = it.poses.slice(0, 1);
 
     const isWalk = (/** @type {{ role: string }} */ { role }) => role === "walkable" || role === "steep";
-    const ground = figures.find((figure) => figure.poses[0].pieces.some(isWalk));
+    const ground = figures.find((figure) => figure.poses[0]?.pieces.some(isWalk));
     if (ground) {
       const who = walker ? `\`${walker}\`` : "A body";
       notices.push({ text: `${who} stands on slopes of up to ${short(ground.max_slope)}°.` });
@@ -98,6 +99,18 @@ function cast(entry, { other, statuses }, walker, { catalogue }) {
   const notices =
     other && !catalogue.find("type", other) ? [{ text: `There is no type \`${other}\` to compare with.` }] : [];
   return { sitters: [entry.name, ...(isPair ? [other] : [])].map((name) => sitter(name, statuses)), notices };
+}
+
+/**
+ * One that cannot be drawn has no poses.
+ * @param {Sitter} sitter @param {string} walker @param {Notice[]} notices
+ * @returns {Promise<Figure>}
+ */
+async function figureOf({ name, statuses }, walker, notices) {
+  const figure = await ask("figure", { name, statuses, walker }).catch(asFault);
+  if (!("fault" in figure)) return figure;
+  notices.push({ text: `\`${name}\` is not drawn: ${figure.fault}`, tone: "warning" });
+  return { name, drawn: null, max_slope: 0, poses: [] };
 }
 
 /**

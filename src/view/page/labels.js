@@ -26,7 +26,7 @@ export class Labels {
   #words = "";
 
   /**
-   * Where two would overlap, the earlier is shown.
+   * Where two would overlap, the later is hidden, or moves up if it has a title.
    * @param {Label[]} all
    * @param {Camera} camera
    */
@@ -38,15 +38,20 @@ export class Labels {
     const sizes = boxes.map((box) => [box.offsetWidth, box.offsetHeight]);
     /** @type {DOMRect[]} */
     const taken = [];
-    for (const [index, { at, side }] of labels.entries()) {
+    for (const [index, { at, side, title }] of labels.entries()) {
       const [[width, height], [across, down]] = [sizes[index], SHIFTS[side]];
       const [x, y] = camera.project(at) ?? [Number.NaN, Number.NaN];
       const left = Math.round(x * clientWidth + across * width + (2 * across + 1) * GAP);
       const top = Math.round(y * clientHeight + down * height + (2 * down + 1) * GAP);
-      const rect = new DOMRect(left, top, width, height);
-      const isShown = Number.isFinite(x) && !taken.some((other) => overlap(rect, other));
-      if (isShown) taken.push(rect);
-      Object.assign(boxes[index].style, { translate: `${left}px ${top}px`, visibility: isShown ? "" : "hidden" });
+      const tries = [0, 1, 2]
+        .slice(0, title ? 3 : 1)
+        .map((rung) => new DOMRect(left, top - rung * (height + 2), width, height));
+      const rect = Number.isFinite(x) ? tries.find((it) => !taken.some((other) => overlap(it, other))) : undefined;
+      if (rect) taken.push(rect);
+      Object.assign(boxes[index].style, {
+        translate: `${left}px ${rect?.top ?? 0}px`,
+        visibility: rect ? "" : "hidden",
+      });
     }
   }
 

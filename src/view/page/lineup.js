@@ -106,7 +106,7 @@ function stand({ title, poses, scale, stepHeight, drawn, faults }, pose, isFirst
   const caption = {
     at: [pose.stance ? 0 : centre(box)[0], box.max[1], -box.min[2] > box.max[1] || !pose.stance ? box.min[2] : 0],
     title: names.filter(Boolean).join(" · "),
-    text: pose.stance ? describe(pose.stance) : size,
+    text: pose.stance ? describe(pose.stance) : size && `${drawn ? "collision " : ""}${size}`,
     side: "above",
   };
   return { items, caption, notes, box, isFirst };

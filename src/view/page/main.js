@@ -8,7 +8,7 @@ import { Inspector } from "./inspector.js";
 import { List } from "./list.js";
 import { ProblemList, tally } from "./problems.js";
 import { Project } from "./project.js";
-import { followNews, Refusal } from "./protocol.js";
+import { followNews } from "./protocol.js";
 import { offerThemes } from "./theme.js";
 import { NOTHING, Viewport } from "./viewport.js";
 
@@ -62,10 +62,8 @@ async function refresh() {
       await showAll(news);
       viewport.notify("failure", []);
     } catch (error) {
-      // A refusal means that a save came between two questions, and its news is on the way.
-      if (!(error instanceof Refusal) && news) {
-        viewport.notify("failure", [{ text: `This view is out of date: ${error}`, tone: "error" }]);
-      }
+      // A save can come between two questions. Its news is then on the way, and will clear this.
+      if (news && !isStale) viewport.notify("failure", [{ text: `This view is out of date: ${error}`, tone: "error" }]);
     }
   }
   isRefreshing = false;

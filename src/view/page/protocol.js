@@ -31,7 +31,7 @@
  *
  * @typedef {{ change: string, place: string, why: string }} Reason
  * @typedef {{ path: string, value: string, reasons: Reason[] }} Value
- * @typedef {{ place: string, values: Value[] }} Values
+ * @typedef {{ place: string, values: Value[], left_out: number }} Values
  *
  * @typedef {{ file: string, line: number, before: string, marked: string, after: string, message: string }} Excerpt
  * @typedef {object} Problem

@@ -2,12 +2,9 @@
 
 import { element, elementOf, fill, make, placeLink, prose } from "./dom.js";
 
-/** @import { Value } from "./protocol.js" */
+/** @import { Value, Values } from "./protocol.js" */
 
-/** @typedef {{ name: string, values: Value[] }} Column */
-
-/** A model can have half a million parts, and a document cannot. */
-const MOST_ROWS = 600;
+/** @typedef {Values & { name: string }} Column */
 
 export class ValueTable {
   #brief = elementOf(HTMLInputElement, "brief");
@@ -29,6 +26,7 @@ export class ValueTable {
     const before = isSameSubject && columns.length > 0 ? byPath(this.#columns[0]) : null;
     const [tables, isPair] = [columns.map(byPath), columns.length === 2];
     this.#columns = columns;
+    if (!isSameSubject) this.onpoint("");
     element("values").hidden = columns.length === 0;
     element("brief-caption").textContent = isPair ? "Only differences" : "Hide defaults";
 
@@ -39,7 +37,7 @@ export class ValueTable {
       return { path, cells, isChanged, isNotable };
     });
     const wanted = rows.filter((row) => row.isNotable || row.isChanged || !this.#brief.checked);
-    const groups = Map.groupBy(wanted.slice(0, MOST_ROWS), ({ path }) => split(path)[0]);
+    const groups = Map.groupBy(wanted, ({ path }) => split(path)[0]);
     // Keys that are in no table come first, as they have to in a file.
     const sections = [...groups]
       .sort(([a], [b]) => Number(b === "") - Number(a === ""))
@@ -58,8 +56,7 @@ export class ValueTable {
         make("div", { className: "columns" }, make("span"), ...columns.map(({ name }) => make("span", {}, name))),
       ...sections,
       wanted.length === 0 && say(isPair ? "Every value is the same." : "Every value is the default."),
-      wanted.length > MOST_ROWS &&
-        say(`\`bodyc explain ${columns[0].name}\` has the other ${wanted.length - MOST_ROWS}.`),
+      ...columns.map(({ name, left_out }) => left_out > 0 && say(`\`bodyc explain ${name}\` has ${left_out} more.`)),
     ]);
   }
 
