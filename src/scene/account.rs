@@ -55,7 +55,7 @@ impl Run {
         };
         error.notes.push(format!("it {}", self.looks(&body)));
         if let Some(stop) = &life.stop {
-            error.notes.push(self.stop(stop));
+            error.notes.push(format!("{}, {}", during(stop.ticks), self.stop(stop)));
             if let Some(solid) =
                 self.stage.member(stop.blocked.surface.thing).filter(|_| stop.ticks[1] == self.tick)
             {
@@ -118,14 +118,14 @@ impl Run {
     }
 
     /// "`Step1_COL` of `level`".
-    fn piece(&self, thing: Thing, part: Option<Id>) -> String {
+    pub fn piece(&self, thing: Thing, part: Option<Id>) -> String {
         let owner = self.stage.name(thing);
         self.stage
             .part_name(thing, part)
             .map_or(format!("`{owner}`"), |part| format!("`{part}` of `{owner}`"))
     }
 
-    fn outcome(&self, hit: Option<&Hit>) -> String {
+    pub fn outcome(&self, hit: Option<&Hit>) -> String {
         match hit {
             None => "hits nothing".to_owned(),
             Some(hit) if hit.depth > 0.0 => {
@@ -173,14 +173,18 @@ impl Run {
         format!("wears `{wears}`, is {height} m tall in `{stance}`{waits} and {health}")
     }
 
+    /// What was in its way in the last tick, and why.
+    pub fn what_stops(&self, body: &BodyView<'_>) -> Option<String> {
+        Some(self.stop(&Stop::new(body, body.blocked()?, [self.tick; 2])))
+    }
+
     fn stop(&self, stop: &Stop) -> String {
-        let (solid, when) =
-            (self.piece(stop.blocked.surface.thing, stop.blocked.surface.part), during(stop.ticks));
+        let solid = self.piece(stop.blocked.surface.thing, stop.blocked.surface.part);
         let (step, slope) = (number(stop.step_height), rounded(stop.max_slope, 1));
         let why = match stop.blocked.obstacle {
             Obstacle::Ledge => {
                 return format!(
-                    "{when}, its `ledge_guard` kept it on {solid}: the drop is more than its `step_height` of {step} m"
+                    "its `ledge_guard` kept it on {solid}: the drop is more than its `step_height` of {step} m"
                 );
             }
             Obstacle::Slope(degrees) => {
@@ -194,7 +198,7 @@ impl Run {
             }
             _ => "a wall".to_owned(),
         };
-        format!("{when}, {solid} stopped it: {why}")
+        format!("{solid} stopped it: {why}")
     }
 }
 

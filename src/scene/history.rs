@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bodyc_sim::{Blocked, Bounds, Cause, Happened, Kind, Thing, Vec3};
+use bodyc_sim::{Blocked, BodyView, Bounds, Cause, Happened, Kind, Thing, Vec3};
 use foldhash::{HashMap, HashSet};
 
 use super::Stage;
@@ -95,6 +95,18 @@ impl History {
     }
 }
 
+impl Stop {
+    pub fn new(body: &BodyView<'_>, blocked: Blocked, ticks: [u32; 2]) -> Stop {
+        Stop {
+            blocked,
+            ticks,
+            step_height: body.step_height(),
+            max_slope: body.differences().max_slope.unwrap_or(body.wears().max_slope().into()),
+            height: body.shape().height().into(),
+        }
+    }
+}
+
 impl Life {
     fn touch(&mut self, other: Thing, tick: u32, is_trigger: bool) {
         let touch = self.touches.entry(other).or_insert(Touch { first_tick: tick, is_contact: false });
@@ -110,13 +122,8 @@ impl Life {
         if let Some(blocked) = blocked {
             let is_the_same =
                 |it: &&Stop| it.blocked.surface.thing == blocked.surface.thing && it.ticks[1] + 1 == tick;
-            self.stop = Some(Stop {
-                blocked,
-                ticks: [self.stop.as_ref().filter(is_the_same).map_or(tick, |it| it.ticks[0]), tick],
-                step_height: body.step_height(),
-                max_slope: body.differences().max_slope.unwrap_or(body.wears().max_slope().into()),
-                height: body.shape().height().into(),
-            });
+            let first = self.stop.as_ref().filter(is_the_same).map_or(tick, |it| it.ticks[0]);
+            self.stop = Some(Stop::new(&body, blocked, [first, tick]));
         }
     }
 

@@ -12,11 +12,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bodyc_runtime::Generation;
-use bodyc_sim::{Happened, Hit, Simulation, Thing};
+use bodyc_sim::{Happened, Hit, Simulation, Thing, Vec3};
 use smol_str::SmolStr;
 
 use self::history::History;
-pub use self::stage::{Stage, World};
+pub use self::stage::{Stage, World, rotation, shape};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::language::scene::{Expectation, Scene};
 
@@ -101,7 +101,6 @@ impl Run {
 
     /// Hands a body to a person, who steers it through the simulation. Its events no longer apply, and
     /// nothing more is judged.
-    #[expect(dead_code, reason = "the preview page does not play scenes yet")]
     pub fn take_over(&mut self, body: &str) -> Thing {
         let events = &self.scene.events;
         self.events.0.values_mut().for_each(|due| due.retain(|&it| events[it].body.as_deref() != Some(body)));
@@ -128,6 +127,26 @@ impl Run {
     /// What has gone wrong so far, in order of time.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// The position of each expectation, with the tick at which it is first judged.
+    pub fn first_ticks(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.expectations.0.iter().flat_map(|(&tick, due)| due.iter().map(move |&position| (position, tick)))
+    }
+
+    /// The position of each query of this tick, with what it hit.
+    pub fn answered(&self) -> impl Iterator<Item = (usize, Option<&Hit>)> {
+        let due = self.queries.due(self.tick).into_iter();
+        due.filter_map(|it| self.answers.get(self.scene.queries[it].name.as_str()))
+            .map(|(it, hit)| (*it, hit.as_ref()))
+    }
+
+    /// The place that an expectation is about, as it is now.
+    pub fn place_of(&self, wanted: &Expectation) -> Option<Vec3> {
+        match &wanted.query {
+            Some(name) => self.answers.get(name.as_str())?.1.map(|hit| hit.point),
+            None => self.stage.motion(self.stage.thing(wanted.subject()?)).map(|(place, _)| place),
+        }
     }
 
     fn simulation(&self) -> &Simulation {

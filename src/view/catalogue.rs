@@ -15,5 +15,6 @@ pub fn of(build: &Build) -> Json {
     json!({
         "types": Json::from_iter(types),
         "statuses": Json::from_iter(graph.status_names.nodes.iter().map(|node| node.name().as_str())),
+        "scenes": Json::from_iter(build.compiler.scenes().iter().map(|scene| scene.file().path.as_str())),
     })
 }

@@ -1,11 +1,12 @@
 //! One type as the page draws it, read from the pack as a game would read it.
 
 use bodyc_runtime::{Body, Id, Pack, Stance, Status, Type, Worn};
+use bodyc_sim::BodyView;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::parcel::Parcel;
-use super::pieces::Pieces;
+use super::pieces::{Pieces, Role};
 use crate::language::types::BodyFields;
 
 #[derive(Deserialize)]
@@ -22,7 +23,7 @@ pub fn of(sitter: &Sitter, pack: &Pack<'_>, parcel: &mut Parcel) -> Result<Json,
     let found = pack.get(sitter.name.as_str()).map_err(|error| error.to_string())?;
     let Some(body) = found.as_body() else {
         let walker = sitter.walker.as_deref().and_then(|name| pack.body(name).ok());
-        let max_slope = walker.map_or(BodyFields::default().max_slope as f32, |walker| walker.max_slope());
+        let max_slope = walker.map_or_else(|| max_slope(None), |walker| walker.max_slope());
         let mut figure = outline(&found);
         figure["max_slope"] = json!(max_slope);
         figure["poses"] = json!([of_model(&found, max_slope, parcel)?]);
@@ -47,16 +48,22 @@ pub fn of(sitter: &Sitter, pack: &Pack<'_>, parcel: &mut Parcel) -> Result<Json,
     Ok(figure)
 }
 
-pub fn of_model(model: &Type<'_>, max_slope: f32, parcel: &mut Parcel) -> Result<Json, String> {
-    Ok(json!({ "name": "", "pieces": Pieces::of_model(model, max_slope).pack(parcel)? }))
+fn of_model(model: &Type<'_>, max_slope: f32, parcel: &mut Parcel) -> Result<Json, String> {
+    Ok(json!({ "name": "", "pieces": Pieces::of_model(model, Role::Solid, max_slope).pack(parcel)? }))
 }
 
-pub fn of_stance(stance: &Stance<'_>, parcel: &mut Parcel) -> Result<Json, String> {
+fn of_stance(stance: &Stance<'_>, parcel: &mut Parcel) -> Result<Json, String> {
     Ok(json!({
         "name": stance.name(),
         "pieces": Pieces::of_stance(stance).pack(parcel)?,
         "stance": { "kind": stance.shape().kind(), "size": stance.shape().size(), "eye_height": stance.eye_height() },
     }))
+}
+
+/// That of a body in a scene. With no body, ground is judged as by one that does not write it.
+pub fn max_slope(body: Option<BodyView<'_>>) -> f32 {
+    let own = body.map(|it| it.differences().max_slope.unwrap_or(it.wears().max_slope().into()));
+    own.unwrap_or(BodyFields::default().max_slope) as f32
 }
 
 /// The model that a game would draw for it, and at what scale.

@@ -10,12 +10,16 @@ mod guard;
 mod models;
 mod parcel;
 mod pieces;
+mod playtest;
 mod problems;
 mod question;
+mod recording;
 mod server;
 mod shapes;
 mod snapshot;
+mod troupe;
 mod values;
+mod verdicts;
 
 use std::io;
 use std::net::TcpListener;
@@ -43,7 +47,8 @@ impl Preview {
         self.0.send_modify(|snapshot| {
             snapshot.revision += 1;
             if let Some(pack) = pack {
-                snapshot.good = Some(Build { revision: snapshot.revision, compiler: latest.clone(), pack });
+                snapshot.good =
+                    Some(Build::new(snapshot.revision, latest.clone(), pack, snapshot.good.as_ref()));
             }
             snapshot.latest = latest;
         });

@@ -4,6 +4,7 @@
 //! lengths of its four arrays, which follow in that order. The page is on this machine, so numbers are in
 //! its byte order.
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 use zerocopy::IntoBytes;
 
@@ -15,6 +16,11 @@ const MOST_BYTES: usize = 256 << 20;
 /// Refuses so many bytes of meshes if they are too many for one answer.
 pub fn allow(bytes: usize) -> Result<(), String> {
     if bytes <= MOST_BYTES { Ok(()) } else { Err("it has too much in it to be drawn here".to_owned()) }
+}
+
+/// The answer to what has none, such as a question about a type that has just been deleted.
+pub fn refusal(why: String) -> Vec<u8> {
+    Parcel::default().seal(json!({ "refusal": why }))
 }
 
 #[derive(Default)]
@@ -34,9 +40,15 @@ impl Parcel {
     }
 
     /// `answer` is an object.
-    pub fn seal(self, mut answer: Json) -> Vec<u8> {
-        answer["meshes"] = self.meshes.into();
-        let mut text = answer.to_string().into_bytes();
+    pub fn seal(self, answer: impl Serialize) -> Vec<u8> {
+        #[derive(Serialize)]
+        struct Sealed<T> {
+            #[serde(flatten)]
+            answer: T,
+            meshes: Vec<Json>,
+        }
+        let mut text =
+            serde_json::to_vec(&Sealed { answer, meshes: self.meshes }).expect("an answer is an object");
         // A typed array has to start at a multiple of four.
         text.resize(text.len().next_multiple_of(4), b' ');
         [(text.len() as u32).as_bytes(), &text, &self.arrays].concat()

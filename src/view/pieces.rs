@@ -13,21 +13,29 @@ use crate::mesh::base_name;
 /// Each piece costs the page a draw call or two, so with more parts than this they are no longer kept apart.
 const MOST_NAMED: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// What a body moves as.
     Stance,
+    /// The same in a scene, where it is seen through walls.
+    Mover,
     /// A body's part, with a multiplier of 1 or less, and with more.
     Hit,
     Weak,
     /// A model's built-in solid or `_COL` hull.
     Solid,
+    /// The same in a scene.
+    Level,
+    Prop,
     /// `_WALK` triangles that the chosen body can stand on, and those that it cannot.
     Walkable,
     Steep,
     /// A trigger, or whatever else bodies pass through.
     Passable,
+    Liquid,
+    Ladder,
+    Portal,
     /// Seen, and no more.
     Drawn,
 }
@@ -41,10 +49,27 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// With its feet on the origin.
+    pub fn single(role: Role, mesh: Mesh) -> Pieces {
+        let mut pieces = Pieces::default();
+        pieces.add(role, "", mesh);
+        pieces
+    }
+
+    /// Standing on the origin.
+    pub fn of_shape(role: Role, shape: Shape) -> Pieces {
+        let mut pieces = Pieces::default();
+        pieces.add_shape(role, "", shape, |mesh| mesh.moved([0.0, shape.height() / 2.0, 0.0]));
+        pieces
+    }
+
     pub fn of_stance(stance: &Stance<'_>) -> Pieces {
-        let (mut pieces, shape) = (Pieces::default(), stance.shape());
-        pieces.add(Role::Stance, "", Mesh::of(shape).moved([0.0, shape.height() / 2.0, 0.0]));
+        let mut pieces = Pieces::of_parts(stance);
+        pieces.add(Role::Stance, "", Mesh::standing(stance.shape()));
+        pieces
+    }
+
+    pub fn of_parts(stance: &Stance<'_>) -> Pieces {
+        let mut pieces = Pieces::default();
         for part in stance.parts() {
             let role = match part.damage() > 1.0 {
                 _ if part.is_trigger() => Role::Passable,
@@ -56,10 +81,10 @@ impl Pieces {
         pieces
     }
 
-    /// `max_slope` is that of the body whose footing is shown.
-    pub fn of_model(model: &Type<'_>, max_slope: f32) -> Pieces {
+    /// `solid` is the role of whatever stops bodies. `max_slope` is that of the body whose footing is shown.
+    pub fn of_model(model: &Type<'_>, solid: Role, max_slope: f32) -> Pieces {
         let mut pieces = Pieces::default();
-        let role = |stops: Stops| if stops.contains(Stops::BODIES) { Role::Solid } else { Role::Passable };
+        let role = |stops: Stops| if stops.contains(Stops::BODIES) { solid } else { Role::Passable };
         if let Some((shape, centre)) = model.shape().zip(model.shape_centre()) {
             pieces.add_shape(role(model.stops()), "", shape, |mesh| mesh.moved(centre));
         }
@@ -73,14 +98,14 @@ impl Pieces {
                 Solid::Shape(shape) => {
                     pieces.add_shape(role, name, shape, |mesh| mesh.placed(part.centre(), part.rotation()));
                 }
-                Solid::Walk(geometry) if role == Role::Solid => pieces.add_walk(name, geometry, max_slope),
+                Solid::Walk(geometry) if role == solid => pieces.add_walk(name, geometry, max_slope),
                 _ => pieces.add(role, name, mesh_of(&part)),
             }
         }
         pieces
     }
 
-    pub fn add(&mut self, role: Role, name: &str, mesh: Mesh) {
+    fn add(&mut self, role: Role, name: &str, mesh: Mesh) {
         self.bytes += mesh.bytes();
         if allow(self.bytes).is_ok() {
             self.meshes.entry((role, base_name(name).to_owned())).or_default().append(mesh);
@@ -95,10 +120,9 @@ impl Pieces {
     fn add_walk(&mut self, name: &str, geometry: Geometry<'_>, max_slope: f32) {
         let whole = Mesh { points: geometry.points().collect(), ..Mesh::default() };
         // They block from both sides, so whichever side is uppermost is the ground.
-        let least_rise = f64::from(max_slope).to_radians().cos();
-        let (walkable, steep): (Vec<_>, Vec<_>) = geometry
-            .triangles()
-            .partition(|&triangle| whole.normal(triangle).0[1].abs() >= least_rise - 1e-6);
+        let least_up = bodyc_sim::least_up(max_slope.into());
+        let (walkable, steep): (Vec<_>, Vec<_>) =
+            geometry.triangles().partition(|&triangle| whole.normal(triangle).0[1].abs() >= least_up);
         for (role, triangles) in [(Role::Walkable, walkable), (Role::Steep, steep)] {
             if !triangles.is_empty() {
                 self.add(role, name, Mesh::faceted(whole.points.clone(), triangles));

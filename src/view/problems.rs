@@ -75,8 +75,11 @@ fn excerpt(label: &Label, sources: &Sources) -> Json {
     })
 }
 
-/// The type or status whose text holds `span`: the last to be named before it in its file.
+/// The scene whose text holds `span`, or else the last type or status to be named before it in its file.
 fn owner(span: Span, compiler: &Compiler) -> Option<Json> {
+    if let Some(scene) = compiler.scenes().iter().find(|scene| scene.file().id == span.file) {
+        return Some(json!({ "kind": "scene", "name": scene.file().path }));
+    }
     let graph = &compiler.analysis()?.graph;
     let writings = graph.types.nodes.iter().chain(&graph.status_names.nodes).flat_map(|node| node.writings());
     let before = writings.filter(|it| it.span.file == span.file && it.span.start <= span.start);

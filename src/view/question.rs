@@ -1,12 +1,12 @@
 //! What the page can ask. `page/protocol.js` has the types of the answers.
 
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::figure::{self, Sitter};
 use super::parcel::Parcel;
 use super::snapshot::Snapshot;
-use super::{catalogue, problems, shapes, values};
+use super::{catalogue, problems, recording, shapes, values};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "snake_case")]
@@ -22,6 +22,9 @@ pub enum Question {
     StatusValues {
         name: String,
     },
+    Recording {
+        scene: String,
+    },
     /// What a model draws, or else one of its nodes as the artist made it.
     Surface {
         model: String,
@@ -30,28 +33,22 @@ pub enum Question {
 }
 
 impl Question {
-    /// A question with no answer, such as one about a type that has just been deleted, gets a `refusal`.
-    pub fn answer(&self, snapshot: &Snapshot) -> Vec<u8> {
+    pub fn answer(&self, snapshot: &Snapshot) -> Result<Vec<u8>, String> {
         let mut parcel = Parcel::default();
-        match self.try_answer(snapshot, &mut parcel) {
-            Ok(answer) => parcel.seal(answer),
-            Err(why) => Parcel::default().seal(json!({ "refusal": why })),
-        }
-    }
-
-    fn try_answer(&self, snapshot: &Snapshot, parcel: &mut Parcel) -> Result<Json, String> {
-        match self {
-            Question::Catalogue => Ok(catalogue::of(snapshot.build()?)),
-            Question::Problems => Ok(problems::of(&snapshot.latest)),
-            Question::Reference => Ok(json!({ "mesh": parcel.add(&shapes::person())? })),
-            Question::Figure(sitter) => figure::of(sitter, &snapshot.build()?.pack.pack(), parcel),
-            Question::TypeValues { name } => values::of_type(name, snapshot.build()?),
-            Question::StatusValues { name } => values::of_status(name, snapshot.build()?),
+        let answer = match self {
+            Question::Catalogue => catalogue::of(snapshot.build()?),
+            Question::Problems => problems::of(&snapshot.latest),
+            Question::Reference => json!({ "mesh": parcel.add(&shapes::person())? }),
+            Question::Figure(sitter) => figure::of(sitter, &snapshot.build()?.pack.pack(), &mut parcel)?,
+            Question::TypeValues { name } => values::of_type(name, snapshot.build()?)?,
+            Question::StatusValues { name } => values::of_status(name, snapshot.build()?)?,
+            Question::Recording { scene } => return recording::of(snapshot.build()?.staged(scene)?),
             Question::Surface { model, node } => {
                 let compilers =
                     [&*snapshot.latest].into_iter().chain(snapshot.good.iter().map(|it| &*it.compiler));
-                Ok(json!({ "mesh": parcel.add(&snapshot.models.read(model, node.as_deref(), compilers)?)? }))
+                json!({ "mesh": parcel.add(&snapshot.models.read(model, node.as_deref(), compilers)?)? })
             }
-        }
+        };
+        Ok(parcel.seal(answer))
     }
 }

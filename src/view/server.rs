@@ -14,6 +14,8 @@ use axum::serve::ListenerExt;
 use tokio::sync::watch::Receiver;
 
 use super::guard::guard;
+use super::parcel::refusal;
+use super::playtest::Frame;
 use super::question::Question;
 use super::snapshot::Snapshot;
 
@@ -27,7 +29,9 @@ const PAGE: &[(&str, &str)] = page_files![
     "camera.js",
     "catalogue.js",
     "choices.js",
+    "controls.js",
     "dom.js",
+    "film.js",
     "gallery.js",
     "icon.svg",
     "index.html",
@@ -43,13 +47,19 @@ const PAGE: &[(&str, &str)] = page_files![
     "math.js",
     "palette.js",
     "picker.js",
+    "playtest.js",
     "problems.css",
     "problems.js",
     "project.js",
     "protocol.js",
+    "readout.js",
     "renderer.js",
+    "scenes.css",
     "shaders.js",
+    "stage.js",
+    "theatre.js",
     "theme.js",
+    "timeline.js",
     "values.js",
     "viewport.css",
     "viewport.js",
@@ -76,7 +86,8 @@ pub fn start(listener: TcpListener, snapshots: Snapshots) -> io::Result<()> {
 }
 
 fn routes(snapshots: Snapshots) -> Router {
-    let mut router = Router::new().route("/ask", post(ask)).route("/news", get(news));
+    let mut router =
+        Router::new().route("/ask", post(ask)).route("/news", get(news)).route("/playtest", get(playtest));
     for &(name, text) in PAGE {
         let path = if name == "index.html" { "/".to_owned() } else { format!("/{name}") };
         router = router.route(&path, get(async move || ([(header::CONTENT_TYPE, media_type(name))], text)));
@@ -99,7 +110,7 @@ async fn ask(State(snapshots): State<Snapshots>, body: Bytes) -> Response {
         Err(error) => return (StatusCode::BAD_REQUEST, error.to_string()).into_response(),
     };
     let snapshot = snapshots.borrow().clone();
-    match tokio::task::spawn_blocking(move || question.answer(&snapshot)).await {
+    match tokio::task::spawn_blocking(move || question.answer(&snapshot).unwrap_or_else(refusal)).await {
         Ok(parcel) => parcel.into_response(),
         Err(fault) => (StatusCode::INTERNAL_SERVER_ERROR, fault.to_string()).into_response(),
     }
@@ -123,6 +134,28 @@ async fn send_news(mut socket: WebSocket, mut snapshots: Snapshots) {
             heard = socket.recv() => if !matches!(heard, Some(Ok(_))) {
                 return;
             },
+        }
+    }
+}
+
+async fn playtest(State(snapshots): State<Snapshots>, upgrade: WebSocketUpgrade) -> Response {
+    upgrade.max_message_size(LONGEST_MESSAGE).on_upgrade(|socket| play(socket, snapshots))
+}
+
+/// Answers each frame. The playtest lasts as long as the socket.
+async fn play(mut socket: WebSocket, snapshots: Snapshots) {
+    let mut playtest = None;
+    while let Some(Ok(message)) = socket.recv().await {
+        let Message::Text(text) = message else { continue };
+        let snapshot = snapshots.borrow().clone();
+        let played = tokio::task::spawn_blocking(move || {
+            let frame = serde_json::from_str::<Frame>(&text).map_err(|error| error.to_string());
+            (frame.and_then(|frame| frame.play(&mut playtest, snapshot.build()?)), playtest)
+        });
+        let Ok((take, kept)) = played.await else { return };
+        playtest = kept;
+        if socket.send(Message::binary(take.unwrap_or_else(refusal))).await.is_err() {
+            return;
         }
     }
 }

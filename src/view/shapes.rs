@@ -52,6 +52,17 @@ impl Mesh {
         }
     }
 
+    /// With its feet on the origin.
+    pub fn standing(shape: Shape) -> Mesh {
+        Mesh::of(shape).moved([0.0, shape.height() / 2.0, 0.0])
+    }
+
+    /// A box, by its least and greatest corners.
+    pub fn between(min: [f64; 3], max: [f64; 3]) -> Mesh {
+        let [width, height, depth] = (Vector(max) - Vector(min)).to_f32();
+        Mesh::of(Shape::Box { width, height, depth }).moved(((Vector(min) + Vector(max)) * 0.5).to_f32())
+    }
+
     /// The steps that a game would draw for stairs, centred on the origin.
     pub fn steps(shape: Shape) -> Option<Mesh> {
         let Shape::Stairs { width, height, depth, steps } = shape else { return None };

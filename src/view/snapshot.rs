@@ -1,5 +1,6 @@
 //! What the server knows at one moment. An answer is made from one snapshot, whatever is saved meanwhile.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bodyc_runtime::Generation;
@@ -7,7 +8,10 @@ use serde_json::{Value as Json, json};
 
 use super::models::Models;
 use crate::compiler::Compiler;
+use crate::diagnostic::words;
+use crate::language::scene::{Scene, Steer};
 use crate::resolve::Graph;
+use crate::scene::{Run, World};
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -26,6 +30,18 @@ pub struct Build {
     pub revision: u64,
     pub compiler: Arc<Compiler>,
     pub pack: Generation,
+    /// By path, each scene that is sound now or has been.
+    scenes: Arc<BTreeMap<String, Staged>>,
+}
+
+/// A scene, with the build that it was checked against.
+#[derive(Clone)]
+pub struct Staged {
+    scene: Arc<Scene>,
+    pub compiler: Arc<Compiler>,
+    pack: Generation,
+    /// Whether its file has had errors since.
+    pub is_stale: bool,
 }
 
 impl Snapshot {
@@ -52,7 +68,48 @@ impl Snapshot {
 }
 
 impl Build {
+    pub fn new(revision: u64, compiler: Arc<Compiler>, pack: Generation, before: Option<&Build>) -> Build {
+        let stage = |path: &str, scene: Option<Arc<Scene>>| match scene {
+            Some(scene) => {
+                Some(Staged { scene, compiler: compiler.clone(), pack: pack.clone(), is_stale: false })
+            }
+            None => Some(Staged { is_stale: true, ..before?.scenes.get(path)?.clone() }),
+        };
+        let scenes = compiler
+            .scenes()
+            .iter()
+            .filter_map(|it| Some((it.file().path.clone(), stage(&it.file().path, it.scene.clone())?)));
+        Build { scenes: Arc::new(scenes.collect()), revision, compiler, pack }
+    }
+
+    pub fn staged(&self, path: &str) -> Result<&Staged, String> {
+        self.scenes.get(path).ok_or_else(|| {
+            match self.compiler.scenes().iter().any(|it| it.file().path == path) {
+                true => "it has errors".to_owned(),
+                false => format!("there is no scene `{}`", words::clipped(path)),
+            }
+        })
+    }
+
     pub fn graph(&self) -> &Graph {
         &self.compiler.analysis().expect("what was baked was analysed").graph
+    }
+}
+
+impl Staged {
+    pub fn start(&self) -> Result<Run, String> {
+        Run::new(self.scene.clone(), self.pack.clone(), World::Solids)
+            .map_err(|faults| faults.into_iter().next().map(|it| it.message).unwrap_or_default())
+    }
+
+    pub fn text(&self) -> &str {
+        &self.compiler.sources()[self.scene.setting.span.file].text
+    }
+
+    /// Its bodies as they were written, but with those that are steered as players first.
+    pub fn seats(&self) -> Vec<&str> {
+        let mut bodies = Vec::from_iter(&self.scene.bodies);
+        bodies.sort_by_key(|body| (body.steer != Steer::Player, body.span.start));
+        bodies.into_iter().map(|body| body.name.as_str()).collect()
     }
 }

@@ -136,4 +136,4 @@ export function painted(page, hue) {
 }
 
 /** The hues of the roles in `palette.js`. */
-export const HUES = { stance: 215, walkable: 163, steep: 25, culprit: 350 };
+export const HUES = { stance: 215, walkable: 163, steep: 25, culprit: 350, met: 147 };

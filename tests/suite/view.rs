@@ -1,5 +1,7 @@
 //! The server behind `bodyc view`, asked as its page asks it. `tests/browser` drives the page itself.
 
+mod scenes;
+
 use std::f64::consts::PI;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};

@@ -40,7 +40,7 @@ mod thing;
 mod tree;
 mod world;
 
-pub use body::{Differences, Hook, Mode, Steer, Steering, Surface, Wish};
+pub use body::{Differences, Hook, Mode, Steer, Steering, Surface, Wish, least_up};
 pub use clock::Clock;
 pub use error::Error;
 pub use event::{Cause, Event, Happened, Overflow, Release};

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use serde::Deserialize;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 use crate::diagnostic::{Code, CodeSet};
 use crate::language::read::Written;
@@ -77,7 +77,7 @@ pub struct Stated<T> {
     pub name: SmolStr,
     pub span: Span,
     fields: T,
-    /// Each `key = value`.
+    /// Each `key = value`. For `at.z = 1` there is `at`, and then `at.z`.
     lines: Box<[(SmolStr, Span)]>,
 }
 
@@ -90,14 +90,30 @@ impl<T> Stated<T> {
             name: section.text(key::NAME).unwrap_or(section.name).into(),
             span: section.span,
             fields: T::deserialize(Written(section.value)).ok()?,
-            lines: section.value.entries().iter().map(|entry| (entry.key.clone(), entry.whole())).collect(),
+            lines: lines_of(section.value.entries()).into(),
         })
+    }
+
+    /// Each key, and where it is written with its value.
+    pub fn lines(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.lines.iter().map(|(key, span)| (key.as_str(), *span))
     }
 
     /// Where `key` is written, or else where the table starts.
     pub fn line(&self, key: &str) -> Span {
         self.lines.iter().find(|(written, _)| written == key).map_or(self.span, |&(_, span)| span)
     }
+}
+
+fn lines_of(entries: &[Entry]) -> Vec<(SmolStr, Span)> {
+    let mut lines = Vec::with_capacity(entries.len());
+    for entry in entries {
+        lines.push((entry.key.clone(), entry.whole()));
+        let dotted =
+            lines_of(entry.value.entries()).into_iter().filter(|(_, span)| span.end > entry.whole().end);
+        lines.extend(dotted.map(|(inner, span)| (format_smolstr!("{}.{inner}", entry.key), span)));
+    }
+    lines
 }
 
 impl<T> Deref for Stated<T> {

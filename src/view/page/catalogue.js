@@ -6,6 +6,7 @@
  * @typedef {object} Entry
  * @property {Kind} kind
  * @property {string} name
+ * @property {string} title What it is listed as. A scene's name is its path.
  * @property {string} folded The name as a search sees it.
  * @property {string} tier `body` or `model` for a type, and otherwise its kind.
  * @property {boolean} isTemplate
@@ -20,11 +21,15 @@ const fold = (text) => text.normalize("NFC").toLowerCase();
 
 export class Catalogue {
   /** @param {Names} names */
-  constructor({ types, statuses } = { types: [], statuses: [] }) {
+  constructor({ types, statuses, scenes } = { types: [], statuses: [], scenes: [] }) {
     const listed = types.map(([name, tier, isTemplate]) => ({ ...entry("type", name), tier, isTemplate }));
     for (const [index, type] of listed.entries()) type.parents = types[index][3].map((parent) => listed[parent]);
     /** By name. @type {Record<Kind, Entry[]>} */
-    this.entries = { type: sorted(listed), status: sorted(statuses.map((name) => entry("status", name))) };
+    this.entries = {
+      type: sorted(listed),
+      status: sorted(statuses.map((name) => entry("status", name))),
+      scene: sorted(scenes.map(scene)),
+    };
     for (const type of this.entries.type) for (const parent of type.parents) parent.heirs.push(type);
     this.index = new Map(Object.values(this.entries).flatMap((all) => all.map((it) => [`${it.kind} ${it.name}`, it])));
   }
@@ -67,7 +72,13 @@ export function descendants(type) {
 
 /** @param {Kind} kind @param {string} name @returns {Entry} */
 function entry(kind, name) {
-  return { kind, name, folded: fold(name), tier: kind, isTemplate: false, parents: [], heirs: [] };
+  return { kind, name, title: name, folded: fold(name), tier: kind, isTemplate: false, parents: [], heirs: [] };
+}
+
+/** @param {string} path @returns {Entry} */
+function scene(path) {
+  const stem = path.replace(/\.scene\.toml$/i, "");
+  return { ...entry("scene", path), title: stem.slice(stem.lastIndexOf("/") + 1), folded: fold(stem) };
 }
 
 /** @param {Entry[]} entries */

@@ -12,7 +12,7 @@
  */
 
 /** @type {Chosen["kind"][]} */
-const KINDS = ["type", "status", "file"];
+const KINDS = ["type", "status", "scene", "file"];
 
 export class Choices {
   now = fromAddress();

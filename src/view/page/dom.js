@@ -86,7 +86,17 @@ export function prose(text) {
  */
 export function isShortcut(event) {
   const { target } = event;
-  const isTyping = target instanceof HTMLInputElement && ["text", "search"].includes(target.type);
+  const isTyping = target instanceof Element && target.matches('input:not([type]), [type="search"], select');
+  const isPressing =
+    event.key === " " && target instanceof Element && target.matches('button, summary, [type="checkbox"]');
   const isBehindDialog = document.querySelector("dialog[open]") !== null;
-  return !(isTyping || isBehindDialog || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey);
+  return !(
+    isTyping ||
+    isPressing ||
+    isBehindDialog ||
+    event.defaultPrevented ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  );
 }

@@ -13,8 +13,11 @@ const MOST_RELATIVES = 8;
 const MOST_CHIPS = 24;
 
 export class Inspector {
-  /** @param {Choices} choices @param {() => Catalogue} catalogue */
-  constructor(choices, catalogue) {
+  /** @type {(status: string) => void} */
+  #toggle = () => {};
+
+  /** @param {Choices} choices @param {() => Catalogue} catalogue @param {(body: string) => void} onbody */
+  constructor(choices, catalogue, onbody) {
     this.choices = choices;
     this.catalogue = catalogue;
     const types = (/** @type {string} */ query) => catalogue().search("type", query);
@@ -32,34 +35,52 @@ export class Inspector {
       (body) => {
         if (!body) return;
         this.body.show(body);
-        choices.change({ body });
+        onbody(body);
       },
     );
     this.more = new Picker(
       "more-statuses",
       (query) => catalogue().search("status", query),
-      (status) => status && choices.toggle(status),
+      (status) => status && this.#toggle(status),
     );
   }
 
-  /** @param {Entry} entry @param {string} place Where it is defined. */
-  showSubject(entry, place) {
+  /** @param {Entry} entry @param {string} place Where it is defined. @param {{ text: string, tone: string }} [result] */
+  showSubject(entry, place, result) {
     const badges = [entry.tier, entry.isTemplate && "template"].map(
       (it) => it && make("span", { className: "badge" }, it),
     );
     fill(element("subject"), [
-      make("h2", {}, make("span", {}, entry.name), ...badges),
+      make(
+        "h2",
+        {},
+        make("span", {}, entry.title),
+        ...badges,
+        result && make("span", { className: `badge ${result.tone}` }, result.text),
+      ),
       make("p", {}, placeLink(place)),
       this.#relatives("Extends", entry.parents),
       this.#relatives("Extended by", entry.heirs),
     ]);
   }
 
+  chosenBody() {
+    return this.catalogue().body(this.choices.now.body)?.name ?? "";
+  }
+
+  /** @param {string} type @param {string[]} statuses @param {(status: string, isOn: boolean) => void} onstatus */
+  showDriver(type, statuses, onstatus) {
+    this.showChoices({ canCompare: false, bodyCaption: "Drive" });
+    this.body.show(type);
+    this.#toggle = (status) => onstatus(status, !statuses.includes(status));
+    this.#showChips(new Set(statuses), () => false);
+    fill(element("worn"), []);
+  }
+
   /** @param {{ canCompare: boolean, bodyCaption: string }} offers With no caption, no body can be chosen. */
   showChoices({ canCompare, bodyCaption }) {
-    const { other, body } = this.choices.now;
-    this.other.show(other);
-    this.body.show(this.catalogue().body(body)?.name ?? "");
+    this.other.show(this.choices.now.other);
+    this.body.show(this.chosenBody());
     element("choices").hidden = !canCompare && !bodyCaption;
     element("other-field").hidden = !canCompare;
     element("body-field").hidden = !bodyCaption;
@@ -68,25 +89,11 @@ export class Inspector {
 
   /** @param {Figure[]} figures The statuses are offered if there is a body among them. */
   showStatuses(figures) {
-    const all = this.catalogue().entries.status.map((status) => status.name);
-    const active = new Set(this.choices.now.statuses);
+    const active = new Set(this.choices.now.statuses.filter((name) => this.catalogue().find("status", name)));
     const bodies = figures.flatMap(({ name, body }) => (body ? [{ name, ...body, idle: new Set(body.idle) }] : []));
-    element("statuses").hidden = bodies.length === 0 || all.length === 0;
-    element("more-statuses").hidden = all.length <= MOST_CHIPS;
-
-    const chips = all
-      .filter((name, index) => index < MOST_CHIPS || active.has(name))
-      .map((name) => {
-        const isIdle = bodies.every((body) => body.idle.has(name));
-        const properties = {
-          key: name,
-          className: isIdle ? "idle" : "",
-          title: isIdle ? "It does not apply to this body" : "",
-        };
-        const onclick = () => this.choices.toggle(name);
-        return make("button", { type: "button", ariaPressed: String(active.has(name)), onclick, ...properties }, name);
-      });
-    fill(element("status-chips"), chips);
+    this.#toggle = (status) => this.choices.toggle(status);
+    this.#showChips(active, (status) => bodies.every((body) => body.idle.has(status)));
+    element("statuses").hidden ||= bodies.length === 0;
 
     const sentences = bodies.map(({ name, wears, scale, speed, idle }) => {
       const spared = [...active].filter((status) => idle.has(status));
@@ -97,8 +104,24 @@ export class Inspector {
         spared.length > 0 && `It is not reached by ${spared.map((status) => `\`${status}\``).join(" or ")}.`,
       ];
     });
-    const isAnyOn = all.some((name) => active.has(name));
-    fill(element("worn"), isAnyOn ? prose(sentences.flat().filter(Boolean).join(" ")) : []);
+    fill(element("worn"), active.size > 0 ? prose(sentences.flat().filter(Boolean).join(" ")) : []);
+  }
+
+  /** @param {Set<string>} active @param {(status: string) => boolean} isIdle */
+  #showChips(active, isIdle) {
+    const all = this.catalogue().entries.status.map((status) => status.name);
+    element("statuses").hidden = all.length === 0;
+    element("more-statuses").hidden = all.length <= MOST_CHIPS;
+    const chip = (/** @type {string} */ name) => {
+      const idle = isIdle(name) ? { className: "idle", title: "It does not apply to this body" } : {};
+      const onclick = () => this.#toggle(name);
+      return make(
+        "button",
+        { type: "button", key: name, ariaPressed: String(active.has(name)), onclick, ...idle },
+        name,
+      );
+    };
+    fill(element("status-chips"), all.filter((name, index) => index < MOST_CHIPS || active.has(name)).map(chip));
   }
 
   /** @param {string} caption @param {Entry[]} types */

@@ -1,7 +1,7 @@
 // Stands figures in a row, each in all of its stances, with a person beside them for scale.
 
 import { arrow, sheet } from "./marks.js";
-import { centre, extent, plus } from "./math.js";
+import { centre, extent, ORIGIN, plus } from "./math.js";
 import { metres, short } from "./words.js";
 
 /** @import { Label } from "./labels.js" */
@@ -19,9 +19,6 @@ import { metres, short } from "./words.js";
  * @property {Mesh} [drawn]
  * @property {{ problem: Problem, mesh?: Mesh }[]} faults Each is about one of its parts, or else comes with a mesh.
  */
-
-/** @type {Vec3} */
-const ORIGIN = [0, 0, 0];
 
 /**
  * The first pose stays on the origin, so that a model's coordinates can be read off the grid.

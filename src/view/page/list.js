@@ -153,15 +153,15 @@ export class List {
         className: ["row", ...marks].filter(Boolean).join(" "),
         role: "treeitem",
         title: entry.name,
-        ariaLabel: entry.name,
+        ariaLabel: entry.title,
         ariaLevel: String(depth + 1),
         ariaSelected: String(entry === this.#selected),
         ariaExpanded: isOpen === null ? null : String(isOpen),
       },
       make("span", { className: "twist" }),
       make("span", { className: `glyph ${entry.tier}` }),
-      make("span", { className: "name" }, entry.name),
-      make("small", {}, aside),
+      make("span", { className: "name" }, entry.title),
+      make("small", {}, entry.kind === "scene" ? entry.name.split("/").at(-2) : aside),
     );
     row.style.top = `${position * ROW_HEIGHT}px`;
     row.style.setProperty("--depth", String(depth));

@@ -9,6 +9,7 @@ import { List } from "./list.js";
 import { ProblemList, tally } from "./problems.js";
 import { Project } from "./project.js";
 import { followNews } from "./protocol.js";
+import { Theatre } from "./theatre.js";
 import { offerThemes } from "./theme.js";
 import { NOTHING, Viewport } from "./viewport.js";
 
@@ -28,8 +29,13 @@ const choices = new Choices(() => {
 });
 const list = new List(pick);
 const problemList = new ProblemList(wayToShow);
-const inspector = new Inspector(choices, () => project.catalogue);
+const inspector = new Inspector(
+  choices,
+  () => project.catalogue,
+  (body) => (theatre.isShowing ? theatre.become(body) : choices.change({ body })),
+);
 const gallery = new Gallery(viewport, inspector);
+const theatre = new Theatre(viewport, inspector);
 
 /** @param {Entry} entry @param {boolean} isComparison */
 function pick(entry, isComparison) {
@@ -45,7 +51,8 @@ function pick(entry, isComparison) {
 function wayToShow({ owner, node, part }) {
   const entry = owner && project.catalogue.find(owner.kind, owner.name);
   // With errors, the last good build may not have this model at all.
-  if (node && (!entry || project.problems.errors > 0)) return () => choices.change({ kind: "file", name: node.model });
+  if (node && (!entry || project.news.good !== project.news.revision))
+    return () => choices.change({ kind: "file", name: node.model });
   if (!entry) return undefined;
   const statuses = part ? { statuses: part.status ? [part.status] : [] } : {};
   return () => choices.change({ kind: entry.kind, name: entry.name, ...statuses });
@@ -90,6 +97,8 @@ async function showAll(latest) {
   const entry = catalogue.find(kind, name);
   element("inspector").hidden = !entry;
   document.title = [name, latest.project, "bodyc view"].filter(Boolean).join(" · ");
+  if (entry?.kind === "scene") return theatre.show(entry, current);
+  theatre.leave();
   if (entry) return gallery.show(entry, choices.now, current);
   if (isFile) return gallery.showFile(name, current);
   // The selection is kept, since the next save may bring it back.
@@ -110,19 +119,25 @@ function showState() {
   const broken = known.good ? "This is the last good build." : "Nothing has compiled yet.";
   const text = !news
     ? "`bodyc view` has stopped. This page will follow it when it starts again."
-    : problems.errors && broken;
+    : known.good !== known.revision && broken;
   viewport.notify("state", text ? [{ text, tone: "error" }] : []);
 }
+
+const isReplaying = () => document.body.dataset.mode === "replay";
 
 /** @type {Record<string, (() => void) | undefined>} */
 const SHORTCUTS = {
   "/": () => elementOf(HTMLInputElement, "search").select(),
   "?": () => elementOf(HTMLDialogElement, "keys").showModal(),
+  " ": () => isReplaying() && theatre.timeline.toggle(),
+  ",": () => isReplaying() && theatre.timeline.seek(theatre.timeline.tick - 1),
+  ".": () => isReplaying() && theatre.timeline.seek(theatre.timeline.tick + 1),
   1: () => viewport.lookFrom("front"),
   2: () => viewport.lookFrom("side"),
   3: () => viewport.lookFrom("top"),
   c: () => element("other").focus(),
   f: () => viewport.lookFrom("home"),
+  p: () => theatre.toggleDriving(),
   t: () => element("theme").click(),
 };
 

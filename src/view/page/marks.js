@@ -42,3 +42,18 @@ export function arrow(y, length) {
     [0, y, neck],
   ]);
 }
+
+/** An octahedron that reaches 1 along each axis. @returns {Mesh} */
+export function diamond() {
+  /** @type {Vec3[]} */
+  const points = [
+    [1, 0, 0],
+    [-1, 0, 0],
+    [0, 1, 0],
+    [0, -1, 0],
+    [0, 0, 1],
+    [0, 0, -1],
+  ];
+  const faces = Array.from({ length: 8 }, (_, octant) => [0, 1, 2].map((axis) => 2 * axis + ((octant >> axis) & 1)));
+  return { ...path(points, faces.flat()), lines: new Uint32Array(faces.flatMap(([a, b, c]) => [a, b, b, c, c, a])) };
+}

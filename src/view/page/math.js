@@ -6,6 +6,9 @@
  * @typedef {{ at: Vec3, rotation?: number[], scale?: number }} Placement `rotation` is a unit quaternion.
  */
 
+/** @type {Vec3} */
+export const ORIGIN = [0, 0, 0];
+
 /** @param {(axis: number) => number} along @returns {Vec3} */
 export const vector = (along) => [along(0), along(1), along(2)];
 

@@ -21,7 +21,7 @@ export class Project {
   /** Least recently used first. @type {Map<string, Surface>} */
   #surfaces = new Map();
   /** While the project is broken, drawn meshes stay those of the last good build. */
-  #drawnRevision = 0;
+  drawnRevision = 0;
 
   /** Fetches whatever `news` has made stale. @param {News} news */
   async catchUp(news) {
@@ -33,7 +33,7 @@ export class Project {
     if (problems) this.problems = problems;
     if (names) this.catalogue = new Catalogue(names);
     if (reference) this.reference = reference.mesh;
-    if (news.good === news.revision || !news.good) this.#drawnRevision = news.models;
+    if (news.good === news.revision || !news.good) this.drawnRevision = news.models;
     this.news = news;
   }
 
@@ -44,7 +44,7 @@ export class Project {
    * @returns {Promise<Surface>}
    */
   async surface(model, { node, isLatest }) {
-    const key = JSON.stringify([model, node, isLatest ? this.news.models : this.#drawnRevision]);
+    const key = JSON.stringify([model, node, isLatest ? this.news.models : this.drawnRevision]);
     const surface = this.#surfaces.get(key) ?? (await ask("surface", { model, node }).catch(asFault));
     this.#surfaces.delete(key);
     this.#surfaces.set(key, surface);

@@ -18,9 +18,9 @@
  * @property {number} good The last of those with no errors, or 0.
  * @property {number} models Counts the changes to drawn meshes.
  *
- * @typedef {"type" | "status"} Kind
+ * @typedef {"type" | "status" | "scene"} Kind
  * @typedef {[name: string, tier: "body" | "model", isTemplate: boolean, parents: number[]]} ListedType
- * @typedef {{ types: ListedType[], statuses: string[] }} Names
+ * @typedef {{ types: ListedType[], statuses: string[], scenes: string[] }} Names
  *
  * @typedef {{ role: Role, name: string, mesh: Mesh }} Piece
  * @typedef {{ kind: string, size: Vec3, eye_height: number }} Stance
@@ -48,6 +48,62 @@
  */
 
 /**
+ * @typedef {{ pieces: Piece[], drawn: Drawn | null }} Look They are numbered in the order in which they come.
+ * @typedef {{ look: number, rotation: number[], scale: number }} Guise
+ * @typedef {object} Doing
+ * @property {string} own
+ * @property {string} wears
+ * @property {string[]} statuses
+ * @property {string} stance
+ * @property {string} mode
+ * @property {number} height
+ * @property {number} health
+ * @property {Vec3} velocity
+ * @property {boolean} is_waiting
+ * @property {string | null} ground
+ * @property {string | null} stopped
+ * @property {Vec3 | null} hook
+ * @typedef {{ name: string, at: Vec3, guises: Guise[], body?: Doing }} Actor
+ * @typedef {[id: string, actor: Actor | null][]} Changes A thing that has gone is `null`.
+ *
+ * @typedef {object} Verdict
+ * @property {number} tick
+ * @property {number} until
+ * @property {number} shown_at When it first failed, or else `until`.
+ * @property {boolean} is_reached
+ * @property {string} subject
+ * @property {string} place
+ * @property {string[]} lines
+ * @property {string[]} faults
+ * @property {Vec3 | null} at Where its subject was.
+ * @property {{ mesh: Mesh } | null} region Where that had to be.
+ * @typedef {{ name: string, tick: number, from: Vec3, end: Vec3, answer: string, shape: { mesh: Mesh } | null }} Query
+ * @typedef {object} Recording
+ * @property {Look[]} looks
+ * @property {Changes[]} frames One for each tick, from 0.
+ * @property {Verdict[]} verdicts
+ * @property {Query[]} queries
+ * @property {string[]} seats The bodies that can be taken over, likeliest first.
+ * @property {string[]} remarks
+ * @property {boolean | null} is_passed `null` if it was cut short before anything went wrong.
+ *
+ * @typedef {Record<"seconds" | "forward" | "right" | "yaw" | "pitch", number> & Record<"jump" | "crouch" | "sprint", boolean>} Input
+ * @typedef {{ order: "start", scene: string, seat: string, spare: string }
+ *   | { order: "become", body: string }
+ *   | { order: "status", status: string, is_on: boolean }
+ *   | { order: "rope" | "restart" | "redraw" }} Order
+ * @typedef {object} Take The answer to one frame's input.
+ * @property {boolean} is_fresh Whether all earlier looks and things are to be forgotten.
+ * @property {Look[]} looks
+ * @property {Changes} changes
+ * @property {string} driver
+ * @property {Vec3} eye
+ * @property {number} clearance How far back the camera can be with nothing in its way.
+ * @property {number | null} yaw Set when the body has been put down anew.
+ * @property {string | null} remark
+ */
+
+/**
  * @typedef {object} Questions What each takes, and what it gives.
  * @property {[{}, Names]} catalogue
  * @property {[{}, Problems]} problems
@@ -55,6 +111,7 @@
  * @property {[{ name: string, statuses: string[], walker: string }, Figure]} figure
  * @property {[{ name: string }, Values]} type_values
  * @property {[{ name: string }, Values]} status_values
+ * @property {[{ scene: string }, Recording]} recording
  * @property {[{ model: string, node?: string }, { mesh: Mesh }]} surface
  */
 

@@ -125,7 +125,7 @@ export class Renderer {
     });
     gl.drawElements(gl.TRIANGLES, triangles.length, gl.UNSIGNED_INT, 0);
 
-    const shade = fill < 1 ? 1 : this.#isDark ? 1.5 : 0.55;
+    const shade = fill < 1 ? 1 : this.#isDark ? 1.75 : 0.55;
     const ink = [...colour.map((channel) => channel * shade), outline * strength];
     surface.use({ colour: ink, depth: yields ? depth : 1 - NUDGE, isFace: false });
     gl.drawElements(gl.LINES, lines.length, gl.UNSIGNED_INT, triangles.byteLength);

@@ -39,12 +39,12 @@ export const SURFACE = {
         vec3 facet = cross(dFdx(offset), dFdy(offset));
         vec3 normal = normalize(smoothNormal == vec3(0) ? facet : smoothNormal);
         float facing = abs(dot(normal, normalize(offset)));
-        lit.rgb *= 0.66 + 0.3 * dot(normal, vec3(0.35, 0.8, 0.49)) + 0.16 * facing;
+        lit.rgb *= 0.68 + 0.31 * normal.y + 0.11 * abs(normal.z) + 0.04 * normal.x + 0.08 * facing;
         lit.a = mix(lit.a, min(1.0, lit.a * 3.0), pow(1.0 - min(facing, 1.0), 2.5));
         if (isRuled) {
           vec3 place = offset + eye, along = abs(normal);
           vec2 across = along.y > 0.5 ? place.xz : along.x > along.z ? place.zy : place.xy;
-          lit.rgb *= 1.0 - 0.2 * ruling(across, 1.0);
+          lit.rgb *= 1.0 - max(0.18 * ruling(across, 1.0), 0.26 * ruling(across, 10.0));
         }
       }
       pixel = vec4(min(lit.rgb, 1.0) * lit.a, lit.a);

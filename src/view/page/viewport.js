@@ -18,6 +18,7 @@ import { isDark } from "./theme.js";
  * @property {Label[]} labels
  * @property {boolean} hasGrid
  * @property {Box} [focus] What to frame, if not all of it.
+ * @property {[yaw: number, pitch: number]} [home] Where it is best seen from.
  *
  * @typedef {{ text: string, tone?: "good" | "warning" | "error" }} Notice
  */
@@ -72,9 +73,9 @@ export class Viewport {
   /**
    * The camera stays where it is for as long as the `subject` does.
    * @param {Picture} picture
-   * @param {string} subject
+   * @param {string} [subject]
    */
-  show(picture, subject) {
+  show(picture, subject = this.#framed) {
     this.#picture = picture;
     if (subject !== this.#framed && picture.items.length > 0) {
       this.#framed = subject;
@@ -144,13 +145,13 @@ export class Viewport {
 
   #frame() {
     this.#measure();
-    const { items, focus } = this.#picture;
+    const { items, focus, home } = this.#picture;
     if (items.length === 0) return;
     const box = focus ?? extent(items);
     // From low down, the near wall of a level would hide the rest.
     const isLevel = box.max[2] - box.min[2] > 3 * (box.max[1] - box.min[1]);
-    const angle = this.#angle === "home" && isLevel ? "above" : this.#angle;
-    if (angle) [this.camera.yaw, this.camera.pitch] = ANGLES[angle];
+    const angles = { ...ANGLES, home: home ?? (isLevel ? ANGLES.above : ANGLES.home) };
+    if (this.#angle) [this.camera.yaw, this.camera.pitch] = angles[this.#angle];
     this.camera.frame(box);
   }
 
@@ -178,7 +179,8 @@ export class Viewport {
       "wheel",
       (event) => {
         event.preventDefault();
-        zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0015 : 0.05)));
+        if (this.isOrbiting)
+          zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0015 : 0.05)));
       },
       { passive: false },
     );

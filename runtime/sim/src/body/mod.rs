@@ -10,7 +10,7 @@ pub(crate) use figure::Figure;
 pub(crate) use parts::Loose;
 use serde::{Deserialize, Serialize};
 pub use steering::{Steer, Steering, Wish};
-pub use wardrobe::Differences;
+pub use wardrobe::{Differences, least_up};
 pub(crate) use wardrobe::{Outfit, Timed, Wardrobe};
 
 use crate::content::Look;

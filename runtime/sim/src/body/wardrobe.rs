@@ -84,6 +84,14 @@ const SLOPE_SLACK: f64 = 1e-5;
 /// Nothing stands on a wall, whatever its `max_slope`.
 const SHEER: f64 = 0.02;
 
+/// The least Y of the normal of ground that a body with this `max_slope` can stand on.
+///
+/// For bodyc's preview, which colours ground by it. It is no part of the stable interface.
+#[doc(hidden)]
+pub fn least_up(max_slope: f64) -> f64 {
+    greater(sin_cos(max_slope).1 - SLOPE_SLACK, SHEER)
+}
+
 impl Wardrobe {
     pub fn outfit(&self, catalogue: &mut Catalogue) -> Result<Outfit, Error> {
         self.outfit_as(self.own, self.edition, catalogue)
@@ -99,7 +107,7 @@ impl Wardrobe {
         let speed = f64::from(worn.speed()) * own.speed.unwrap_or(1.0);
         let index = catalogue.look(edition, worn.body().id())?;
         let look = &catalogue[index];
-        let least_up = greater(sin_cos(own.max_slope.unwrap_or(look.max_slope)).1 - SLOPE_SLACK, SHEER);
+        let least_up = least_up(own.max_slope.unwrap_or(look.max_slope));
         Ok(Outfit {
             look: index,
             scale,
