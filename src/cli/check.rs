@@ -26,7 +26,11 @@ pub fn run(arguments: &Check, console: &mut Console<'_>) -> Outcome {
     if verdict.is_ok() {
         let checked = match compiler.scenes().len() {
             0 => contents(&compiler),
-            scenes => format!("{}, and {},", contents(&compiler), words::counted(scenes, "scene")),
+            scenes => format!(
+                "{} and {}",
+                contents(&compiler).replace(" and", ","),
+                words::counted(scenes, "scene")
+            ),
         };
         console.say(format_args!(
             "Checked {checked} in {}: {}.",

@@ -46,7 +46,7 @@ pub fn run(Init { folder }: &Init, console: &mut Console<'_>) -> Outcome {
     create(console, folder, "schema/settings.schema.json", &schema::for_settings())?;
     create(console, folder, "schema/scene.schema.json", &schema::for_scenes())?;
     EDITORS.iter().try_for_each(|(name, text)| create(console, folder, name, text).map(drop))?;
-    console.say(format_args!("Now try `bodyc check` in {}.", folder.display()));
+    console.say(format_args!("Now try `bodyc check` and `bodyc test` in {}.", folder.display()));
     Ok(())
 }
 

@@ -103,17 +103,17 @@ impl Run {
             _ if !ours.is_alive() => "it is dead".to_owned(),
             _ if !(ours.is_active() && theirs.is_active()) => "one of them is not active".to_owned(),
             _ if distance > sight.range.into() => {
-                format!("that is {} m away, and it sees {} m", number(distance), sight.range)
+                format!("`{other}` is {} m away, and it sees {} m", number(distance), sight.range)
             }
             _ if angle > (sight.field_of_view / 2.0).into() => {
                 format!(
-                    "that is {}° from where it looks, and it sees {}° each way",
+                    "`{other}` is {}° from where it looks, and it sees {}° each way",
                     rounded(angle, 1),
                     sight.field_of_view / 2.0
                 )
             }
             Some(hit) => format!("{} is in the way", self.piece(hit.thing, hit.part)),
-            None => "that is just out of its sight".to_owned(),
+            None => format!("`{other}` is just out of its sight"),
         }
     }
 

@@ -7,12 +7,15 @@ use bodyc_sim::{BodyView, Hit, Thing, Vec3};
 use super::{Run, account};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::scene::{Axes, Expectation, Stated, Wanted};
+use crate::source::Span;
 
-const AXES: [&str; 3] = ["x", "y", "z"];
+const AT: [&str; 3] = ["at.x", "at.y", "at.z"];
+const VELOCITY: [&str; 3] = ["velocity.x", "velocity.y", "velocity.z"];
+const NORMAL: [&str; 3] = ["normal.x", "normal.y", "normal.z"];
 
 /// One way in which an expectation does not hold.
 struct Miss {
-    key: &'static str,
+    line: Span,
     /// Follows "expected".
     claim: String,
     /// Follows "but".
@@ -22,7 +25,7 @@ struct Miss {
 
 struct Judge<'a> {
     run: &'a Run,
-    wanted: &'a Expectation,
+    wanted: &'a Stated<Expectation>,
     subject: &'a str,
     misses: Vec<Miss>,
 }
@@ -38,17 +41,17 @@ impl Run {
             None => judge.thing(self.stage.thing(subject)),
         }
         let mut misses = judge.misses;
-        misses.sort_by_key(|miss| wanted.line(miss.key).start);
+        misses.sort_by_key(|miss| miss.line.start);
         let Miss { claim, fact, .. } = misses.first()?;
         let message = match wanted.until {
             Some(last) => format!("expected {claim} until tick {last}, but at tick {} {fact}", self.tick),
             None => format!("expected {claim} at tick {}, but {fact}", self.tick),
         };
-        let error = misses.chunk_by(|one, other| one.key == other.key).fold(
+        let error = misses.chunk_by(|one, other| one.line == other.line).fold(
             Diagnostic::new(Code::FailedExpectation, message),
             |error, same| {
                 let labels = same.iter().take(3).map(|miss| miss.label.clone()).collect();
-                error.label(wanted.line(same[0].key), words::joined(labels, "and"))
+                error.label(same[0].line, words::joined(labels, "and"))
             },
         );
         Some(match answer {
@@ -67,7 +70,7 @@ impl Judge<'_> {
             return self.fail("body", "be there".to_owned(), "it has been removed".to_owned());
         };
         self.place(place);
-        self.vector("velocity", wanted.velocity, velocity);
+        self.vector(VELOCITY, wanted.velocity, velocity);
         self.number("speed", wanted.speed, velocity.length());
         self.number("ground_speed", wanted.ground_speed, Vec3 { y: 0.0, ..velocity }.length());
         self.touches(thing);
@@ -107,14 +110,10 @@ impl Judge<'_> {
         }
         let sees = |other: &str| stage.simulation.sees(thing, stage.thing(other)).unwrap_or(false);
         for other in wanted.sees.iter().filter(|other| !sees(other)) {
-            self.fail(
-                "sees",
-                format!("see `{other}`"),
-                format!("it does not: {}", self.run.why_unseen(thing, other)),
-            );
+            self.fail("sees", format!("see `{other}`"), self.run.why_unseen(thing, other));
         }
         for other in wanted.unseen.iter().filter(|other| sees(other)) {
-            self.fail("unseen", format!("be unable to see `{other}`"), "it does".to_owned());
+            self.fail("unseen", format!("be unable to see `{other}`"), format!("it sees `{other}`"));
         }
     }
 
@@ -164,31 +163,32 @@ impl Judge<'_> {
         self.name("part", wanted.part.as_deref(), stage.part_name(hit.thing, hit.part));
         self.number("distance", wanted.distance, hit.distance);
         self.number("depth", wanted.depth, hit.depth);
-        self.vector("normal", wanted.normal, hit.normal);
+        self.vector(NORMAL, wanted.normal, hit.normal);
         self.place(hit.point);
     }
 
     fn place(&mut self, place: Vec3) {
-        self.vector("at", self.wanted.at, place);
+        self.vector(AT, self.wanted.at, place);
         for (axis, found) in place.to_array().into_iter().enumerate() {
             let [min, max] = [self.wanted.min, self.wanted.max].map(|corner| corner.map(|it| it[axis]));
-            self.measure("min", ["at", AXES[axis]], Wanted::Between { min, max: None }, found);
-            self.measure("max", ["at", AXES[axis]], Wanted::Between { min: None, max }, found);
+            self.measure("min", AT[axis], Wanted::Between { min, max: None }, found);
+            self.measure("max", AT[axis], Wanted::Between { min: None, max }, found);
         }
     }
 
-    fn vector(&mut self, key: &'static str, wanted: Option<Axes>, found: Vec3) {
-        let each = wanted.into_iter().flat_map(Axes::each).zip(found.to_array()).zip(AXES);
-        for ((wanted, found), axis) in each {
-            wanted.into_iter().for_each(|wanted| self.measure(key, [key, axis], wanted, found));
+    fn vector(&mut self, keys: [&str; 3], wanted: Option<Axes>, found: Vec3) {
+        let each = wanted.into_iter().flat_map(Axes::each).zip(found.to_array()).zip(keys);
+        for ((wanted, found), key) in each {
+            self.number(key, wanted, found);
         }
     }
 
-    fn number(&mut self, key: &'static str, wanted: Option<Wanted>, found: f64) {
-        wanted.into_iter().for_each(|wanted| self.measure(key, [key], wanted, found));
+    fn number(&mut self, key: &str, wanted: Option<Wanted>, found: f64) {
+        wanted.into_iter().for_each(|wanted| self.measure(key, key, wanted, found));
     }
 
-    fn measure<const N: usize>(&mut self, key: &'static str, path: [&str; N], wanted: Wanted, found: f64) {
+    /// `key` is where it is written, and `path` is what it is about.
+    fn measure(&mut self, key: &str, path: &str, wanted: Wanted, found: f64) {
         let within = self.wanted.within;
         let (min, max) = match wanted {
             Wanted::Near(value) => (Some(value - within), Some(value + within)),
@@ -211,16 +211,16 @@ impl Judge<'_> {
         // Rounding must not make it look as if it held.
         let shown =
             (3..9).map(|places| account::rounded(found, places)).find(|&it| !fits(it)).unwrap_or(found);
-        self.differ(key, &path.join("."), &claim, &shown);
+        self.differ(key, path, &claim, &shown);
     }
 
-    fn switch(&mut self, key: &'static str, wanted: Option<bool>, found: bool) {
+    fn switch(&mut self, key: &str, wanted: Option<bool>, found: bool) {
         if wanted == Some(!found) {
             self.differ(key, key, &!found, &found);
         }
     }
 
-    fn name(&mut self, key: &'static str, wanted: Option<&str>, found: Option<&str>) {
+    fn name(&mut self, key: &str, wanted: Option<&str>, found: Option<&str>) {
         if let Some(wanted) = wanted.filter(|&wanted| Some(wanted) != found) {
             self.differ(
                 key,
@@ -231,19 +231,19 @@ impl Judge<'_> {
         }
     }
 
-    fn differ(&mut self, key: &'static str, path: &str, wanted: &dyn Display, found: &dyn Display) {
+    fn differ(&mut self, key: &str, path: &str, wanted: &dyn Display, found: &dyn Display) {
         let claim = format!("`{path}` of `{}` to be {wanted}", self.subject);
         self.misses.push(Miss {
-            key,
+            line: self.wanted.line(key),
             claim,
             fact: format!("it is {found}"),
             label: format!("`{path}` is {found}"),
         });
     }
 
-    fn fail(&mut self, key: &'static str, deed: String, fact: String) {
+    fn fail(&mut self, key: &str, deed: String, fact: String) {
         self.misses.push(Miss {
-            key,
+            line: self.wanted.line(key),
             claim: format!("`{}` to {deed}", self.subject),
             label: fact.clone(),
             fact,

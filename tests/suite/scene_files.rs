@@ -57,7 +57,7 @@ pub fn project(scene: &str) -> Project {
     Project::with_human(&format!("{TYPES}# a.scene.toml\n{}", scene.trim_start()))
 }
 
-fn staged(more: &str) -> Project {
+pub fn staged(more: &str) -> Project {
     project(&format!("{STAGE}{}\n", more.replace("; ", "\n")))
 }
 

@@ -1,12 +1,537 @@
 //! `bodyc sim` and `bodyc test`.
 
 use bodyc::internal::{Disk, run_on};
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
 
-use crate::support::repository;
+use crate::scene_files::{TYPES, project, staged};
+use crate::support::{Folder, HUMAN, Project, assert_holds, repository, seeds};
+
+const WALK: &str = "[[event]]; body = 'hero'; move = [0, 1]";
+
+fn trace(project: &Project, more: &[&str]) -> Vec<Json> {
+    project.run(&[&["sim", "a.scene.toml", "--trace"], more].concat()).ok().json_lines()
+}
 
 #[test]
 fn every_shipped_scene_passes() {
-    let (content, mut out, mut err) = (repository().join("content"), Vec::new(), Vec::new());
-    let code = run_on(&Disk, &["test", content.to_str().unwrap(), "--deny-warnings"], &mut out, &mut err);
-    assert_eq!(code, 0, "{}", String::from_utf8_lossy(&err));
+    let content = repository().join("content");
+    for layers in ["base,frost", "base"] {
+        let (arguments, mut err) =
+            (["test", content.to_str().unwrap(), "--deny-warnings", "--layers", layers], Vec::new());
+        assert_eq!(
+            run_on(&Disk, &arguments, &mut Vec::new(), &mut err),
+            0,
+            "{}",
+            String::from_utf8_lossy(&err)
+        );
+    }
+}
+
+#[test]
+fn a_new_project_passes_its_own_test() {
+    let folder = Folder::new("");
+    folder.run(&["init"]).ok();
+    assert_eq!(
+        folder.run(&["test", "--deny-warnings"]).ok().out,
+        "ok      scenes/beam.scene.toml: 2 expectations held\n"
+    );
+}
+
+#[test]
+fn the_manual_shows_what_its_example_really_prints() {
+    let page = std::fs::read_to_string(repository().join("docs/scenes.md")).unwrap();
+    let block =
+        |language: &str| page.split("```").find_map(|it| it.strip_prefix(language)).unwrap().trim_start();
+    let run = Project::with_human(&format!("{TYPES}{}", block("toml\n"))).run(&["test"]);
+    assert!(run.code == 1 && run.err.starts_with(block("text\n")), "{}", run.err);
+}
+
+#[test]
+fn the_trace_has_a_line_for_the_start_and_for_each_tick() {
+    let project = staged(&format!(
+        "{WALK}; [[event]]; tick = 30; body = 'hero'; hold = ['crouch']; add_status = 'bloated'; \
+         [[query]]; name = 'aim'; tick = 0; ask = 'shot'; from = [0, 1.655, -5]; to = [0, 1.655, 5]; \
+         [[query]]; name = 'sky'; ask = 'sight'; from = [0, 9, 0]; to = [0, 99, 0]"
+    ));
+    let lines = trace(&project, &[]);
+    assert!(lines.iter().map(|line| line["tick"].as_u64().unwrap()).eq(0..=60));
+    let aim = json!({ "hit": true, "target": "hero", "part": "head", "distance": 4.87, "normal": [0, 0, -1], "depth": 0 });
+    assert_holds(
+        &lines[0],
+        json!({ "bodies": { "hero": { "velocity": [0, 0, 0] } }, "queries": { "aim": aim } }),
+    );
+    assert_eq!(lines[1]["queries"], json!({}));
+    assert_holds(
+        &lines[30]["bodies"]["hero"],
+        json!({ "stance": "stand", "wears": "soldier", "height": 1.8 }),
+    );
+    let hero = json!({
+        "at": [0, 0.005, 5], "velocity": [0, 0, 5], "grounded": true, "mode": "foot", "stance": "crouch",
+        "wears": "soldier+bloated", "height": 1.1, "health": 80, "statuses": ["bloated"],
+    });
+    assert_holds(&lines[60], json!({ "bodies": { "hero": hero }, "queries": { "sky": { "hit": false } } }));
+    let keys = |object: &Json| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    assert_eq!(
+        (keys(&lines[60]["bodies"]), keys(&lines[60]["bodies"]["box"])),
+        (vec!["box".into(), "hero".into()], vec!["at".into(), "velocity".into()])
+    );
+    assert!(lines[0]["hash"].as_str().unwrap().len() == 16 && lines[0]["hash"] != lines[1]["hash"]);
+    assert_eq!(lines, trace(&project, &["--world", "boxes"]));
+}
+
+#[test]
+fn how_a_scene_is_saved_or_ordered_does_not_change_its_run() {
+    let tables = [
+        "[solid.floor]\nmin = [-9, -1, -9]\nmax = [9, 0, 9]",
+        "[body.a]\ntype = 'soldier'",
+        "[body.b]\ntype = 'soldier'",
+    ];
+    let plain = format!("ticks = 20\n{}", tables.join("\n"));
+    let reversed = format!("ticks = 20\n{}\n{}\n{}", tables[2], tables[1], tables[0]);
+    let utf_16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let sloppy = plain.replace("'soldier'", "' Grunt'").replace("20", "'20'").replace("min", "MIN");
+    let project = project(&plain);
+    let expected = trace(&project, &[]);
+    for bytes in
+        [reversed.into(), utf_16, format!("\u{feff}{}", plain.replace('\n', "\r\n")).into(), sloppy.into()]
+    {
+        project.files.write("a.scene.toml", bytes);
+        assert_eq!(trace(&project, &[]), expected);
+    }
+}
+
+/// Each row is what is added to the stage, what then holds, what does not, and words of the failure.
+#[test]
+fn every_key_has_its_effect_and_every_expectation_can_fail() {
+    let hero = "[[event]]; body = 'hero'";
+    let wall = format!("{WALK}; [solid.wall]; min = [-5, 0, 2]; max = [5, 9, 3]");
+    let roofed = "[solid.roof]; min = [-5, 1.2, 15]; max = [5, 1.3, 25]; \
+                  [body.b]; type = 'soldier'; at = [0, 0, 20]; stance = 'Crouch'; [[event]]; body = 'b'; clear_stance = true";
+    let other = "[body.b]; type = 'soldier'; at = [0, 0, 20]";
+    let pool = "[volume.pool]; kind = 'liquid'; min = [-5, 0, -5]; max = [5, 9, 3]";
+    let down = "[[query]]; name = 'q'; from = [20, 9, 0]; to = [20, -9, 0]";
+    let slab = "ask = 'cast'; shape = { kind = 'box', width = 4, height = 1, depth = 1 }";
+    let rows: &[(&str, &str, &str, &str)] = &[
+        (
+            WALK,
+            "body = 'hero'; at = [0, 0, 5]",
+            "body = 'hero'; at = [0, 0, 5.02]",
+            "5.02 ± 0.01 at tick 60, but it is 5",
+        ),
+        (WALK, "body = 'hero'; at.z = 6; within = 1", "body = 'hero'; at.z.max = 4.9999", "at most 4.9999"),
+        (
+            WALK,
+            "body = 'hero'; min = [0, 0, 5]; max = [0, 1, 5]",
+            "body = 'hero'; max = [1, 1, 4]",
+            "`at.z` is 5",
+        ),
+        (
+            WALK,
+            "body = 'hero'; tick = 1; until = 60; speed = 5",
+            "body = 'hero'; until = 60; at.z.max = 1",
+            "at tick 13",
+        ),
+        (
+            WALK,
+            "body = 'hero'; touched = ['goal', 'floor']",
+            "body = 'hero'; tick = 43; touched = 'goal'",
+            "never reached",
+        ),
+        (WALK, "body = 'hero'; tick = 43; touched = []", "body = 'hero'; touched = []", "`goal` at tick 44"),
+        (WALK, "body = 'hero'; untouched = 'box'", "body = 'hero'; untouched = 'goal'", "`goal` at tick 44"),
+        (
+            &wall,
+            "body = 'hero'; stopped_by = 'wall'",
+            "body = 'hero'; tick = 5; stopped_by = 'wall'",
+            "it is nothing",
+        ),
+        (
+            &wall,
+            "body = 'hero'; stands_on = 'floor'",
+            "body = 'hero'; velocity.z = 5",
+            "`wall` stopped it: a wall",
+        ),
+        (
+            &format!("{wall}; active = false"),
+            "body = 'hero'; at.z = 5",
+            "body = 'hero'; touched = 'wall'",
+            "never",
+        ),
+        (
+            &format!("{wall}; stops = ['shots']"),
+            "body = 'hero'; at.z = 5",
+            "query = 'aim'; hit = false",
+            "it hits `wall`",
+        ),
+        (
+            &format!("{wall}; [[event]]; solid = 'wall'; teleport = [-5, 0, 4]"),
+            "body = 'hero'; at.z = 3.6",
+            "solid = 'wall'; at.z = 2",
+            "it is 4",
+        ),
+        (
+            &format!("{wall}; [[event]]; solid = 'wall'; remove = true"),
+            "body = 'hero'; at.z = 5",
+            "body = 'hero'; speed = 0",
+            "it is 5",
+        ),
+        (
+            &format!("{hero}; move = [0.3, 0.4]"),
+            "body = 'hero'; velocity = [1.5, 0, 2]",
+            "body = 'hero'; ground_speed = 5",
+            "it is 2.5",
+        ),
+        (
+            &format!("{hero}; tick = 59; push = [0, 5, 0]"),
+            "body = 'hero'; ground_speed = 0; velocity.y = 4.62",
+            "body = 'hero'; grounded = true",
+            "in the air",
+        ),
+        (
+            &format!("{hero}; tick = 59; velocity = [0, 9, 0]"),
+            "body = 'hero'; speed = 8.62",
+            "body = 'hero'; stands_on = 'floor'",
+            "nothing",
+        ),
+        (
+            &format!("{hero}; active = false; move = [0, 1]"),
+            "query = 'aim'; hit = false",
+            "body = 'hero'; at.z = 5",
+            "not active",
+        ),
+        (
+            &format!("{hero}; damage = 30"),
+            "body = 'hero'; health = 50",
+            "body = 'hero'; alive = false",
+            "for 30 by an event",
+        ),
+        (
+            &format!("{hero}; damage = 80; {hero}; respawn = [5, 0, 0]"),
+            "body = 'hero'; health = 80",
+            "query = 'aim'; target = 'hero'",
+            "`hero+corpse`",
+        ),
+        (
+            &format!("{hero}; add_status = ['cursed', 'bloated']"),
+            "body = 'hero'; statuses = ['bloated', 'cursed']",
+            "body = 'hero'; statuses = 'cursed'",
+            "`bloated` and `cursed`",
+        ),
+        (
+            &format!("{hero}; swap = 'spider'; stance = 'flat'"),
+            "body = 'hero'; height = 0.2",
+            "body = 'hero'; wears = 'soldier'",
+            "it is `spider`",
+        ),
+        (
+            &format!("{hero}; hold = ['crouch']"),
+            "body = 'hero'; eye_height = 0.99",
+            "body = 'hero'; stance = 'stand'",
+            "it is `crouch`",
+        ),
+        (
+            &format!("{hero}; rope = 'fire'"),
+            "body = 'hero'; tick = 1; rope = 'flying'",
+            "body = 'hero'; stamina = 1",
+            "it is 6",
+        ),
+        (roofed, "body = 'b'; resizing = true", "body = 'b'; height = 1.8", "waits for room"),
+        (
+            &format!("{roofed}; force_resize = true"),
+            "body = 'b'; height = 1.8",
+            "body = 'b'; at.y = 0",
+            "moved out of a solid",
+        ),
+        (
+            pool,
+            "body = 'hero'; breath = 19; touched = 'pool'",
+            "body = 'hero'; mode = 'foot'",
+            "it is `swim`",
+        ),
+        (
+            other,
+            "body = 'hero'; sees = 'b'",
+            "body = 'b'; sees = 'hero'",
+            "180° from where it looks, and it sees 60°",
+        ),
+        (
+            &format!("{other}; yaw = 180"),
+            "body = 'b'; sees = 'hero'",
+            "body = 'b'; unseen = 'hero'",
+            "it sees `hero`",
+        ),
+        (
+            &format!("{other}; {hero}; pitch = 70"),
+            "body = 'hero'; unseen = 'b'",
+            "body = 'hero'; sees = 'b'",
+            "70° from",
+        ),
+        (
+            &format!("{other}; {hero}; yaw = 90; teleport = [-41, 0, 20]"),
+            "body = 'hero'; at.x = -41",
+            "body = 'hero'; sees = 'b'",
+            "41 m away",
+        ),
+        (
+            &format!("{other}; {wall}"),
+            "body = 'hero'; unseen = 'b'",
+            "body = 'hero'; sees = 'b'",
+            "`wall` is in the way",
+        ),
+        (
+            &format!("{other}; scale = 2; speed = 0.5; health = 7; [[event]]; body = 'b'; move = [0, 1]"),
+            "body = 'b'; height = 3.6; speed = 2.5",
+            "body = 'b'; health = 80",
+            "it is 7",
+        ),
+        (
+            &format!("{other}; mask = []"),
+            "body = 'b'; at.y = -11.3",
+            "body = 'b'; grounded = true",
+            "it is false",
+        ),
+        (
+            &format!(
+                "{other}; step_height = 0.1; [[event]]; body = 'b'; move = [0, 1]; [solid.s]; min = [-1, 0, 22]; max = [1, 0.2, 30]"
+            ),
+            "body = 'b'; at.y = 0",
+            "body = 'b'; at.y = 0.2",
+            "a step of 0.2 m, and its `step_height` is 0.1 m",
+        ),
+        (
+            &format!(
+                "{other}; max_slope = 20; [[event]]; body = 'b'; move = [0, 1]; [solid.s]; at = [0, 0, 23]; shape = {{ kind = 'ramp', width = 4, height = 2, depth = 4 }}"
+            ),
+            "body = 'b'; at.y.max = 0.37",
+            "body = 'b'; at.y = 2",
+            "a slope of 26.6°, and its `max_slope` is 20°",
+        ),
+        (
+            "[[event]]; blast = { at = [0, 1, -2.4], radius = 4, damage = 60 }",
+            "body = 'hero'; health = 50",
+            "body = 'hero'; health = 80",
+            "by a blast",
+        ),
+        (
+            "[[event]]; projectile = { from = [0, 1.655, -9], velocity = [0, 0, 60], radius = 0.01, damage = 10 }",
+            "body = 'hero'; health = 60",
+            "body = 'hero'; health = 70",
+            "by a projectile",
+        ),
+        (
+            "[[event]]; body = 'box'; tick = 59; push = [0, 5, 0]",
+            "body = 'box'; velocity.y = 4.62",
+            "solid = 'box'; speed = 0",
+            "`box` is at [9, 0.08",
+        ),
+        (
+            "[solid.p]; model = 'crate'; at = [20, 3, 0]; gravity = false; spin = [0, 0, 45]; [[query]]; name = 'q'; ask = 'line'; from = [20, 9, 0]; to = [20, 0, 0]",
+            "query = 'q'; at.y = 4.207",
+            "solid = 'p'; at.y = 0",
+            "it is 3.",
+        ),
+        (
+            "",
+            "query = 'aim'; part = 'torso'; distance = 4.75; normal.z = -1",
+            "query = 'aim'; part = 'head'",
+            "hits `torso` of `hero` after 4.75 m",
+        ),
+        (
+            &format!("{down}; {slab}"),
+            "query = 'q'; distance = 8.5; depth = 0",
+            "query = 'q'; normal.y = 0",
+            "it is 1",
+        ),
+        (
+            &format!("{down}; {slab}; rotation = [0, 0, 90]"),
+            "query = 'q'; distance = 7",
+            "query = 'q'; depth = 1",
+            "it is 0",
+        ),
+        (
+            &format!(
+                "{down}; {slab}; stops = ['sight']; [solid.s]; min = [0, 4, -1]; max = [30, 5, 1]; stops = []"
+            ),
+            "query = 'q'; target = 'floor'",
+            "query = 'q'; target = 's'",
+            "`floor`",
+        ),
+        (
+            &format!("{down}; ask = 'line'; ignore = 'floor'"),
+            "query = 'q'; hit = false",
+            "query = 'q'; distance = 9",
+            "hits nothing",
+        ),
+        (
+            &format!(
+                "{down}; ask = 'line'; mask = ['default']; [solid.s]; min = [0, 4, -1]; max = [30, 5, 1]; layers = ['glass']"
+            ),
+            "query = 'q'; distance = 9",
+            "query = 'q'; hit = false",
+            "`floor`",
+        ),
+        // Turned a quarter, the pillar at x = 1.4 stands at z = -1.4, and twice the size makes that -2.8.
+        (
+            &format!(
+                "{down}; ask = 'blast'; [solid.gate]; model = 'torii'; at = [20, 0, 2.8]; yaw = 90; scale = 2"
+            ),
+            "query = 'q'; part = 'PillarR_COL'; distance = 3",
+            "query = 'q'; part = 'PillarL_COL'",
+            "`PillarR_COL` of `gate`",
+        ),
+    ];
+    let wrong = rows.iter().filter_map(|(set_up, holds, fails, words)| {
+        let run = staged(&format!("{set_up}; [[expect]]; {holds}; [[expect]]; {fails}")).run(&["test"]);
+        let last_table = STAGE_LINES + set_up.split("; ").count() + holds.split("; ").count() + 2;
+        let line = run
+            .err
+            .split("error[failed-expectation]")
+            .nth(1)
+            .and_then(|it| it.split("toml:").nth(1)?.split(':').next()?.parse().ok());
+        let is_right =
+            run.code == 1 && run.out.contains("1 of 2") && line > Some(last_table) && run.err.contains(words);
+        (!is_right).then(|| format!("{set_up}\n{}\n", run.err))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+/// The lines that `staged` puts before what it is given.
+const STAGE_LINES: usize = 19;
+
+#[test]
+fn gravity_and_spacing_are_the_scenes() {
+    let bodies = "body.a.type = 'soldier'\nbody.b = { type = 'soldier', at = [0.2, 0, 0] }";
+    let last =
+        |setting: &str| trace(&project(&format!("ticks = 60\n{setting}\n{bodies}")), &[]).pop().unwrap();
+    assert_holds(
+        &last("gravity = [0, -9.8, 0]\nspacing = false")["bodies"]["b"],
+        json!({ "at": [0.2, -4.9, 0] }),
+    );
+    assert!(last("gravity = [0, 0, 0]")["bodies"]["b"]["at"][0].as_f64() > Some(0.45));
+}
+
+#[test]
+fn sixty_ticks_of_ideal_strafing_reach_the_speed_that_the_formula_gives() {
+    // Each tick adds 0.15 m/s along a wish on which the velocity has just that much room below 9.
+    let (mut velocity, mut events) = ([0.0, 9.0_f64], String::new());
+    for tick in 0..60 {
+        let heading = velocity[0].atan2(velocity[1]) + (8.85 / velocity[0].hypot(velocity[1])).acos();
+        velocity = [velocity[0] + 0.15 * heading.sin(), velocity[1] + 0.15 * heading.cos()];
+        events += &format!("{{ tick = {tick}, body = 'a', move = [{}, {}] }},", heading.sin(), heading.cos());
+    }
+    let scene = format!(
+        "ticks = 60\nevent = [{events}]\nexpect = [{{ body = 'a', ground_speed = 15.55 }}]\n\
+         body.a = {{ type = 'spider', steer = 'player', velocity = [0, 0, 9] }}"
+    );
+    project(&scene).run(&["test"]).ok();
+}
+
+#[test]
+fn one_broken_or_failing_scene_does_not_stop_the_rest() {
+    let project = staged("[[expect]]; body = 'hero'; health = 1");
+    project.files.write("b.scene.toml", "ticks = 1\nbody.a.type = 'nobody'");
+    project.files.write(
+        "c/c.scene.toml",
+        "ticks = 0\nbody.a.type = 'spider'\nexpect = [{ body = 'a', alive = true }]",
+    );
+    project.files.write("d.scene.toml", "ticks = 0");
+    let run = project.run(&["test"]);
+    let lines = "FAILED  a.scene.toml: 1 of 1 expectation did not hold\nFAILED  b.scene.toml: it cannot be run\n\
+                 ok      c/c.scene.toml: 1 expectation held\nok      d.scene.toml: it expects nothing\n";
+    assert_eq!((run.code, run.out.as_str()), (1, lines));
+    let said = project.run(&["test", "--format", "json"]).json_lines();
+    let failure = json!({ "code": "failed-expectation", "labels": [{ "file": "a.scene.toml", "line": 22, "primary": true }] });
+    assert_holds(&json!(said), json!([failure, { "code": "unknown-type" }]));
+    assert!(
+        project.run(&["test", "--format", "github"]).out.starts_with("::error file=a.scene.toml,line=22,")
+    );
+    let log: Json = serde_json::from_str(&project.run(&["test", "--format", "sarif"]).out).unwrap();
+    assert_eq!(log["runs"][0]["results"][0]["ruleId"], "failed-expectation");
+
+    let run = project.run(&["sim", "a.scene.toml", "--trace"]);
+    assert_eq!((run.code, run.json_lines().len()), (1, 61));
+    assert_eq!(project.run(&["sim", "b.scene.toml"]).code, 1);
+    project.run(&["sim", "d.scene.toml"]).ok();
+    assert!(project.run(&["test", "d.scene.toml"]).err.contains("no scene here expects anything"));
+}
+
+#[test]
+fn a_scene_finds_its_project() {
+    let scene = "ticks = 1\nbody.a.type = 'spider'\nexpect = [{ body = 'a', height = 0.5 }]\n";
+    let folder = Folder::new(&format!(
+        "# game/bodyc.toml\nexclude = []\n# game/t.toml{TYPES}{HUMAN}# game/tests/a.scene.toml\n{scene}# game/broken.scene.toml\n?\n\
+         # loose/t.toml{TYPES}{HUMAN}# loose/a.scene.toml\n{scene}# far/any name.toml\n{scene}"
+    ));
+    ["game", "loose"]
+        .iter()
+        .for_each(|it| folder.write(&format!("{it}/torii.glb"), folder.read("torii.glb")));
+    for arguments in [
+        &["sim", "game/tests/a.scene.toml"][..],
+        &["sim", "loose/a.scene.toml"],
+        &["sim", "far/any name.toml", "--project", "game"],
+        &["sim", "far/any name.toml", "--project", "loose/t.toml"],
+        &["test", "game/tests"],
+        &["test", "game/tests/a.scene.toml"],
+        &["test", "loose"],
+        &["test", "loose/a.scene.toml"],
+    ] {
+        assert!(folder.run(arguments).ok().err.contains("1 expectation held"), "{arguments:?}");
+    }
+    assert!(folder.run(&["sim", "far/any name.toml"]).err.contains("there is no type `spider`"));
+    for (arguments, code) in [
+        (&["test", "game"][..], 1),
+        (&["test", "nowhere"], 2),
+        (&["sim", "game"], 2),
+        (&["sim", "nowhere.scene.toml"], 2),
+        (&["sim", "loose/a.scene.toml", "--project", "nowhere"], 2),
+    ] {
+        assert_eq!(folder.run(arguments).code, code, "{arguments:?}");
+    }
+}
+
+#[test]
+fn boxes_refuse_every_solid_that_they_cannot_hold() {
+    let turned = "shape = { kind = 'box', width = 1, height = 1, depth = 2 }; at = [0, 9, 0]; yaw";
+    let project = staged(&format!(
+        "[solid.a]; {turned} = 30; [solid.b]; {turned} = 90; [solid.c]; model = 'torii'; yaw = 1"
+    ));
+    let run = project.run(&["sim", "a.scene.toml", "--world", "boxes", "--trace"]);
+    let refused: Vec<&str> =
+        run.err.lines().filter_map(|line| line.strip_prefix("error[not-a-box]: `")?.get(..1)).collect();
+    assert_eq!((run.code, run.out.as_str(), refused), (1, "", vec!["a", "c"]));
+}
+
+#[test]
+fn any_values_give_a_run_or_a_reason() {
+    let template = "ticks = 5; gravity = V; solid.a = { min = [-9, -1, -9], max = V, velocity = V }; \
+        solid.b = { shape = { kind = 'ramp', width = N, height = N, depth = N }, rotation = V, scale = N }; \
+        solid.c = { model = 'crate', at = V, spin = V, mass = N, scale = N }; \
+        body.d = { type = 'soldier', at = V, velocity = V, scale = N, speed = N, health = N, yaw = N }; \
+        event = [{ body = 'd', move = V, push = V, rope = 'fire', damage = N }, { blast = { at = V, radius = N, push = N } }]; \
+        query = [{ name = 'q', ask = 'cast', shape = { kind = 'sphere', radius = N }, from = V, to = [1, 2, 3] }]";
+    let mut ran = 0;
+    for seed in seeds(150) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut number = || {
+            if rng.u8(..12) == 0 {
+                rng.choice(["1e-30", "0.001", "999", "1e4", "1e6"])
+            } else {
+                rng.choice(["0.5", "1", "2"])
+            }
+        };
+        let scene = template.replace("; ", "\n").replace('V', "[N, N, N]");
+        let scene: String = scene
+            .chars()
+            .map(|it| if it == 'N' { number().unwrap().to_owned() } else { it.to_string() })
+            .collect();
+        let run = project(&scene).run(&["sim", "a.scene.toml", "--trace"]);
+        assert!(
+            if run.code == 0 { run.json_lines().len() == 6 } else { run.err.contains("error[") },
+            "{scene}"
+        );
+        ran += u32::from(run.code == 0);
+    }
+    assert!(ran > 50, "{ran}");
 }

@@ -12,6 +12,8 @@ const MAX_MOVERS: usize = 16_384;
 const MAX_PARTS: usize = 1_000_000;
 /// Ticks times all that is moved or checked on each: a minute or two.
 const MAX_WORK: u64 = 30_000_000;
+/// This many solids that do not move cost a tick as much as one body does.
+const STILL_SOLIDS: usize = 100;
 const MAX_LAYERS: usize = 32;
 
 fn limit(what: &str, most: usize, has: usize) -> Diagnostic {
@@ -59,7 +61,8 @@ impl Checker<'_> {
             .filter(|it| it.get(key::VELOCITY).is_some())
             .filter_map(|it| it.text(key::SOLID))
             .collect();
-        let lifts = top.sections(key::SOLID).iter().filter(is_lift).count() + started.len();
+        let solids = top.sections(key::SOLID);
+        let lifts = solids.iter().filter(is_lift).count() + started.len();
         let expectations = top.sections(key::EXPECT);
         let touched =
             expectations.iter().flat_map(|it| it.texts(key::TOUCHED).chain(it.texts(key::UNTOUCHED)));
@@ -67,7 +70,8 @@ impl Checker<'_> {
             self.roll.find(name, false).is_some_and(|it| matches!(it.cases, [Case::Liquid | Case::Ladder]))
         };
         let zones = touched.filter(|&(name, _)| is_a_zone(name)).count();
-        let each_tick = (movers + lifts + zones + count(&events, key::PROJECTILE)) as u64;
+        let each_tick =
+            (movers + lifts + zones + solids.len() / STILL_SOLIDS + count(&events, key::PROJECTILE)) as u64;
         let watched = |it: &Section<'_>| {
             let named =
                 [key::SEES, key::UNSEEN, key::TOUCHED, key::UNTOUCHED].map(|key| it.texts(key).count());
@@ -76,7 +80,7 @@ impl Checker<'_> {
         };
         let watching: u64 = expectations.iter().filter_map(watched).sum();
         // A blast may reach everything that moves.
-        let blasts = (count(&events, key::BLAST) * movers) as u64;
+        let blasts = ((count(&events, key::BLAST) + count(&events, key::PROJECTILE)) * movers) as u64;
         let work = ticks.value.number().unwrap_or(0.0) as u64 * each_tick + watching + blasts;
         if work > MAX_WORK {
             let error = limit("steps of work", MAX_WORK as usize, work as usize)

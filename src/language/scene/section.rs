@@ -99,9 +99,12 @@ impl<T> Stated<T> {
         self.lines.iter().map(|(key, span)| (key.as_str(), *span))
     }
 
-    /// Where `key` is written, or else where the table starts.
+    /// Where `key` or `key.inner` is written, or else where what would hold it is.
     pub fn line(&self, key: &str) -> Span {
-        self.lines.iter().find(|(written, _)| written == key).map_or(self.span, |&(_, span)| span)
+        match self.lines.iter().find(|(written, _)| written == key) {
+            Some(&(_, span)) => span,
+            None => key.split_once('.').map_or(self.span, |(outer, _)| self.line(outer)),
+        }
     }
 }
 

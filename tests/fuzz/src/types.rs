@@ -1,4 +1,4 @@
-//! Type files and settings, through the whole compiler and every format.
+//! Type files, settings and a scene, through the whole compiler and every format.
 
 #![no_main]
 
@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // A form feed starts the next file.
     let files = MemoryFiles::default();
     for (name, bytes) in
-        ["base/a.toml", "bodyc.toml", "dlc/b.toml"].iter().zip(data.split(|&byte| byte == 0x0c))
+        ["base/a.toml", "bodyc.toml", "dlc/b.toml", "a.scene.toml"].iter().zip(data.split(|&byte| byte == 0x0c))
     {
         files.write(name, bytes);
     }
