@@ -8,8 +8,8 @@ use crate::codegen::Lang;
 use crate::diagnostic::Format;
 use crate::scene::World;
 
-const EXIT_CODES: &str = "Exit codes: 0 fine; 1 the content, the pack or an expectation is wrong; 2 wrong usage, or a \
-file named here cannot be read or written.";
+const EXIT_CODES: &str = "Exit codes: 0 fine; 1 the content, the pack or an expectation is wrong; 2 wrong \
+usage, or a file named here cannot be read or written.";
 
 /// Checks a game's body types and collision models, and bakes them into a pack
 #[derive(Parser)]
@@ -207,8 +207,8 @@ pub struct Test {
     pub world: World,
 }
 
-const TESTED: &str = "A project's folder, a folder of its scenes, or one scene [default: the nearest bodyc.toml upward, \
-or else this folder]";
+const TESTED: &str = "A project's folder, a folder of its scenes, or one scene [default: the nearest \
+bodyc.toml upward, or else this folder]";
 
 #[derive(Args)]
 pub struct Diff {

@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Write};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// "`a`, `b` or `c`", where `last` is the word before the final item.
 pub fn listed(items: impl IntoIterator<Item = impl Display>, last: &str) -> String {
     joined(items.into_iter().map(|item| format!("`{item}`")).collect(), last)
@@ -102,7 +104,7 @@ pub fn clipped(text: &str) -> String {
 
 /// The candidate that `written` is most likely a slip for. Ties go to the first in byte order.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = Some(written).filter(|text| text.len() <= 256)?.to_lowercase();
+    let written = Some(written).filter(|text| text.len() <= 256)?.nfkc().collect::<String>().to_lowercase();
     let length = written.chars().count();
     let allowed = (length.max(3) / 3).min(4);
     candidates

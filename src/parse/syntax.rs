@@ -125,7 +125,8 @@ fn grammar(file: &SourceFile, tokens: &[Token], statement: Range<usize>, error: 
         ..tokens.partition_point(|token| token.span().start() < line.end);
     let on_line = tokens.get(on_line).unwrap_or_default();
 
-    slips::in_quotes(file, on_line)
+    fence(file, line)
+        .or_else(|| slips::in_quotes(file, on_line))
         .or_else(|| unclosed(file, tokens))
         .or_else(|| slips::in_values(file, on_line))
         .or_else(|| no_value(file, on_line))
@@ -141,6 +142,14 @@ fn grammar(file: &SourceFile, tokens: &[Token], statement: Range<usize>, error: 
             let label = if expected.is_empty() { expected } else { format!("expected {expected}") };
             Diagnostic::new(Code::Syntax, error.description()).label(Span::new(file.id, at), label)
         })
+}
+
+fn fence(file: &SourceFile, line: Range<usize>) -> Option<Diagnostic> {
+    let span = Span::new(file.id, line);
+    file.slice(span).trim_start().starts_with("```").then(|| {
+        let error = Diagnostic::new(Code::Syntax, "this is a Markdown code fence, pasted in with the TOML");
+        error.label(span, "").help("delete this line")
+    })
 }
 
 /// The parser notices an open bracket only lines later, so the fault is looked for from the bracket.

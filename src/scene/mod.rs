@@ -20,7 +20,7 @@ pub use self::stage::{Stage, World, rotation, shape};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::language::scene::{Expectation, Scene};
 
-/// A scene at some tick, with that tick's queries answered and its expectations judged. Its events are still to come.
+/// A scene at some tick, whose queries have been answered and expectations judged. Its events are to come.
 pub struct Run {
     pub scene: Arc<Scene>,
     pub stage: Stage,

@@ -36,6 +36,9 @@ pub struct Member {
     pub offset: Vec3,
 }
 
+/// A new thing, and its [`Member::offset`].
+type Added = Result<(Thing, Vec3), Error>;
+
 pub struct Stage {
     pub simulation: Simulation,
     things: BTreeMap<SmolStr, Thing>,
@@ -43,7 +46,7 @@ pub struct Stage {
     members: HashMap<Thing, Member>,
     /// In order of their bits.
     layers: Vec<SmolStr>,
-    /// Every stance that a body can come to be in. While it waits for room, that may be one which its type lacks.
+    /// Every stance that a body can come to be in. While it waits for room, its type may lack that one.
     stances: HashMap<Id, SmolStr>,
 }
 
@@ -151,12 +154,7 @@ impl Stage {
         }
     }
 
-    /// `add` gives the thing, and its [`Member::offset`].
-    fn add_all<T>(
-        &mut self,
-        all: &[Stated<T>],
-        add: fn(&mut Stage, &T) -> Result<(Thing, Vec3), Error>,
-    ) -> Vec<Diagnostic> {
+    fn add_all<T>(&mut self, all: &[Stated<T>], add: fn(&mut Stage, &T) -> Added) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         for it in all {
             match add(self, it) {
@@ -170,7 +168,7 @@ impl Stage {
         faults
     }
 
-    fn add_solid(&mut self, it: &scene::Solid) -> Result<(Thing, Vec3), Error> {
+    fn add_solid(&mut self, it: &scene::Solid) -> Added {
         let placement =
             Placement::at(it.at).turned(rotation(it.yaw, it.rotation)).scale(it.scale).velocity(it.velocity);
         let placement = it.stops.as_deref().map_or(placement, |stops| placement.stops(Stop::set(stops)));
@@ -196,7 +194,7 @@ impl Stage {
         Ok((thing, min.into()))
     }
 
-    fn add_volume(&mut self, it: &scene::Volume) -> Result<(Thing, Vec3), Error> {
+    fn add_volume(&mut self, it: &scene::Volume) -> Added {
         let bounds = Bounds::new(it.min, it.max);
         let volume = match it.kind {
             VolumeKind::Liquid => Volume::liquid(&it.liquid, bounds).harm(it.harm).current(it.current),
@@ -207,7 +205,7 @@ impl Stage {
         Ok((self.simulation.add_volume(volume)?, Vec3::ZERO))
     }
 
-    fn add_body(&mut self, it: &scene::Body) -> Result<(Thing, Vec3), Error> {
+    fn add_body(&mut self, it: &scene::Body) -> Added {
         let steer = if it.steer == scene::Steer::Player { Steer::Player } else { Steer::Direct };
         let mut spawn = Spawn::at(it.at).steer(steer).yaw(it.yaw).velocity(it.velocity);
         (spawn.pitch, spawn.stance) = (it.pitch, it.stance.as_deref().map(Id::of));

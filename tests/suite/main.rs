@@ -21,6 +21,7 @@ mod reproducible;
 mod rungs;
 mod saved_forms;
 mod scene_files;
+mod scene_keys;
 mod scenes;
 mod support;
 mod view;

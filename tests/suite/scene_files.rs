@@ -31,7 +31,7 @@ applies_to = ["human"]
 override.shape.radius = 0.5
 "#;
 
-const STAGE: &str = r#"
+pub const STAGE: &str = r#"
 ticks = 60
 [solid.floor]
 min = [-50, -1, -50]
@@ -53,10 +53,13 @@ from = [0, 1, -5]
 to = [0, 1, 5]
 "#;
 
+pub const WALK: &str = "[[event]]; body = 'hero'; move = [0, 1]";
+
 pub fn project(scene: &str) -> Project {
     Project::with_human(&format!("{TYPES}# a.scene.toml\n{}", scene.trim_start()))
 }
 
+/// A `; ` in `more` starts a new line.
 pub fn staged(more: &str) -> Project {
     project(&format!("{STAGE}{}\n", more.replace("; ", "\n")))
 }
@@ -84,7 +87,9 @@ fn each_fault_is_one_diagnostic_that_names_it() {
         ("[[expect]]; body = 'hero'; health = [1, 2]", "wrong-type", "{ min = 1, max = 2 }"),
         ("[body.b; type = 'soldier'; [[expect]]; body = 'b'; alive = true", "syntax", "never closed"),
         ("[volume.v]; kind = trigger; min = [0, 0, 0]", "syntax", "text needs quotes"),
+        ("```", "syntax", "Markdown code fence"),
         // The project's names.
+        ("[body.b]; type = 'ｓｐｉｄｅｒ'", "unknown-type", "`spider`?"),
         ("[body.b]; type = 'soldeir'; [[event]]; body = 'b'; stance = 'x'", "unknown-type", "`soldier`?"),
         ("[body.b]; type = 'human'", "abstract-type", "abstract"),
         ("[body.b]; type = 'crate'", "wrong-tier", "[solid.NAME]"),

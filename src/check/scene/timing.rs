@@ -121,10 +121,10 @@ impl Checker<'_> {
         let mut late = Vec::new();
         for (tick, event) in events {
             let Some((name, span)) = subject(event) else { continue };
-            if gone.contains_key(&name) {
-                late.push((name, span));
-            } else if let Some(removal) = event.get(key::REMOVE).filter(|_| event.is_on(key::REMOVE)) {
-                gone.insert(name, (tick, removal.whole()));
+            match (gone.get(&name), event.get(key::REMOVE).filter(|_| event.is_on(key::REMOVE))) {
+                (Some(_), _) => late.push((name, span)),
+                (None, Some(removal)) => drop(gone.insert(name, (tick, removal.whole()))),
+                (None, None) => {}
             }
         }
         for expectation in self.top.sections(key::EXPECT) {

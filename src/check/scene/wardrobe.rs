@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Reports `diagnostic` with the nearest of `known`, or else a few of them, unless only letter case is amiss.
+    /// Reports `diagnostic` with the nearest of `known`, unless only its letter case is amiss.
     fn advise<'k>(
         &mut self,
         diagnostic: Diagnostic,
