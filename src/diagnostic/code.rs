@@ -78,6 +78,7 @@ codes! {
         UnknownStance = "unknown-stance",
         UnknownLiquid = "unknown-liquid",
         IdleEvent = "idle-event",
+        IdleQuery = "idle-query",
         StuckBody = "stuck-body",
         LostArithmetic = "lost-arithmetic",
         UnusedSettings = "unused-settings",

@@ -39,7 +39,7 @@ pub fn read_scene_file(file: &SourceFile, garbled: Option<Garbled>) -> SceneFile
         }
         // A `ticks` that slipped below a header has been reported there.
         let tables = document.children(node).flat_map(|table| document.children(table));
-        if tables.chain(document.children(node)).any(|it| it.key.text == key::TICKS.name) {
+        if tables.chain(document.children(node)).any(|it| it.key.text == key::TICKS.name && !it.is_table()) {
             lost_names.insert(key::TICKS.id);
         }
     }

@@ -197,7 +197,7 @@ fn each_fault_is_one_diagnostic_that_names_it() {
         ),
         (
             "[[query]]; name = 'q'; ask = 'line'; from = [0, 0, 0]; to = [0, 0, 0]",
-            "conflicting-fields",
+            "idle-query",
             "where it starts",
         ),
         // Time.
@@ -279,6 +279,7 @@ fn a_scene_without_ticks_is_told_so_once() {
     assert_eq!(project("body.b.type = 'soldier'").codes(), ["missing-field"]);
     assert_eq!(project("[body.b]\ntype = 'soldier'\nticks = 5").codes(), ["unknown-key"]);
     assert_eq!(project("ticks = 1,5").codes(), ["syntax"]);
+    assert_eq!(project("body.ticks.type = 'soldier'").codes(), ["missing-field"]);
     assert_eq!(project("tick = 5").codes(), ["unknown-key"]);
 }
 

@@ -272,6 +272,20 @@ fn every_key_has_its_effect_and_every_expectation_can_fail() {
             "query = 'q'; hit = false",
             "`floor`",
         ),
+        (
+            &format!(
+                "{down}; ask = 'line'; [solid.s]; at = [20, 0, 0]; shape = {{ kind = 'stairs', width = 1, height = 2, depth = 2, steps = 5 }}"
+            ),
+            "query = 'q'; at.y = 1",
+            "query = 'q'; normal.y = 1",
+            "it is 0.707",
+        ),
+        (
+            &format!("{down}; ask = 'shot'; [solid.s]; at = [20, 0, 0]; model = 'crate'; stops = ['bodies']"),
+            "query = 'q'; distance = 9",
+            "query = 'q'; target = 's'",
+            "`floor`",
+        ),
         // Turned a quarter, the pillar at x = 1.4 stands at z = -1.4, and twice the size makes that -2.8.
         (
             &format!(

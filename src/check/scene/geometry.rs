@@ -22,9 +22,9 @@ pub fn check(checker: &mut Checker<'_>) {
             && from.value == to.value
             && !to.value.is_poisoned()
         {
-            let error = Diagnostic::new(Code::ConflictingFields, "this query ends where it starts");
-            let error = error.label(to.whole(), "").label(from.whole(), "");
-            checker.report(error.note("with no direction, it could never hit").help("move `to` a little"));
+            let warning = Diagnostic::new(Code::IdleQuery, "this query ends where it starts");
+            let warning = warning.label(to.whole(), "").label(from.whole(), "");
+            checker.report(warning.note("with no direction, it never hits").help("move `to` a little"));
         }
     }
     top.sections(key::EXPECT).into_iter().for_each(|expectation| checker.ranges(expectation));

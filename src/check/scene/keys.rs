@@ -114,7 +114,6 @@ fn unsuitable(group: &[(&Field, &Entry)], section: Section<'_>, cases: &[Case]) 
         ([Case::Model], [.., Case::Prop]) => {
             error.help("a model is a prop when its type has `physics.immovable = false`")
         }
-        (_, [Case::Box, Case::Shape]) => error.help("a model stops what its type says"),
         (_, [Case::World]) => error.help("give it an `[[event]]` of its own"),
         _ => error.help(if group.len() == 1 { "remove it" } else { "remove them" }),
     }

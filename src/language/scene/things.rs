@@ -21,8 +21,7 @@ pub struct Solid {
     /// In place of a box: a model type of the project.
     #[schemars(extend("x-role" = "placed"))]
     pub model: Option<String>,
-    /// What it stops. By default, all five.
-    #[schemars(extend("x-for" = ["box", "shape"]))]
+    /// What it stops. By default all five, or for a model, what its type says.
     pub stops: Option<Vec<Stop>>,
     /// Where its origin is, in metres.
     #[serde(default)]
