@@ -421,10 +421,14 @@ fn quick_fixes_mend_the_project() {
 #[test]
 fn any_request_at_any_place_gets_an_answer_and_shutdown_is_clean() {
     let mut editor = Editor::start(GAME);
-    let text = "[body.'𠮷']\nextends = [\"\nshape = { ] , = .\npart.p = {{ node = '\n[[patch.\n\"";
+    let types = "[body.'𠮷']\nextends = [\"\nshape = { ] , = .\npart.p = {{ node = '\n[[patch.\n\"";
     let methods = ["completion", "hover", "definition", "references", "prepareRename", "documentSymbol"];
-    for (at, _) in text.char_indices() {
-        let parameters = editor.type_in("new.toml", &format!("{}|{}", &text[..at], &text[at..]));
+    let scene = "[body.é]\n[[expect]]\nwears = '+'\nwears = \"é+\nbody = 'é'\n[[query]]\nname = '";
+    let files = [("new.toml", types), ("new.scene.toml", scene)];
+    for (name, text, at) in
+        files.iter().flat_map(|(name, text)| text.char_indices().map(move |(at, _)| (name, text, at)))
+    {
+        let parameters = editor.type_in(name, &format!("{}|{}", &text[..at], &text[at..]));
         for method in methods {
             let answer = editor.ask(&format!("textDocument/{method}"), parameters.clone());
             assert!(answer.is_ok() || method == "prepareRename", "{method} at {at}: {answer:?}");
