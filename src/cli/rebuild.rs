@@ -35,7 +35,7 @@ impl Rebuilder {
             true => Watcher::polling(),
             false => Watcher::events(&root, output).unwrap_or_else(|error| fall_back(&error, console)),
         };
-        console.say(format_args!("Watching {}. Press Ctrl-C to stop.", project.root.display()));
+        console.say(format_args!("Watching `{}`. Press Ctrl-C to stop.", project.root.display()));
         let compiler = Compiler::new(Project { root, shown_as: Some(project.root.clone()), ..project });
         Ok(Rebuilder {
             compiler,

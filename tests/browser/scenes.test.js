@@ -13,6 +13,10 @@ stance.crouch.height = 1
 step_height = ${step}
 movement.speed = 6
 
+[body.giant]
+extends = "walker"
+scale = 2
+
 [status.shrunk]
 scale = 0.5
 `;
@@ -128,6 +132,9 @@ test("a body is driven up a stair, once a save has made its step high enough", a
     () => place(page),
     ({ x, z }) => x === 0 && z === 0,
   );
+  await page.getByLabel("Drive").fill("gia");
+  await page.keyboard.press("Enter");
+  await sees(page, "#readout", "stand, 4.4 m");
   await page.keyboard.press("Escape");
   await page.getByRole("slider", { name: "Tick" }).waitFor();
   await sees(page, "#subject", "passes");

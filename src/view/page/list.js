@@ -108,7 +108,7 @@ export class List {
     for (const root of roots) add(root, 0);
     Object.assign(element("list-empty"), {
       hidden: this.#rows.length > 0,
-      textContent: query ? "Nothing has that in its name." : "There are none.",
+      textContent: query ? "Nothing has that in its name." : "There is nothing to list.",
     });
   }
 
