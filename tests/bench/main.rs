@@ -6,6 +6,7 @@ mod compile;
 mod content;
 mod edit;
 mod measure;
+mod peers;
 mod twister;
 
 // The command's allocator, which the peers in this process get too.
@@ -21,10 +22,15 @@ fn main() {
         ("edit", edit::compilers_work),
         ("reload", edit::save_to_reload),
     ];
+    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(it.as_str()));
     for (name, run) in benchmarks {
-        if filters.is_empty() || filters.iter().any(|filter| name.contains(filter.as_str())) {
+        if is_wanted(name) {
             println!("\n{name}");
             run();
         }
+    }
+    let rows = Vec::from_iter(peers::ROWS.into_iter().filter(|row| is_wanted(&format!("peers/{row}"))));
+    if !rows.is_empty() {
+        peers::run(&rows);
     }
 }

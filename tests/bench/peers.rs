@@ -1,0 +1,24 @@
+//! The simulation beside other engines. They are built in a workspace of their own, `tests/peers`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+#[path = "../../runtime/sim/benches/walk/level.rs"]
+#[expect(dead_code, reason = "only its types are needed here")]
+mod level;
+
+pub const ROWS: [&str; 3] = ["jolt", "rapier", "parry"];
+
+pub fn run(rows: &[&str]) {
+    let (top, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    let (project, pack) = (tempfile::tempdir().unwrap(), scratch.join("walker.bodypack"));
+    fs::write(project.path().join("types.toml"), level::TYPES).unwrap();
+    fs::write(&pack, bodyc::Build::new(project.path()).tell_cargo(false).run().unwrap().pack()).unwrap();
+
+    fs::copy(top.join("Cargo.lock"), top.join("tests/peers/Cargo.lock")).unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(top.join("tests/peers")).env("CARGO_TARGET_DIR", scratch.with_file_name("peers"));
+    let status = cargo.args(["run", "--release", "--"]).arg(pack).args(rows).status().unwrap();
+    assert!(status.success(), "the peers did not run; they need g++");
+}

@@ -1,0 +1,167 @@
+//! Distance walked and faults, from positions alone, by geometry that no contestant uses.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use bodyc_sim::Vec3;
+
+use crate::level::{Block, HEIGHT, Level, MAX_SLOPE, RADIUS, STEP_HEIGHT};
+use crate::ours::widen;
+
+/// A tick that ends deeper than this in a solid is a fault, in metres.
+const TOO_DEEP: f64 = 1e-3;
+/// A walker stands on what is this near. It is more than any contestant's skin.
+const NEAR: f64 = 0.03;
+/// A step may exceed the limit by this much, for that skin.
+const LEEWAY: f64 = 0.03;
+/// The side of the squares that solids are filed under.
+const SQUARE: f64 = 2.0;
+
+#[derive(Clone, Copy)]
+enum Solid<'a> {
+    Block(&'a Block),
+    Triangle([Vec3; 3]),
+}
+
+struct Walker {
+    feet: Vec3,
+    /// The height of the highest point that it stood on, when it last stood on anything.
+    support: Option<f64>,
+    has_fallen: bool,
+}
+
+pub struct Judge<'a> {
+    squares: HashMap<[i32; 2], Vec<Solid<'a>>>,
+    walkers: Vec<Walker>,
+    walked: f64,
+    ticks_inside: usize,
+    deepest: f64,
+    high_steps: usize,
+    first_fault: Option<(usize, Vec3)>,
+}
+
+fn square(term: f64) -> i32 {
+    (term / SQUARE).floor() as i32
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(level: &'a Level) -> Judge<'a> {
+        let corners = |it: &[u32; 3]| it.map(|corner| widen(level.points[corner as usize]));
+        let triangles = level.triangles.iter().map(corners).map(Solid::Triangle);
+        let mut squares = HashMap::<_, Vec<_>>::new();
+        for solid in level.blocks.iter().map(Solid::Block).chain(triangles) {
+            let (centre, radius) = solid.circle();
+            let reach = radius + f64::from(RADIUS) + NEAR;
+            let span = |middle: f64| square(middle - reach)..=square(middle + reach);
+            for key in span(centre.x).flat_map(|x| span(centre.z).map(move |z| [x, z])) {
+                squares.entry(key).or_default().push(solid);
+            }
+        }
+        let walker = |&feet| Walker { feet: widen(feet), support: None, has_fallen: false };
+        let walkers = level.starts.iter().map(walker).collect();
+        Judge {
+            squares,
+            walkers,
+            walked: 0.0,
+            ticks_inside: 0,
+            deepest: 0.0,
+            high_steps: 0,
+            first_fault: None,
+        }
+    }
+
+    /// Takes where a walker is at the end of a tick.
+    pub fn watch(&mut self, index: usize, feet: [f64; 3]) {
+        let (walker, feet, radius) = (&mut self.walkers[index], Vec3::from(feet), f64::from(RADIUS));
+        self.walked += (feet.x - walker.feet.x).hypot(feet.z - walker.feet.z);
+        walker.feet = feet;
+
+        let (low, mut depth, mut support) = (feet + Vec3::Y * radius, 0.0, None::<f64>);
+        let highest = walker.support.map_or(f64::INFINITY, |it| it + f64::from(STEP_HEIGHT) + LEEWAY);
+        for solid in self.squares.get(&[square(feet.x), square(feet.z)]).into_iter().flatten() {
+            let (on_axis, on_solid) = solid.nearest(low, low.y + f64::from(HEIGHT) - 2.0 * radius);
+            let (rise, distance) = (on_axis.y - on_solid.y, (on_axis - on_solid).length());
+            depth = f64::max(depth, radius - distance);
+            // Any touch on the edge of a low step is a foothold. A round foot touches a high one without climbing it.
+            let slope = if on_solid.y <= highest { 90.0 } else { f64::from(MAX_SLOPE) };
+            if distance < radius + NEAR && rise > distance * slope.to_radians().cos() {
+                support = Some(support.map_or(on_solid.y, |it| it.max(on_solid.y)));
+            }
+            walker.has_fallen |= solid.is_over(low);
+        }
+        self.ticks_inside += usize::from(depth > TOO_DEEP);
+        self.deepest = self.deepest.max(depth);
+        let is_high_step = support.is_some_and(|it| it > highest);
+        self.high_steps += usize::from(is_high_step);
+        if is_high_step || depth > TOO_DEEP || walker.has_fallen {
+            self.first_fault.get_or_insert((index, feet));
+        }
+        walker.support = support.or(walker.support);
+    }
+}
+
+impl Solid<'_> {
+    /// Around it, seen from above.
+    fn circle(&self) -> (Vec3, f64) {
+        match *self {
+            Solid::Block(it) => (widen(it.centre), f64::from(it.size[0].hypot(it.size[2])) / 2.0),
+            Solid::Triangle(corners) => {
+                let centre = (corners[0] + corners[1] + corners[2]) / 3.0;
+                (centre, corners.map(|it| (it - centre).length()).into_iter().fold(0.0, f64::max))
+            }
+        }
+    }
+
+    /// The nearest points of an upright segment from `low` to the height `top`, and of the solid.
+    fn nearest(&self, low: Vec3, top: f64) -> (Vec3, Vec3) {
+        match *self {
+            Solid::Block(block) => {
+                let (centre, half) = (widen(block.centre), widen(block.size) * 0.5);
+                let (sin, cos) = f64::from(block.yaw).to_radians().sin_cos();
+                let axes = [Vec3::new(cos, 0.0, -sin), Vec3::Y, Vec3::new(sin, 0.0, cos)];
+                let on_axis = Vec3::new(low.x, centre.y.clamp(low.y, top), low.z);
+                let along = |axis: usize| {
+                    axes[axis] * (on_axis - centre).dot(axes[axis]).clamp(-half[axis], half[axis])
+                };
+                (on_axis, centre + along(0) + along(1) + along(2))
+            }
+            // The terrain is gentle, so it is nearest to the segment's lower end.
+            Solid::Triangle([a, b, c]) => {
+                let normal = (b - a).cross(c - a).unit().expect("no triangle is degenerate");
+                let edges = [(a, b), (b, c), (c, a)];
+                if edges.iter().all(|&(from, to)| (to - from).cross(low - from).dot(normal) >= 0.0) {
+                    return (low, low - normal * (low - a).dot(normal));
+                }
+                let [x, y, z] = edges.map(|(from, to)| {
+                    from + (to - from)
+                        * ((low - from).dot(to - from) / (to - from).dot(to - from)).clamp(0.0, 1.0)
+                });
+                let nearer = |a: Vec3, b: Vec3| if (a - low).length() < (b - low).length() { a } else { b };
+                (low, nearer(x, nearer(y, z)))
+            }
+        }
+    }
+
+    /// Whether it is a piece of the terrain that lies straight above `point`.
+    fn is_over(&self, point: Vec3) -> bool {
+        let Solid::Triangle([a, b, c]) = *self else { return false };
+        [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).y >= 0.0)
+            && (point - a).dot((b - a).cross(c - a)) < 0.0
+    }
+}
+
+impl fmt::Display for Judge<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "walked {:.2} m each; {} ticks ended inside a solid (deepest {:.1} mm), {} fell through, {} steps over the limit",
+            self.walked / self.walkers.len() as f64,
+            self.ticks_inside,
+            self.deepest * 1e3,
+            self.walkers.iter().filter(|it| it.has_fallen).count(),
+            self.high_steps,
+        )?;
+        let Some((walker, feet)) = self.first_fault else { return Ok(()) };
+        write!(f, "; first, walker {walker} at {:.3?}", feet.to_array())
+    }
+}

@@ -1,0 +1,38 @@
+//! `bodyc-peers PACK [ROW...]`: the simulation beside `jolt`, `rapier` and `parry`, each as a ratio from one run.
+//!
+//! The pack must hold the level's types. `cargo bench -- peers`, at the top, bakes it and runs this.
+
+mod clock;
+mod jolt;
+mod judge;
+#[path = "../../../runtime/sim/benches/walk/level.rs"]
+#[expect(dead_code, reason = "whoever runs this has baked the level's types")]
+mod level;
+mod ours;
+mod parry;
+mod queries;
+mod rapier;
+mod walk;
+
+use bodyc_runtime::Generation;
+use level::Level;
+use walk::Contestant;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    let (path, rows) = arguments.split_first().ok_or("usage: bodyc-peers PACK [jolt] [rapier] [parry]")?;
+    let (pack, level) = (Generation::new(std::fs::read(path)?)?, Level::new());
+    let ours: Contestant<'_> = ("bodyc", &|| Box::new(ours::Ours::new(&pack, &level)));
+
+    let all = ["jolt", "rapier", "parry"].map(String::from);
+    for row in if rows.is_empty() { &all } else { rows } {
+        println!("\npeers/{row}");
+        match row.as_str() {
+            "jolt" => walk::race(&level, 7, [ours, ("Jolt", &|| Box::new(jolt::Jolt::new(&level)))]),
+            "rapier" => walk::race(&level, 3, [ours, ("Rapier", &|| Box::new(rapier::Rapier::new(&level)))]),
+            "parry" => queries::race(&ours::stage(&pack, &level), &parry::Parry::new(&level)),
+            _ => return Err(format!("there is no row `{row}`").into()),
+        }
+    }
+    Ok(())
+}
