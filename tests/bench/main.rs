@@ -8,19 +8,31 @@ mod edit;
 mod measure;
 mod peers;
 mod twister;
+mod walk;
+
+#[path = "../../runtime/sim/benches/walk/level.rs"]
+#[expect(dead_code, reason = "some of it is for other engines")]
+mod level;
+#[path = "../../runtime/sim/benches/walk/walkers.rs"]
+mod walkers;
 
 // The command's allocator, which the peers in this process get too.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
+    if walk::walk_if_counted() {
+        return;
+    }
     let filters: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 4] = [
+    let benchmarks: [(&str, fn()); 6] = [
         ("compile", compile::against_parsing),
         ("open", compile::opening),
         ("edit", edit::compilers_work),
         ("reload", edit::save_to_reload),
+        ("walk", walk::instructions),
+        ("growth", walk::growth),
     ];
     let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(it.as_str()));
     for (name, run) in benchmarks {

@@ -40,7 +40,8 @@ pub struct Level {
 
 /// A number from 0 to 1 that depends only on its arguments.
 pub fn noise(index: usize, stream: u64) -> f32 {
-    let mut bits = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ stream.wrapping_mul(0xd1b5_4a32_d192_ed03);
+    let mut bits =
+        (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ stream.wrapping_mul(0xd1b5_4a32_d192_ed03);
     for _ in 0..3 {
         bits = (bits ^ bits >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     }
@@ -62,7 +63,8 @@ pub fn turn(body: usize, tick: usize, [x, _, z]: [f32; 3]) -> Option<[f32; 3]> {
         return None;
     }
     let is_outside = x.abs().max(z.abs()) > HALF_WIDTH - 14.0;
-    let angle = if is_outside { (-x).atan2(-z) } else { noise(body, 100 + tick as u64) * std::f32::consts::TAU };
+    let angle =
+        if is_outside { (-x).atan2(-z) } else { noise(body, 100 + tick as u64) * std::f32::consts::TAU };
     Some([angle.sin(), 0.0, angle.cos()])
 }
 
@@ -71,12 +73,16 @@ impl Level {
         let place = |index: u32| index as f32 * CELL - HALF_WIDTH;
         let corners = (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (place(column), place(row))));
         let cells = (0..CELLS).flat_map(|row| (0..CELLS).map(move |column| row * (CELLS + 1) + column));
-        let triangles = cells.flat_map(|at| [[at, at + CELLS + 1, at + 1], [at + 1, at + CELLS + 1, at + CELLS + 2]]);
-        let spot = |index: usize, stream: u64| [0, 1].map(|axis| (2.0 * noise(index, stream + axis) - 1.0) * (HALF_WIDTH - 16.0));
+        let triangles =
+            cells.flat_map(|at| [[at, at + CELLS + 1, at + 1], [at + 1, at + CELLS + 1, at + CELLS + 2]]);
+        let spot = |index: usize, stream: u64| {
+            [0, 1].map(|axis| (2.0 * noise(index, stream + axis) - 1.0) * (HALF_WIDTH - 16.0))
+        };
 
         let blocks = Vec::from_iter((0..BOXES).map(|index| {
             let [x, z] = spot(index, 1);
-            let rise = if index % 3 == 0 { 0.1 + 0.15 * noise(index, 3) } else { 0.8 + 2.2 * noise(index, 3) };
+            let rise =
+                if index % 3 == 0 { 0.1 + 0.15 * noise(index, 3) } else { 0.8 + 2.2 * noise(index, 3) };
             // Each is sunk a metre, so that no slope leaves a gap under it.
             Block {
                 centre: [x, ground(x, z) + (rise - 1.0) / 2.0, z],
@@ -84,7 +90,8 @@ impl Level {
                 yaw: if index % 2 == 0 { 360.0 * noise(index, 6) } else { 0.0 },
             }
         }));
-        let is_clear = |&[x, z]: &[f32; 2]| blocks.iter().all(|it| (it.centre[0] - x).hypot(it.centre[2] - z) > 2.7);
+        let is_clear =
+            |&[x, z]: &[f32; 2]| blocks.iter().all(|it| (it.centre[0] - x).hypot(it.centre[2] - z) > 2.7);
         let starts = (0..).map(|index| spot(index, 7)).filter(is_clear).take(BODIES);
         Level {
             points: corners.map(|(x, z)| [x, ground(x, z), z]).collect(),

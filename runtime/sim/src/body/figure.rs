@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::StanceLook;
 use crate::geometry::{Convex, Primitive};
-use crate::math::{Rotation, Vec3};
+use crate::math::{Bounds, Rotation, Vec3};
 use crate::stored::id;
 
 /// The shape that a body has now. It lags behind what the body wears while there is no room to grow.
@@ -46,13 +46,26 @@ impl Figure {
     /// From its feet.
     #[inline]
     pub fn centre(&self) -> Vec3 {
-        Rotation::heading(self.heading).axes[1] * (self.height() / 2.0)
+        let up = if self.heading.y == 0.0 { Vec3::Y } else { Rotation::heading(self.heading).axes[1] };
+        up * (self.height() / 2.0)
     }
 
     /// With its feet at the origin.
     #[inline]
     pub fn convex(&self) -> Convex {
+        if self.heading == Vec3::Z {
+            return self.primitive.at(Vec3::up(self.height() / 2.0), &Rotation::NONE);
+        }
         self.primitive.at(self.centre(), &Rotation::heading(self.heading))
+    }
+
+    #[inline]
+    pub fn bounds(&self, feet: Vec3) -> Bounds {
+        if self.heading != Vec3::Z {
+            return self.at(feet).bounds();
+        }
+        let half = self.primitive.size.flat() * 0.5;
+        Bounds::new(feet - half, feet + half.with_y(self.height()))
     }
 
     #[inline]

@@ -98,7 +98,7 @@ impl Body {
             let (part, pose) = loose.placed(look)?;
             Some(part.geometry.placed(loose.scale, &pose).bounds())
         });
-        loose.fold(parts.join(&self.figure.at(self.position).bounds()), |cover, it| cover.join(&it))
+        loose.fold(parts.join(&self.figure.bounds(self.position)), |cover, it| cover.join(&it))
     }
 
     /// That part of what it wears now, if it has come loose.

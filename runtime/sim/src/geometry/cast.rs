@@ -3,8 +3,11 @@
 //! The gap between two convex solids is a convex function of the distance travelled. So Newton's method
 //! never passes the first contact, and lands on a flat face in one step, however large that is.
 
-use super::convex::{Convex, Core};
-use super::separation::{GRAZE, Path, separation};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::closest::{segment_and_box, segment_and_triangle};
+use super::convex::{Capsule, Convex, Core, Cuboid, Triangle};
+use super::separation::{GRAZE, Path, Separation, separation};
 use crate::math::{Vec3, greater};
 
 /// A motion that closes by less than this for each metre runs along a surface, not into it.
@@ -38,47 +41,99 @@ pub(crate) struct Touch {
 
 #[inline]
 pub(crate) fn cast(query: &Convex, course: &Course, target: &Convex) -> Option<Touch> {
-    let Course { direction, length, margin, .. } = *course;
-    let mut start = 0.0;
-    if let (Path::Fastest, Core::Triangle(triangle)) = (course.path, &target.0) {
-        // Nothing reaches a triangle before it reaches the triangle's plane.
-        let (lowest, normal) = query.facing_plane(triangle);
-        let reach = query.rounding() + margin;
-        let height = (lowest - triangle.corners[0]).dot(normal) - reach;
-        if height > 0.0 {
-            let closing = -normal.dot(direction);
-            if closing <= PARALLEL || height > length * closing {
-                return None;
-            }
-            let distance = height / closing;
-            let point = lowest + direction * distance - normal * reach;
-            if triangle.is_under(point) {
-                return Some(Touch { distance, normal, point, depth: 0.0 });
-            }
-            start = if reach > STANDOFF { distance } else { 0.0 };
+    match (course.path, &query.0, &target.0) {
+        (Path::Fastest, Core::Capsule(capsule), Core::Triangle(triangle)) => {
+            let start = match reach_plane(capsule.facing_plane(triangle), capsule.radius, course, triangle) {
+                Break(answer) => return answer,
+                Continue(start) => start,
+            };
+            let measure = |offset: Vec3| {
+                let nearest = segment_and_triangle(capsule.ends.map(|end| end + offset), triangle);
+                Separation::from_segment(nearest, capsule.radius)
+            };
+            advance(course, capsule.radius, start, measure)
+                .unwrap_or_else(|| cast_any(query, course, target, start))
         }
+        (Path::Fastest, Core::Capsule(capsule), Core::Cuboid(cuboid)) => {
+            cast_at_box(capsule, course, cuboid).unwrap_or_else(|| cast_any(query, course, target, 0.0))
+        }
+        (Path::Fastest, _, Core::Triangle(triangle)) => {
+            match reach_plane(query.facing_plane(triangle), 0.0, course, triangle) {
+                Break(answer) => answer,
+                Continue(start) => cast_any(query, course, target, start),
+            }
+        }
+        _ => cast_any(query, course, target, 0.0),
     }
-    advance(query, course, target, start)
 }
 
-fn advance(query: &Convex, course: &Course, target: &Convex, mut distance: f64) -> Option<Touch> {
+/// Nothing reaches a triangle before it reaches its plane. That gives the answer, or else where to go on from.
+#[inline]
+fn reach_plane(
+    (lowest, normal): (Vec3, Vec3),
+    rounding: f64,
+    course: &Course,
+    triangle: &Triangle,
+) -> ControlFlow<Option<Touch>, f64> {
+    let reach = rounding + course.margin;
+    let height = (lowest - triangle.corners[0]).dot(normal) - reach;
+    if height <= 0.0 {
+        return Continue(0.0);
+    }
+    let closing = -normal.dot(course.direction);
+    if closing <= PARALLEL || height > course.length * closing {
+        return Break(None);
+    }
+    let distance = height / closing;
+    let point = lowest + course.direction * distance - normal * reach;
+    if triangle.is_under(point) {
+        return Break(Some(Touch { distance, normal, point, depth: 0.0 }));
+    }
+    Continue(if reach > STANDOFF { distance } else { 0.0 })
+}
+
+/// All in the box's own space.
+fn cast_at_box(capsule: &Capsule, course: &Course, cuboid: &Cuboid) -> Option<Option<Touch>> {
+    let Cuboid { pose, half } = cuboid;
+    let ends = capsule.ends.map(|end| pose.undo(end));
+    let course = Course { direction: pose.rotation.undo(course.direction), ..*course };
+    let measure = |offset: Vec3| {
+        Separation::from_segment(segment_and_box(ends.map(|end| end + offset), *half), capsule.radius)
+    };
+    let touch = advance(&course, capsule.radius, 0.0, measure)?;
+    Some(touch.map(|it| Touch { normal: pose.rotation.apply(it.normal), point: pose.apply(it.point), ..it }))
+}
+
+fn cast_any(query: &Convex, course: &Course, target: &Convex, start: f64) -> Option<Touch> {
+    let measure = |offset: Vec3| Some(separation(query, offset, target, course.path));
+    advance(course, query.rounding() + target.rounding(), start, measure).flatten()
+}
+
+/// Gives up, with the outer `None`, if `measure` does.
+#[inline]
+fn advance(
+    course: &Course,
+    rounding: f64,
+    mut distance: f64,
+    measure: impl Fn(Vec3) -> Option<Separation>,
+) -> Option<Option<Touch>> {
     let Course { direction, length, margin, .. } = *course;
-    let aim = greater(margin, STANDOFF - query.rounding() - target.rounding());
+    let aim = greater(margin, STANDOFF - rounding);
     for round in 1..=ROUNDS {
-        let now = separation(query, direction * distance, target, course.path);
+        let now = measure(direction * distance)?;
         let (closing, excess) = (-now.normal.dot(direction), now.gap - margin);
         if distance == 0.0 && excess < -GRAZE {
             let touch = Touch { distance, normal: now.normal, point: now.point, depth: -excess };
-            return (closing > PARALLEL || !course.may_leave).then_some(touch);
+            return Some((closing > PARALLEL || !course.may_leave).then_some(touch));
         }
         if closing <= PARALLEL || excess > (length - distance) * closing {
-            return None;
+            break;
         }
         if now.gap - aim <= ARRIVED || round == ROUNDS {
             let distance = greater(distance + excess / closing, 0.0);
-            return Some(Touch { distance, normal: now.normal, point: now.point, depth: 0.0 });
+            return Some(Some(Touch { distance, normal: now.normal, point: now.point, depth: 0.0 }));
         }
         distance += (now.gap - aim) / closing;
     }
-    None
+    Some(None)
 }

@@ -151,9 +151,7 @@ impl Convex {
                 };
                 Bounds::around(it.centre, it.axis.map(reach))
             }
-            &Core::Triangle(Triangle { corners: [a, b, c], .. }) => {
-                Bounds::new(a.min(b).min(c), a.max(b).max(c))
-            }
+            Core::Triangle(triangle) => triangle.bounds(),
             Core::Hull { hull, pose, scale } => {
                 Bounds::new(hull.bounds.min * *scale, hull.bounds.max * *scale).posed(pose)
             }
@@ -272,6 +270,25 @@ impl Triangle {
     pub fn new(corners: [Vec3; 3]) -> Option<Triangle> {
         let [a, b, c] = corners;
         Some(Triangle { corners, normal: (b - a).cross(c - a).unit()? })
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        let [a, b, c] = self.corners;
+        Bounds::new(a.min(b).min(c), a.max(b).max(c))
+    }
+
+    #[inline]
+    pub fn convex(self) -> Convex {
+        Convex(Core::Triangle(self))
+    }
+
+    /// Whether it is straight above or below `point`.
+    #[inline]
+    pub fn is_plumb_with(&self, point: Vec3) -> bool {
+        let [a, b, c] = self.corners.map(|corner| corner - point);
+        let [ab, bc, ca] = [(a, b), (b, c), (c, a)].map(|(from, to)| from.x * to.z > from.z * to.x);
+        (ab == bc) & (bc == ca)
     }
 
     /// For each edge, a number that is negative when `point` lies outside it, seen along the normal.

@@ -24,7 +24,7 @@ const BOX_TOLERANCE: f64 = 2e-5;
 impl Convex {
     /// One triangle, which blocks from both sides. `None` when it has no area.
     pub fn triangle(corners: [Vec3; 3]) -> Option<Convex> {
-        Some(Convex(Core::Triangle(Triangle::new(corners)?)))
+        Triangle::new(corners).map(Triangle::convex)
     }
 
     /// A convex polyhedron, from its vertices and its surface, counter-clockwise from outside.

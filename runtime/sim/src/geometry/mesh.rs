@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::convex::{Convex, Core, Triangle};
+use super::convex::Triangle;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::tree::Tree;
 
@@ -83,11 +83,14 @@ impl Mesh {
         &self,
         pose: &Pose,
         bounds: &Bounds,
-        mut visit: impl FnMut(Convex, u32) -> ControlFlow<()>,
+        mut visit: impl FnMut(Triangle, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.shared.tree.search(&self.localise(pose, bounds), |index| match self.triangle(pose, index) {
-            Some(triangle) => visit(triangle, index),
-            None => ControlFlow::Continue(()),
+        let is_plain = self.is_plain(pose);
+        self.shared.tree.search(&self.localise(pose, is_plain, bounds), |index| {
+            match self.triangle(pose, is_plain, index) {
+                Some(triangle) => visit(triangle, index),
+                None => ControlFlow::Continue(()),
+            }
         })
     }
 
@@ -99,11 +102,12 @@ impl Mesh {
         start: &Bounds,
         direction: Vec3,
         mut length: f64,
-        mut visit: impl FnMut(Convex, u32) -> f64,
+        mut visit: impl FnMut(Triangle, u32) -> f64,
     ) {
-        let (start, direction) = (self.localise(pose, start), pose.rotation.undo(direction));
+        let is_plain = self.is_plain(pose);
+        let (start, direction) = (self.localise(pose, is_plain, start), pose.rotation.undo(direction));
         self.shared.tree.along(&start, direction, length / self.scale, |index| {
-            if let Some(triangle) = self.triangle(pose, index) {
+            if let Some(triangle) = self.triangle(pose, is_plain, index) {
                 length = visit(triangle, index);
             }
             length / self.scale
@@ -111,15 +115,30 @@ impl Mesh {
     }
 
     #[inline]
-    fn localise(&self, pose: &Pose, bounds: &Bounds) -> Bounds {
+    fn localise(&self, pose: &Pose, is_plain: bool, bounds: &Bounds) -> Bounds {
+        if is_plain {
+            return bounds.moved(-pose.position).grown(SLACK);
+        }
         let local = bounds.unposed(pose).grown(SLACK);
         Bounds::new(local.min / self.scale, local.max / self.scale)
     }
 
     #[inline]
-    fn triangle(&self, pose: &Pose, index: u32) -> Option<Convex> {
-        let corner = |corner: u32| pose.apply(Vec3::widen(self.shared.points[corner as usize]) * self.scale);
-        Some(Convex(Core::Triangle(Triangle::new(self.shared.corners[index as usize].map(corner))?)))
+    fn triangle(&self, pose: &Pose, is_plain: bool, index: u32) -> Option<Triangle> {
+        let corners = self.shared.corners[index as usize]
+            .map(|corner| Vec3::widen(self.shared.points[corner as usize]));
+        Triangle::new(if is_plain {
+            corners.map(|corner| pose.position + corner)
+        } else {
+            corners.map(|corner| pose.apply(corner * self.scale))
+        })
+    }
+
+    /// Whether it is neither turned nor scaled, as most of a level is not.
+    #[inline]
+    fn is_plain(&self, pose: &Pose) -> bool {
+        let [x, y, _] = pose.rotation.axes;
+        (self.scale == 1.0) & (x == Vec3::X) & (y == Vec3::Y)
     }
 }
 

@@ -17,7 +17,6 @@ mod ray;
 mod separation;
 
 pub(crate) use cast::{Course, Touch, cast};
-pub(crate) use convex::Triangle;
 pub use convex::{Convex, Form};
 pub use mesh::Mesh;
 pub(crate) use mesh::Triangles;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::closest;
-use super::convex::{Capsule, Convex, Core};
+use super::convex::{Capsule, Convex, Core, Triangle};
 use super::epa::way_out;
 use super::gjk::{Difference, TOUCHING};
 use crate::math::Vec3;
@@ -27,6 +27,19 @@ pub(crate) struct Separation {
     pub normal: Vec3,
     /// On the target.
     pub point: Vec3,
+}
+
+impl Separation {
+    /// From the closest points of a capsule's segment and a sharp solid, unless they are one point.
+    #[inline]
+    pub(super) fn from_segment((ours, theirs): (Vec3, Vec3), radius: f64) -> Option<Separation> {
+        let (apart, distance) = (ours - theirs, (ours - theirs).length());
+        (distance >= TOUCHING).then(|| Separation {
+            gap: distance - radius,
+            normal: apart / distance,
+            point: theirs,
+        })
+    }
 }
 
 /// Between `query`, moved by `offset`, and `target`.
@@ -104,10 +117,27 @@ fn overlap_of_cores(pair: &Difference<'_>) -> (f64, Vec3, Vec3) {
     (-way.depth, way.direction, point)
 }
 
+impl Capsule {
+    /// As [`Convex::facing_plane`].
+    #[inline]
+    pub(super) fn facing_plane(&self, triangle: &Triangle) -> (Vec3, Vec3) {
+        let [a, b] = self.ends;
+        let [above_a, above_b] = [a, b].map(|end| (end - triangle.corners[0]).dot(triangle.normal));
+        let is_behind = above_a + above_b < 0.0;
+        (
+            if (above_a <= above_b) != is_behind { a } else { b },
+            if is_behind { -triangle.normal } else { triangle.normal },
+        )
+    }
+}
+
 impl Convex {
     /// A triangle's normal on this solid's side, and the point of this core that is lowest along it.
     #[inline]
-    pub(super) fn facing_plane(&self, triangle: &super::Triangle) -> (Vec3, Vec3) {
+    pub(super) fn facing_plane(&self, triangle: &Triangle) -> (Vec3, Vec3) {
+        if let Core::Capsule(capsule) = &self.0 {
+            return capsule.facing_plane(triangle);
+        }
         let is_behind = (self.middle() - triangle.corners[0]).dot(triangle.normal) < 0.0;
         let normal = if is_behind { -triangle.normal } else { triangle.normal };
         (self.support(-normal), normal)

@@ -78,7 +78,10 @@ impl Mover<'_> {
             self.body.suspect();
             0.0
         } else {
-            lesser((MARGIN + hit.depth) / greater(hit.normal.y, 1e-9), 2.0 * SKIN) - hit.distance
+            let rise = lesser((MARGIN + hit.depth) / greater(hit.normal.y, 1e-9), 2.0 * SKIN) - hit.distance;
+            // A flat foot that only just reaches over an edge must not hover above its tread.
+            let is_level_on_edge = hit.is_on_edge() && self.body.figure.heading.y == 0.0;
+            if is_level_on_edge { lesser(rise, hit.point.y + SKIN - from.y) } else { rise }
         };
 
         let (ground, footing) = if self.is_walkable(hit.normal) {

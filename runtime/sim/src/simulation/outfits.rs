@@ -23,7 +23,7 @@ impl Simulation {
     /// Lists the props that it passes through, as far as any remedy could take it.
     pub(super) fn list_ignored_nearby(&mut self, thing: Thing) {
         let body = &self.state.bodies[thing];
-        let reach = body.figure.at(body.position).bounds().grown(2.0 * body.figure.height());
+        let reach = body.figure.bounds(body.position).grown(2.0 * body.figure.height());
         self.list_ignored(thing, &reach, &mut None);
     }
 

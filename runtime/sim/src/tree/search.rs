@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 
 use wide::f32x4;
 
-use super::{Extent, Tree};
+use super::{Child, Extent, Tree};
 use crate::math::{Bounds, Vec3};
 
 /// Each level leaves at most three nodes waiting, and splitting keeps the depth under 32.
 const WAITING: usize = 128;
+/// A small query seldom has more waiting. A short list is quicker to clear, and one that fills up recurses.
+const FEW: usize = 16;
 
 impl Tree {
     /// Visits every item whose bounds meet `bounds`.
@@ -26,12 +28,19 @@ impl Tree {
         if self.is_empty() {
             return ControlFlow::Continue(());
         }
-        let Extent { min, max } = Extent::of(bounds);
-        let (min, max) = (min.map(f32x4::splat), max.map(f32x4::splat));
-        let (mut waiting, mut count) = ([0_u32; WAITING], 1);
-        while count > 0 {
-            count -= 1;
-            let node = &self.nodes[waiting[count % WAITING] as usize];
+        self.search_from(0, &Extent::of(bounds), &mut visit)
+    }
+
+    fn search_from(
+        &self,
+        root: u32,
+        extent: &Extent,
+        visit: &mut impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (min, max) = (extent.min.map(f32x4::splat), extent.max.map(f32x4::splat));
+        let (mut waiting, mut count, mut index) = ([0_u32; FEW], 0, root);
+        loop {
+            let node = &self.nodes[index as usize];
             let meets = |axis: usize| {
                 f32x4::from_array(node.min[axis]).simd_le(max[axis])
                     & min[axis].simd_le(f32x4::from_array(node.max[axis]))
@@ -40,15 +49,19 @@ impl Tree {
             while slots != 0 {
                 let child = node.children[slots.trailing_zeros() as usize % 4];
                 slots &= slots - 1;
-                if !child.is_item() {
-                    waiting[count % WAITING] = child.index() as u32;
-                    count += 1;
-                } else if child != super::Child::NONE {
-                    visit(child.index() as u32)?;
+                if child.is_item() {
+                    if child != Child::NONE {
+                        visit(child.index() as u32)?;
+                    }
+                } else if let Some(room) = waiting.get_mut(count) {
+                    (*room, count) = (child.index() as u32, count + 1);
+                } else {
+                    self.search_from(child.index() as u32, extent, visit)?;
                 }
             }
+            let Some(&next) = waiting.get(count.wrapping_sub(1)) else { return ControlFlow::Continue(()) };
+            (index, count) = (next, count - 1);
         }
-        ControlFlow::Continue(())
     }
 
     /// Visits every item that `start` may meet on its way along a unit `direction`, roughly nearest first.
@@ -104,7 +117,7 @@ impl Tree {
                     }
                     waiting[place % WAITING] = (child.index() as u32, enter[slot]);
                     count += 1;
-                } else if child != super::Child::NONE && enter[slot] <= limit * GENEROUS {
+                } else if child != Child::NONE && enter[slot] <= limit * GENEROUS {
                     limit = visit(child.index() as u32) as f32;
                 }
             }

@@ -177,7 +177,7 @@ impl Piece {
                     probe.direction(),
                     probe.limit(nearest),
                     |triangle, index| {
-                        probe.consider(&triangle, &self.tag, index, nearest);
+                        probe.consider(&triangle.convex(), &self.tag, index, nearest);
                         probe.limit(nearest)
                     },
                 );
@@ -195,7 +195,7 @@ impl Piece {
         match &self.geometry {
             Geometry::Convex(convex) => visit(convex, 0),
             Geometry::Mesh(mesh, pose) => {
-                mesh.search(pose, bounds, |triangle, index| visit(&triangle, index))
+                mesh.search(pose, bounds, |triangle, index| visit(&triangle.convex(), index))
             }
         }
     }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::{Hit, Overlap, Piece, Probe, Ray, Sweep, Tag, World};
+use super::{Geometry, Hit, Overlap, Piece, Probe, Ray, Sweep, Tag, World};
 use crate::error::Error;
 use crate::geometry::Convex;
 use crate::math::{Bounds, Pose, Vec3};
@@ -56,6 +56,7 @@ impl Solids {
                     self.pieces.len() as u32 - 1
                 })
             });
+            self.near.reserve(MOST_NEAR.saturating_sub(self.near.len()));
             self.owned.insert(solid, indices.collect());
         }
         let (home, other) = if is_moving { (MOVING, STILL) } else { (STILL, MOVING) };
@@ -125,17 +126,27 @@ impl World for Solids {
     }
 
     fn focus(&mut self, bounds: &Bounds) {
-        let mut near = std::mem::take(&mut self.near);
+        let (mut near, centre) = (std::mem::take(&mut self.near), bounds.centre());
         near.clear();
-        near.reserve(MOST_NEAR);
         let gathered = self.search(bounds, |piece| {
-            piece.each_near(bounds, |convex, triangle| {
-                if near.len() == MOST_NEAR {
+            let mut add = |bounds: Bounds, convex: Convex, triangle: u32, is_first: bool| {
+                let last = near.len();
+                if last == MOST_NEAR {
                     return ControlFlow::Break(());
                 }
-                near.push(Near { bounds: convex.bounds(), convex: convex.clone(), tag: piece.tag, triangle });
+                near.push(Near { bounds, convex, tag: piece.tag, triangle });
+                if is_first && last > 0 {
+                    near.swap(0, last);
+                }
                 ControlFlow::Continue(())
-            })
+            };
+            match &piece.geometry {
+                Geometry::Convex(convex) => add(piece.bounds, convex.clone(), 0, false),
+                // Once the floor underfoot has answered, its neighbours are quick to rule out.
+                Geometry::Mesh(mesh, pose) => mesh.search(pose, bounds, |it, index| {
+                    add(it.bounds(), it.convex(), index, it.is_plumb_with(centre))
+                }),
+            }
         });
         (self.near, self.focus) = (near, gathered.is_continue().then_some(*bounds));
     }

@@ -7,7 +7,28 @@ mod questions;
 mod resizing;
 mod stepping;
 
+// These need only one.
+mod accuracy;
+mod combat;
+mod crowds;
+mod falls;
+mod liquids;
+mod modes;
+mod motor;
+mod props;
+mod records;
+mod reloading;
+mod rope;
+mod soak;
+
+mod judge;
+#[path = "../../benches/walk/level.rs"]
+#[expect(dead_code, reason = "some of it is for other engines")]
+mod level;
+mod random;
 mod support;
+#[path = "../../benches/walk/walkers.rs"]
+mod walkers;
 
 use bodyc_sim::{Boxes, Simulation};
 use support::Answerer;

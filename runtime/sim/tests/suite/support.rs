@@ -301,6 +301,18 @@ impl Rig {
     }
 }
 
+/// A player on a floor.
+pub fn player(body_type: &str, at: [f64; 3]) -> (Rig, Thing) {
+    let mut rig = Rig::plain().floored().with(|rig| rig.steer = Steer::Player);
+    let body = rig.spawn(body_type, at);
+    (rig, body)
+}
+
+/// A floor, and a block 6 m high from z = 0 on.
+pub fn tower(make: &dyn Fn() -> Rig) -> Rig {
+    make().floored().with(|rig| _ = rig.block([-5.0, 0.0, 0.0], [5.0, 6.0, 9.0]))
+}
+
 pub fn bounds(min: [f64; 3], max: [f64; 3]) -> Bounds {
     Bounds::new(min, max)
 }

@@ -84,7 +84,7 @@ impl Simulation {
         let gain = if body.steer == Steer::Player { wish * 0.25 } else { wish };
         let stride = (body.memory.momentum + gain).length() * TICK + 4.0 * SKIN;
         let height = body.outfit.step_height + 2.0 * stride;
-        let Bounds { min, max } = body.figure.at(body.position).bounds();
+        let Bounds { min, max } = body.figure.bounds(body.position);
         let margin = Vec3::new(stride, height, stride);
         Bounds::new(min - margin, max + margin)
     }

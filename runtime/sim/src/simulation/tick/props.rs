@@ -122,14 +122,18 @@ impl Simulation {
         }
         let mut contacts = std::mem::take(&mut self.scratch.contacts);
         self.overlaps_of(thing, &mut contacts);
+        let start = self.state.props[thing].fixture.placement.pose.position;
         for hit in &contacts {
+            // An earlier push may already have parted them.
+            let depth =
+                hit.depth - (self.state.props[thing].fixture.placement.pose.position - start).dot(hit.normal);
             let [ours, theirs] = self.gives(thing, hit.thing);
             let theirs = if hit.thing.kind() == Kind::Prop { theirs } else { 0.0 };
-            if ours + theirs == 0.0 || !self.allows(thing, hit.thing, judge) {
+            if depth <= 0.0 || ours + theirs == 0.0 || !self.allows(thing, hit.thing, judge) {
                 continue;
             }
-            self.collide(thing, hit, hit.depth);
-            let mut left = hit.normal * (hit.depth + MARGIN);
+            self.collide(thing, hit, depth);
+            let mut left = hit.normal * (depth + MARGIN);
             // Whatever one side has no room for falls to the other.
             let all = |give: f64| f64::from(u8::from(give > 0.0));
             let turns = [

@@ -26,7 +26,7 @@ impl Simulation {
                 continue;
             };
             near.clear();
-            self.stage.crowd.each_in(&body.figure.at(body.position).bounds(), |other| {
+            self.stage.crowd.each_in(&body.figure.bounds(body.position), |other| {
                 if other > index {
                     near.extend(self.state.bodies.at(other).filter(|it| it.1.is_about()).map(|it| it.0));
                 }
@@ -94,7 +94,7 @@ impl Simulation {
             let excess = -push.dot(heading) - speed * TICK / 2.0;
             push += heading * if excess > 0.0 { excess } else { 0.0 };
         }
-        let reach = body.figure.at(body.position).bounds().grown(EASING * TICK + 4.0 * SKIN);
+        let reach = body.figure.bounds(body.position).grown(EASING * TICK + 4.0 * SKIN);
         self.focus(thing, &reach.swept(Vec3::up(-body.outfit.step_height - 2.0 * EASING * TICK)), judge);
         self.mover(thing).shove(push);
         self.stage_body(thing);

@@ -33,7 +33,7 @@ impl Simulation {
     pub(in crate::simulation) fn sense(&self, body: &Body) -> Senses {
         let mut senses = Senses::default();
         if !self.stage.zones.is_empty() {
-            self.each_zone(&body.figure.at(body.position).bounds(), |_, volume| {
+            self.each_zone(&body.figure.bounds(body.position), |_, volume| {
                 senses.is_at_ladder |= volume.zone == Zone::Ladder
             });
             senses.liquid = self.immersion(body);
@@ -108,15 +108,14 @@ impl Simulation {
             return false;
         }
         let body = &self.state.bodies[thing];
-        let passed =
-            self.portal_passed(&body.figure.at(body.position).bounds(), body.position - body.previous);
+        let passed = self.portal_passed(&body.figure.bounds(body.position), body.position - body.previous);
         let was_shunning =
             std::mem::replace(&mut self.state.bodies[thing].memory.shuns_portals, passed.is_some());
         let Some((portal, to)) = passed.filter(|_| !was_shunning) else { return false };
         self.state.report(thing, Happened::Ported { portal });
         self.transport(thing, to);
         let body = &self.state.bodies[thing];
-        let is_in_one = self.portal_passed(&body.figure.at(body.position).bounds(), Vec3::ZERO).is_some();
+        let is_in_one = self.portal_passed(&body.figure.bounds(body.position), Vec3::ZERO).is_some();
         self.state.bodies[thing].memory.shuns_portals = is_in_one;
         true
     }

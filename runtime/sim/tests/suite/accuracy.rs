@@ -1,0 +1,116 @@
+//! Random casts and overlaps, held to the judge, and the closed forms held to the general path.
+
+use bodyc_sim::{Filter, Placement, Pose, Solid, Vec3};
+use fastrand::Rng;
+
+use crate::judge::{Blob, Kind, Obstacle};
+use crate::random::{add_boulder, blob, rotation, vector, within};
+use crate::support::{Case, Rig, assert_near, cases, v};
+
+const KINDS: [Kind; 3] = [Kind::Capsule, Kind::Cylinder, Kind::Box];
+
+/// One solid, the same in every rig, and a point on or near its surface.
+fn add_target(rigs: &mut [Rig], random: &mut Rng, origin: Vec3) -> (Obstacle, Vec3) {
+    let size = [1.0, 500.0][usize::from(random.bool())];
+    let (choice, pose) = (random.u8(..6), Pose::new(origin, rotation(random)));
+    let corners = [(); 3].map(|()| vector(random, size).to_array().map(|term| term as f32));
+    let shape = match choice {
+        0 => blob(random, Kind::Capsule, origin, 0.2, size),
+        // The judge's cylinder is a prism, which is close enough only when it is small.
+        1 => blob(random, Kind::Cylinder, origin, 0.2, 1.0),
+        _ => blob(random, Kind::Box, origin, 0.01, size),
+    };
+    let mut obstacle = Obstacle::of(&shape);
+    for rig in rigs {
+        match choice {
+            4 => obstacle = add_boulder(rig, pose, size),
+            5 => {
+                rig.add_solid(
+                    &Solid::triangles(corners.to_vec(), vec![[0, 1, 2]]).unwrap(),
+                    Placement::at(origin).turned(pose.rotation),
+                )
+                .unwrap();
+                obstacle = Obstacle::Sheet(corners.map(|corner| pose.apply(corner.map(f64::from).into())));
+            }
+            _ => _ = shape.add_to(rig),
+        }
+    }
+    let face = match &obstacle {
+        Obstacle::Polytope(faces) => faces[random.usize(..faces.len())],
+        Obstacle::Sheet(face) => *face,
+        Obstacle::Capsule(it) => [it.farthest(vector(random, 1.0).unit().unwrap()); 3],
+    };
+    // A corner, an edge or the face.
+    let mut weights = [(); 3].map(|()| within(random, 0.01, 1.0));
+    weights[..random.usize(..3)].fill(0.0);
+    let total: f64 = weights.iter().sum();
+    (obstacle, (0..3).fold(Vec3::ZERO, |point, corner| point + face[corner] * (weights[corner] / total)))
+}
+
+fn grown(query: &Blob, by: f64) -> Blob {
+    query.shrunk(-by)
+}
+
+#[test]
+fn casts_and_depths_are_right_to_a_tenth_of_a_millimetre_against_a_kilometre() {
+    let (mut hits, mut overlaps) = (0, 0);
+    for seed in 0..cases(1500) {
+        let random = &mut Rng::with_seed(seed);
+        let origin = if random.bool() { Vec3::ZERO } else { v(3000.0, 200.0, -4000.0) };
+        let mut rigs = [Rig::plain(), Rig::set_up(|settings| settings.closed_forms = false)];
+        let (obstacle, aim) = add_target(&mut rigs, random, origin);
+        // The judge's prism lies up to 0.3 mm inside its cylinder.
+        let outside =
+            if matches!(&obstacle, Obstacle::Polytope(faces) if faces.len() == 512) { 4e-4 } else { 1e-4 };
+        for kind in KINDS {
+            let start = aim + vector(random, 3.0) * within(random, 0.0, 1.0);
+            let query = blob(random, kind, start, 0.1, 1.0);
+            let direction = (aim + vector(random, 0.5) - query.centre).unit().unwrap();
+            let _case = Case(format!("seed {seed}: {query:?} along {direction:?}"));
+            let [fast, general] =
+                [&rigs[0], &rigs[1]].map(|rig| rig.cast(&query.convex(), direction, 6.0, Filter::ALL));
+            let is_clear = |distance: f64| !obstacle.meets(&query.moved(direction * distance).shrunk(1e-4));
+
+            assert_eq!(fast.is_some(), general.is_some());
+            let (Some(hit), Some(general)) = (fast, general) else {
+                assert!((0..=30).all(|step| is_clear(f64::from(step) * 0.2)));
+                continue;
+            };
+            assert_near(hit.distance, general.distance, 1e-4);
+            assert_near(hit.depth, general.depth, 1e-4);
+            assert_eq!(
+                rigs.each_ref().map(|rig| rig.check(&query.convex(), Filter::ALL)),
+                [hit.depth > 0.0; 2]
+            );
+            assert_near(hit.normal.length(), 1.0, 1e-9);
+            // Where it stops, or once it is pushed out, it just touches, and at the point that was named.
+            let touching = query.moved(direction * hit.distance + hit.normal * hit.depth);
+            assert!(
+                !obstacle.meets(&touching.shrunk(1e-4)) && obstacle.meets(&grown(&touching, outside)),
+                "{hit:?}"
+            );
+            assert_near(touching.distance(hit.point), 0.0, 1e-3);
+            if hit.depth > 0.0 {
+                overlaps += 1;
+                // No other way out is shorter.
+                let shorter = hit.depth - 1e-3;
+                assert!(
+                    shorter < 0.0
+                        || (0..8).all(|_| obstacle.meets(
+                            &query.moved((hit.normal + vector(random, 0.7)).unit().unwrap() * shorter)
+                        )),
+                    "{hit:?}"
+                );
+            } else {
+                hits += 1;
+                assert_near(hit.normal, general.normal, 1e-3);
+                assert!(
+                    hit.normal.dot(direction) < 0.0
+                        && (0..8).all(|step| is_clear(hit.distance * f64::from(step) / 8.0))
+                );
+                assert_near(touching.farthest(-hit.normal).dot(hit.normal), hit.point.dot(hit.normal), 1e-3);
+            }
+        }
+    }
+    assert!(hits > cases(1000) && overlaps > cases(1000), "{hits} hits and {overlaps} overlaps");
+}

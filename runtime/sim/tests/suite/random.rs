@@ -1,0 +1,282 @@
+//! Seeded levels and games. They use no maths that differs between machines, so their hashes can be pinned.
+
+use bodyc_runtime::{Id, Shape};
+use bodyc_sim::{
+    Blast, Convex, Filter, Placement, Pose, Projectile, Rotation, Settings, Simulation, Solid, Spawn,
+    Steering, Thing, Vec3, Volume,
+};
+use fastrand::Rng;
+
+use crate::judge::{Blob, Kind, Obstacle};
+use crate::support::{SHAPES, STEERS, bounds, grid, pack, v};
+
+pub fn within(random: &mut Rng, low: f64, high: f64) -> f64 {
+    low + (high - low) * f64::from(random.u32(..)) / f64::from(u32::MAX)
+}
+
+pub fn vector(random: &mut Rng, reach: f64) -> Vec3 {
+    [(); 3].map(|()| within(random, -reach, reach)).into()
+}
+
+/// Often square or merely yawed, since that is where ties and parallel edges are.
+pub fn rotation(random: &mut Rng) -> Rotation {
+    match random.u8(..4) {
+        0 => Rotation::NONE,
+        1 => Rotation::from_degrees(vector(random, 180.0).into()),
+        _ => Rotation::from_yaw(within(random, 0.0, 360.0)),
+    }
+}
+
+pub fn blob(random: &mut Rng, kind: Kind, centre: Vec3, least: f64, most: f64) -> Blob {
+    // Single precision, as a pack holds them.
+    let [x, y, z] = [(); 3].map(|()| f64::from(within(random, least, most) as f32));
+    let half = match kind {
+        Kind::Box => v(x, y, z),
+        Kind::Capsule if random.bool() => v(x, x, x),
+        Kind::Capsule => v(x.min(y), x.max(y), x.min(y)),
+        Kind::Cylinder => v(x, y, x),
+    };
+    Blob { kind, centre, rotation: rotation(random), half }
+}
+
+impl Blob {
+    fn shape(&self) -> Shape {
+        let [width, height, depth] = self.half.to_array().map(|half| 2.0 * half as f32);
+        match self.kind {
+            Kind::Box => Shape::Box { width, height, depth },
+            Kind::Capsule => Shape::Capsule { height, radius: width / 2.0 },
+            Kind::Cylinder => Shape::Cylinder { height, radius: width / 2.0 },
+        }
+    }
+
+    pub fn convex(&self) -> Convex {
+        Convex::shape(self.shape(), self.centre, self.rotation)
+    }
+
+    pub fn add_to(&self, sim: &mut Simulation) -> Thing {
+        let base = self.centre - self.rotation * v(0.0, self.half.y, 0.0);
+        sim.add_solid(&Solid::shape(self.shape()), Placement::at(base).turned(self.rotation)).unwrap()
+    }
+}
+
+/// Adds the pack's boulder, and returns its faces.
+pub fn add_boulder(sim: &mut Simulation, pose: Pose, scale: f64) -> Obstacle {
+    sim.add_model("boulder", Placement::at(pose.position).turned(pose.rotation).scale(scale)).unwrap();
+    let part = sim.pack().get("boulder").unwrap().parts().next().unwrap();
+    let bodyc_runtime::Solid::Hull(hull) = part.solid() else { panic!("the boulder is a hull") };
+    let points =
+        Vec::from_iter(hull.points().map(|point| pose.apply(Vec3::from(point.map(f64::from)) * scale)));
+    Obstacle::Polytope(
+        hull.triangles().map(|corners| corners.map(|corner| points[corner as usize])).collect(),
+    )
+}
+
+pub const HALF_WIDTH: f64 = 12.0;
+
+pub struct Game {
+    pub sim: Simulation,
+    pub origin: Vec3,
+    pub obstacles: Vec<Obstacle>,
+    /// Each with its shape at the start.
+    pub lifts: Vec<(Thing, Blob, Vec3)>,
+    pub bodies: Vec<Thing>,
+    /// Whether it has buttons, lifts, liquids, statuses, props and weapons, or only walkers.
+    is_wild: bool,
+}
+
+impl Game {
+    /// A walled yard of rough ground, crowded with everything that a body can be caught in.
+    pub fn new(random: &mut Rng, is_wild: bool, bodies: usize) -> Game {
+        let origin = if random.bool() { Vec3::ZERO } else { v(4000.25, -300.5, 3000.125) };
+        let sim = Simulation::new(pack(), Settings::default()).unwrap();
+        let mut game =
+            Game { sim, origin, obstacles: Vec::new(), lifts: Vec::new(), bodies: Vec::new(), is_wild };
+        game.add_yard(random);
+        (0..70).for_each(|_| game.add_clutter(random));
+        if is_wild {
+            game.add_machinery(random);
+        }
+        let types = [
+            "human",
+            "athlete",
+            "hopper",
+            "knight",
+            "dog",
+            "spider",
+            "gecko",
+            "wisp",
+            "capsule_guard",
+            "box_guard",
+        ];
+        while game.bodies.len() < bodies {
+            let name = if is_wild && random.bool() {
+                types[random.u8(..10) as usize]
+            } else {
+                SHAPES[game.bodies.len() % 4]
+            };
+            let steer = STEERS[usize::from(is_wild && random.bool())];
+            let at = game.free_spot(random);
+            game.bodies.push(game.sim.spawn(name, Spawn::at(at).steer(steer)).unwrap());
+        }
+        game
+    }
+
+    fn spot(&self, random: &mut Rng, height: f64) -> Vec3 {
+        self.origin + Vec3 { y: within(random, 0.0, height), ..vector(random, HALF_WIDTH - 1.5) }
+    }
+
+    fn free_spot(&self, random: &mut Rng) -> Vec3 {
+        loop {
+            let spot = self.spot(random, 3.0) + v(0.0, 1.0, 0.0);
+            if !self.sim.check(&Convex::cuboid(spot + Vec3::Y, [1.7, 2.1, 1.7], Rotation::NONE), Filter::MOVE)
+            {
+                return spot;
+            }
+        }
+    }
+
+    fn add(&mut self, blob: Blob) {
+        blob.add_to(&mut self.sim);
+        self.obstacles.push(Obstacle::of(&blob));
+    }
+
+    fn add_sheet(&mut self, (points, triangles): (Vec<[f32; 3]>, Vec<[u32; 3]>), pose: Pose) {
+        let corner = |index: u32| pose.apply(points[index as usize].map(f64::from).into());
+        self.obstacles.extend(triangles.iter().map(|it| Obstacle::Sheet(it.map(corner))));
+        self.sim
+            .add_solid(
+                &Solid::triangles(points, triangles).unwrap(),
+                Placement::at(pose.position).turned(pose.rotation),
+            )
+            .unwrap();
+    }
+
+    fn add_yard(&mut self, random: &mut Rng) {
+        let (mut points, triangles) = grid(HALF_WIDTH as u32 + 1, |_, _| 0.0);
+        let roughness = [0.0, 0.15, 0.9][random.u8(..3) as usize];
+        points.iter_mut().for_each(|point| point[1] = within(random, -roughness, 0.0) as f32);
+        self.add_sheet((points, triangles), Pose::at(self.origin));
+        // Walls 3 cm thick, and a lid.
+        let (wide, thin) = (HALF_WIDTH + 1.0, 1.0 / 64.0);
+        let walls = [-HALF_WIDTH, HALF_WIDTH]
+            .into_iter()
+            .flat_map(|at| [(v(at, 0.0, 0.0), v(thin, wide, wide)), (v(0.0, 0.0, at), v(wide, wide, thin))]);
+        for (centre, half) in walls.chain([(v(0.0, 9.0, 0.0), v(wide, thin, wide))]) {
+            self.add(Blob { kind: Kind::Box, centre: self.origin + centre, rotation: Rotation::NONE, half });
+        }
+    }
+
+    fn add_clutter(&mut self, random: &mut Rng) {
+        let (low, high) = (self.spot(random, 0.3), self.spot(random, 3.0));
+        let mut block = blob(random, Kind::Box, low, 0.2, 1.2);
+        match random.u8(..12) {
+            0..=2 => self.add(block),
+            // Steps on both sides of the limit.
+            3 | 4 => self.add(Blob { half: Vec3 { y: 0.125, ..block.half }, ..block }),
+            // Sharp corners, and wedges overhead.
+            5 => {
+                let (yaw, angle) = (within(random, 0.0, 360.0), within(random, 8.0, 60.0));
+                block.half = v(1.0 / 64.0, 1.5, 2.0);
+                for rotation in [yaw, yaw + angle].map(Rotation::from_yaw) {
+                    self.add(Blob { centre: low + rotation * v(0.0, 1.0, 2.0), rotation, ..block });
+                }
+            }
+            6 => self.add(Blob {
+                centre: high,
+                half: v(2.0, 0.0625, 1.5),
+                rotation: Rotation::from_degrees([
+                    within(random, -60.0, 60.0),
+                    within(random, 0.0, 360.0),
+                    0.0,
+                ]),
+                ..block
+            }),
+            7 => self.add(blob(random, Kind::Capsule, low, 0.1, 1.0)),
+            8 => self.add(blob(random, Kind::Cylinder, low, 0.1, 1.0)),
+            9 => {
+                let boulder =
+                    add_boulder(&mut self.sim, Pose::new(low, block.rotation), within(random, 0.3, 1.2));
+                self.obstacles.push(boulder);
+            }
+            _ => {
+                let points =
+                    Vec::from_iter((0..4).map(|_| vector(random, 2.0).to_array().map(|term| term as f32)));
+                self.add_sheet((points, vec![[0, 1, 2], [2, 1, 3]]), Pose::new(low, block.rotation));
+            }
+        }
+    }
+
+    fn add_machinery(&mut self, random: &mut Rng) {
+        for _ in 0..5 {
+            let spot = self.spot(random, 3.0);
+            let shape = blob(random, Kind::Box, spot, 0.1, 1.5);
+            let lift = shape.add_to(&mut self.sim);
+            self.lifts.push((lift, shape, self.sim.solid(lift).unwrap().pose().position));
+        }
+        for index in 0..6 {
+            let (spot, to) = (self.spot(random, 1.0), self.free_spot(random));
+            let region = |half: Vec3| bounds((spot - half).into(), (spot + half).into());
+            let volume = match index {
+                0 => Volume::liquid("water", region(v(5.0, 2.0, 5.0))).current(vector(random, 2.0)),
+                1 => Volume::liquid("lava", region(v(2.0, 1.0, 2.0))).harm(20.0),
+                2 => Volume::portal(region(v(0.3, 1.0, 0.3)), to),
+                3 => Volume::trigger(region(v(2.0, 2.0, 2.0))),
+                _ => Volume::ladder(region(v(0.5, 4.0, 0.5))),
+            };
+            self.sim.add_volume(volume).unwrap();
+        }
+        for name in ["crate", "crate", "ball", "barrel", "shard"] {
+            let at = self.free_spot(random);
+            self.sim.add_model(name, Placement::at(at).velocity(vector(random, 5.0))).unwrap();
+        }
+    }
+
+    /// Gives one tick's inputs. They depend only on `random` and on the state.
+    pub fn play(&mut self, random: &mut Rng) {
+        for index in 0..self.bodies.len() {
+            let body = self.bodies[index];
+            if random.u8(..25) == 0 {
+                let mut wish = vector(random, 1.5);
+                wish.y *= f64::from(u8::from(random.bool()));
+                let [jump, crouch, sprint] = [(); 3].map(|()| self.is_wild && random.u8(..4) == 0);
+                self.sim
+                    .steer(body, Steering::toward(wish).jump(jump).crouch(crouch).sprint(sprint))
+                    .unwrap();
+                self.sim.look(body, within(random, 0.0, 360.0), within(random, -60.0, 60.0)).unwrap();
+            }
+            if self.is_wild && random.u8(..60) == 0 {
+                self.meddle(body, random);
+            } else if random.u16(..300) == 0 {
+                self.sim.push(body, vector(random, 9.0)).unwrap();
+            }
+        }
+        for &(lift, _, home) in &self.lifts {
+            if random.u8(..60) == 0 {
+                let homeward = (home - self.sim.solid(lift).unwrap().pose().position) * 0.7;
+                let velocity = if random.u8(..5) == 0 { Vec3::ZERO } else { vector(random, 2.0) + homeward };
+                self.sim.set_velocity(lift, velocity).unwrap();
+            }
+        }
+    }
+
+    fn meddle(&mut self, body: Thing, random: &mut Rng) {
+        let status = ["shrunk", "tiny", "slowed", "bloated", "spider_curse"][random.u8(..5) as usize];
+        let (spot, free) = (self.spot(random, 3.0), self.free_spot(random));
+        let sim = &mut self.sim;
+        if !sim.body(body).unwrap().is_alive() {
+            let corpse = sim.respawn(body, free).unwrap();
+            return sim.remove(corpse.unwrap()).unwrap();
+        }
+        match random.u8(..12) {
+            0..=2 => sim.add_status(body, status),
+            3..=5 => sim.remove_status(body, status),
+            6 => sim.set_stance(body, random.bool().then_some(Id::of("prone"))),
+            7 => sim.swap(body, ["giant", "human", "box", "dog"][random.u8(..4) as usize]),
+            8 => sim.unswap(body),
+            9 => sim.fire_rope(body),
+            10 => sim.blast(spot, Blast::new(4.0, 30.0, 12.0), None),
+            _ => sim.launch(Projectile::new(spot, vector(random, 40.0))).map(drop),
+        }
+        .unwrap();
+    }
+}

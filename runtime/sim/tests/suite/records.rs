@@ -1,0 +1,211 @@
+//! Hashes, snapshots and replays, and that a tick takes no memory.
+
+use bodyc_sim::{Boxes, Convex, Error, Filter, REVISION, Replay, Settings, Simulation, Stamp, Vec3, Volume};
+use fastrand::Rng;
+
+use crate::level::{self, Level};
+use crate::random::Game;
+use crate::support::{Case, Rig, bake, bounds, cases, pack};
+use crate::walkers::Walkers;
+
+fn empty() -> Simulation {
+    Simulation::new(pack(), Settings::default()).unwrap()
+}
+
+/// Each tick's inputs depend only on its number, so a game can be taken up anywhere.
+fn play(game: &mut Game) -> u64 {
+    game.play(&mut Rng::with_seed(game.sim.ticks()));
+    game.sim.tick();
+    game.sim.hash()
+}
+
+fn wild(seed: u64, bodies: usize) -> Game {
+    Game::new(&mut Rng::with_seed(seed), true, bodies)
+}
+
+/// This is the one value here that comes from the code itself. It must be the same in every build, on every
+/// machine. A change that moves it must raise `REVISION`.
+#[test]
+fn the_trajectory_hash_is_pinned() {
+    let mut game = wild(7, 24);
+    game.sim.start_recording();
+    let hash = (0..600).fold(0_u64, |hash, _| hash.rotate_left(1) ^ play(&mut game));
+    // For `.ci/run`, which plays it in other builds.
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(folder.join("pinned.bodypack"), pack().pack().as_bytes()).unwrap();
+    std::fs::write(folder.join("pinned.replay"), game.sim.finish_recording().unwrap()).unwrap();
+    assert_eq!((REVISION, format!("{hash:016x}")), (1, "71084d6c2f8edb2b".into()));
+}
+
+#[test]
+fn a_snapshot_from_any_tick_goes_on_to_the_same_hashes() {
+    for seed in 0..cases(2) {
+        let mut game = wild(seed, 16);
+        let (snapshots, hashes): (Vec<_>, Vec<_>) =
+            (0..150).map(|_| (game.sim.snapshot(), play(&mut game))).unzip();
+        for (tick, snapshot) in snapshots.iter().enumerate() {
+            let _case = Case(format!("seed {seed}, from tick {tick}"));
+            // Now and then into a new simulation, whose indices have no history.
+            if tick % 10 == 0 {
+                game.sim = empty();
+            }
+            game.sim.restore(snapshot).unwrap();
+            assert_eq!(&game.sim.snapshot(), snapshot);
+            hashes[tick..]
+                .iter()
+                .take(if tick % 30 == 0 { 150 } else { 4 })
+                .for_each(|&hash| assert_eq!(play(&mut game), hash));
+        }
+    }
+}
+
+fn recording() -> (Vec<u8>, Vec<u64>) {
+    let mut game = wild(3, 8);
+    (0..10).for_each(|_| _ = play(&mut game));
+    game.sim.start_recording();
+    let types = include_str!("types.toml");
+    let other = bake(
+        &types[..types.find("[model.pine]").unwrap()].replace("step_height = 0.36", "step_height = 0.2"),
+    );
+    let hashes = Vec::from_iter((0..130).map(|tick| match tick {
+        40 => {
+            game.sim.reload(other.clone());
+            play(&mut game)
+        }
+        60..90 => {
+            game.sim.tick_filtered(|a, b| (a.to_bits() ^ b.to_bits()) >> 32 & 1 == 0);
+            game.sim.hash()
+        }
+        _ => play(&mut game),
+    }));
+    (game.sim.finish_recording().unwrap(), hashes)
+}
+
+#[test]
+fn a_replay_repeats_every_tick_with_its_reloads_and_vetoes() {
+    let (bytes, hashes) = recording();
+    let (mut replay, mut sim) = (Replay::open(&bytes).unwrap(), empty());
+    assert_eq!((replay.ticks(), replay.stamp().pack_hash), (130, sim.pack_hash()));
+    for hash in hashes {
+        assert_eq!((replay.step(&mut sim), sim.hash()), (Ok(true), hash));
+    }
+    assert_eq!(replay.step(&mut sim), Ok(false));
+
+    // Something that the recording does not know of.
+    let (mut replay, mut sim) = (Replay::open(&bytes).unwrap(), empty());
+    replay.step(&mut sim).unwrap();
+    let body = sim.things().find(|&it| sim.body(it).is_ok()).unwrap();
+    sim.set_layers(body, 3).unwrap();
+    assert_eq!(replay.play(&mut sim), Err(Error::Diverged(60)));
+}
+
+/// Changes bytes, and puts right the FNV-1a hash at the end.
+fn forged(bytes: &[u8], change: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let mut body = bytes[..bytes.len() - 8].to_vec();
+    change(&mut body);
+    let hash = body.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    });
+    [body, hash.to_le_bytes().to_vec()].concat()
+}
+
+#[test]
+fn a_mismatch_opens_and_is_reported_and_changes_nothing() {
+    let ((replay, _), snapshot) = (recording(), wild(1, 2).sim.snapshot());
+    let mut sim = empty();
+    let before = sim.hash();
+    for (offset, error) in [(12, Error::OtherRevision(REVISION + 1)), (16, Error::OtherPack)] {
+        let [snapshot, replay] =
+            [&snapshot, &replay].map(|bytes| forged(bytes, |it| it[offset] = it[offset].wrapping_add(1)));
+        assert_eq!([sim.restore(&snapshot), Replay::open(&replay).unwrap().play(&mut sim)], [Err(error); 2]);
+        assert_eq!((sim.hash(), empty().adopt(&snapshot)), (before, Ok(())));
+    }
+    let later = forged(&snapshot, |it| it[8] = 2);
+    assert_eq!(
+        (sim.restore(&later), Stamp::of(&later).unwrap().format_version),
+        (Err(Error::NewerFormat(2)), 2)
+    );
+    assert_eq!(
+        (sim.restore(&replay), Replay::open(&snapshot).unwrap_err()),
+        (Err(Error::Damaged), Error::Damaged)
+    );
+
+    // A world that cannot hold the snapshot keeps what it had.
+    let mut rig = Rig::plain();
+    rig.sim = Simulation::with_world(pack(), Settings::default(), Boxes::default()).unwrap();
+    let mut rig = rig.floored();
+    let before = rig.hash();
+    assert!(matches!(rig.restore(&snapshot), Err(Error::Unsupported(_))));
+    assert_eq!((rig.hash(), rig.ray(Vec3::Y, -Vec3::Y, Filter::ALL).unwrap().distance), (before, 1.0));
+}
+
+#[test]
+fn damaged_bytes_are_refused_and_forged_ones_cannot_panic() {
+    let mut rig = Rig::plain().floored();
+    let things = [
+        rig.spawn("athlete", [0.0; 3]),
+        rig.spawn("spider", [0.5, 0.0, 0.0]),
+        rig.model("crate", [0.0, 0.0, 1.0]),
+    ];
+    rig.add_volume(Volume::liquid("water", bounds([-1.0; 3], [1.0; 3]))).unwrap();
+    rig.add_status(things[0], "shrunk")
+        .and_then(|()| rig.sever(things[0], 0))
+        .and_then(|()| rig.fire_rope(things[0]))
+        .unwrap();
+    rig.go(things[0], [0.0, 0.0, 3.0]);
+    rig.run(9);
+    let (snapshot, mut sim) = (rig.snapshot(), empty());
+    let mut opened = 0;
+    for offset in 0..snapshot.len() - 8 {
+        let mut flipped = snapshot.clone();
+        flipped[offset] ^= 1;
+        assert_eq!([sim.restore(&flipped), sim.restore(&snapshot[..offset])], [Err(Error::Damaged); 2]);
+        // These make counts, handles, and doubles that are huge, tiny or not numbers.
+        for pair in [
+            [0x00, 0x00],
+            [0x7f, 0xf8],
+            [0x7f, 0xe0],
+            [0xff, 0xf0],
+            [0x01, snapshot[offset + 1]],
+            [0xdd, 0xff],
+        ] {
+            let _case = Case(format!("{pair:?} at {offset}"));
+            let forgery = forged(&snapshot, |it| {
+                it.iter_mut().skip(offset).zip(pair).for_each(|(byte, new)| *byte = new)
+            });
+            if sim.restore(&forgery).is_ok() {
+                opened += 1;
+                (0..3).for_each(|_| sim.tick());
+                sim.things().filter_map(|it| sim.body(it).ok()).for_each(|it| _ = (it.blocked(), it.wears()));
+                sim.reload(pack());
+            }
+        }
+    }
+    assert!(opened > snapshot.len());
+}
+
+#[test]
+fn once_warm_ticks_and_queries_allocate_nothing() {
+    let mut game = Game::new(&mut Rng::with_seed(5), false, 40);
+    let (mut hits, ball) = (Vec::with_capacity(999), Convex::sphere(game.origin, 3.0));
+    (0..60).for_each(|_| _ = play(&mut game));
+    let counted = allocation_counter::measure(|| {
+        for _ in 0..200 {
+            play(&mut game);
+            let (sim, above) = (&game.sim, game.origin + Vec3::Y * 5.0);
+            sim.overlap(&ball, Filter::ALL, &mut hits);
+            assert!(sim.check(&ball, Filter::ALL) && sim.cast(&ball, Vec3::X, 9.0, Filter::ALL).is_some());
+            assert!(sim.ray(above, game.origin - Vec3::Y, Filter::SHOT).is_some());
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn nor_does_the_benchmark() {
+    let mut walkers = Walkers::new(bake(level::TYPES), &Level::new(), true);
+    let counted = allocation_counter::measure(|| (0..150).for_each(|_| walkers.tick()));
+    assert_eq!(counted.count_total, 0);
+    let speeds = walkers.bodies.iter().map(|&it| walkers.sim.body(it).unwrap().velocity().length());
+    assert!(speeds.sum::<f64>() > 4.0 * level::BODIES as f64);
+}
