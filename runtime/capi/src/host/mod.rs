@@ -1,0 +1,8 @@
+//! A host engine's physics as the level, beside the solids that the simulation holds itself.
+
+mod answer;
+mod table;
+mod world;
+
+pub use table::Host;
+pub use world::Hosted;

@@ -1,0 +1,171 @@
+//! What models and bodies have in common.
+
+use bodyc_runtime::Type;
+use zerocopy::TryFromBytes;
+
+use super::Pack;
+use crate::boundary::{Choice, Code, Handle, List, Out, growing};
+use crate::shape::{Shape, ShapeKind};
+use crate::values::{Bool, Id, Stops, Text, Vec3};
+
+/// A model or body type, with its final values. Every length already includes its `scale`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TypeInfo {
+    pub size: u64,
+    /// Its present id, even if it was found by an old one.
+    pub id: Id,
+    /// Such as `soldier`, or `soldier+bloated` for a type that a status's `override` made.
+    pub name: Text,
+    /// The glTF file that it is drawn with, relative to the project. It is empty if there is none.
+    pub mesh: Text,
+    /// Every body has one. A model may have only parts.
+    pub shape: Shape,
+    /// The middle of its shape's bounding box, from its origin.
+    pub shape_centre: Vec3,
+    /// Whether it is a body, and not a model.
+    pub is_body: Bool,
+    /// What its shape stops. Each part has its own answer.
+    pub stops: Choice<Stops>,
+    /// The scale at which to draw its mesh.
+    pub scale: f32,
+    /// In kilograms.
+    pub mass: f32,
+    /// From 0 to 1.
+    pub friction: f32,
+    /// From 0 to 1.
+    pub restitution: f32,
+    /// Whether nothing can push it.
+    pub is_immovable: Bool,
+    /// Whether it falls.
+    pub has_gravity: Bool,
+    /// The fastest landing that does no harm, in m/s.
+    pub fall_safe_speed: f32,
+    /// The damage for each m/s above that.
+    pub fall_damage: f32,
+    /// A landing counts as the fastest that it fell in this many seconds before.
+    pub fall_window: f32,
+    /// How many parts it has.
+    pub part_count: u32,
+}
+
+/// The lists of names that a type has.
+#[derive(Clone, Copy, TryFromBytes)]
+#[repr(u32)]
+#[allow(dead_code, reason = "only a caller makes one")]
+pub enum NameList {
+    /// The types that it inherits from, abstract ones too, in the order in which they apply.
+    Ancestors = 1,
+    /// The liquids that a body can swim in, sorted.
+    SwimsIn = 2,
+    /// Where a body can breathe, sorted: `air`, or liquids.
+    BreathesIn = 3,
+}
+
+/// An old name that still finds something.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Rename {
+    pub size: u64,
+    pub old_name: Text,
+    /// The type that it finds, if it is a type's.
+    pub type_id: Id,
+    /// The status that it finds, if it is a status's.
+    pub status: Id,
+}
+
+growing!(TypeInfo.part_count, Rename.status);
+
+impl From<Type<'_>> for TypeInfo {
+    fn from(it: Type<'_>) -> TypeInfo {
+        let (physics, fall) = (it.physics(), it.fall());
+        TypeInfo {
+            size: 0,
+            id: it.id().into(),
+            name: it.name().into(),
+            mesh: it.mesh().map_or("", |mesh| mesh.path()).into(),
+            shape: it.shape().map_or(Shape::sized(ShapeKind::None, [0.0; 3]), Shape::from),
+            shape_centre: it.shape_centre().unwrap_or_default().into(),
+            is_body: it.is_body().into(),
+            stops: it.stops().into(),
+            scale: it.scale(),
+            mass: physics.mass,
+            friction: physics.friction,
+            restitution: physics.restitution,
+            is_immovable: physics.immovable.into(),
+            has_gravity: physics.gravity.into(),
+            fall_safe_speed: fall.safe_speed,
+            fall_damage: fall.damage,
+            fall_window: fall.window,
+            part_count: it.parts().len() as u32,
+        }
+    }
+}
+
+/// The id of every model and body type, in order.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_pack_types(
+    pack: Handle<Pack>,
+    types: List<Id>,
+    capacity: usize,
+    count: Out<usize>,
+) -> Code {
+    pack.look(|pack| types.fill(capacity, count, pack.types().map(|it| it.id().into())))
+}
+
+/// A model or body type. An unknown or abstract one is an error, never a stand-in.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_pack_type(pack: Handle<Pack>, type_id: Id, info: Out<TypeInfo>) -> Code {
+    pack.look(|pack| info.put(pack.get(type_id.get())?))
+}
+
+/// One of a type's lists of names.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_pack_names(
+    pack: Handle<Pack>,
+    type_id: Id,
+    which: Choice<NameList>,
+    names: List<Text>,
+    capacity: usize,
+    count: Out<usize>,
+) -> Code {
+    let id = type_id.get();
+    pack.look(|pack| match which.get()? {
+        NameList::Ancestors => names.fill(capacity, count, pack.get(id)?.ancestors().map(Text::from)),
+        NameList::SwimsIn => names.fill(capacity, count, pack.body(id)?.swims_in().map(Text::from)),
+        NameList::BreathesIn => names.fill(capacity, count, pack.body(id)?.breathes_in().map(Text::from)),
+    })
+}
+
+/// The indices of the glTF nodes whose mesh is collision. Do not draw those meshes.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_pack_hidden_nodes(
+    pack: Handle<Pack>,
+    type_id: Id,
+    nodes: List<u32>,
+    capacity: usize,
+    count: Out<usize>,
+) -> Code {
+    pack.look(|pack| {
+        let mesh = pack.get(type_id.get())?.mesh();
+        nodes.fill(capacity, count, mesh.into_iter().flat_map(|mesh| mesh.hidden_nodes()))
+    })
+}
+
+/// Every name in a `renamed_from`.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_pack_renames(
+    pack: Handle<Pack>,
+    renames: List<Rename>,
+    capacity: usize,
+    count: Out<usize>,
+) -> Code {
+    let named =
+        |name: &str| Rename { size: 0, old_name: name.into(), type_id: Id::default(), status: Id::default() };
+    pack.look(|pack| {
+        let types = pack.renamed_types().map(|(name, it)| Rename { type_id: it.id().into(), ..named(name) });
+        let statuses =
+            pack.renamed_statuses().map(|(name, it)| Rename { status: it.id().into(), ..named(name) });
+        renames.fill(capacity, count, types.chain(statuses))
+    })
+}

@@ -1,0 +1,71 @@
+//! Reading solids and props.
+
+use super::Sim;
+use crate::boundary::{Code, Handle, Out, growing};
+use crate::values::{Bool, Id, Place, Thing, Vec3};
+
+/// A solid or a prop, as it is now.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SolidState {
+    pub size: u64,
+    pub place: Place,
+    /// Where to draw it: between its last two positions, by the frame clock.
+    pub drawn_position: Vec3,
+    /// Before the last tick, for a game with a clock of its own.
+    pub previous_position: Vec3,
+    /// In the world. A prop's includes that of a lift which carries it.
+    pub velocity: Vec3,
+    /// A prop's: an axis times degrees a second.
+    pub spin: Vec3,
+    /// Its type, if it has one.
+    pub model: Id,
+    /// The scale that it was placed at.
+    pub scale: f64,
+    /// In kilograms.
+    pub mass: f64,
+    /// From 0 to 1.
+    pub friction: f64,
+    /// From 0 to 1.
+    pub restitution: f64,
+    /// Whether it is a prop that falls when it is not held.
+    pub has_gravity: Bool,
+    /// Whether it is a prop that rests on the level, or on props that do.
+    pub is_grounded: Bool,
+    pub is_held: Bool,
+    /// Whether it moves and collides.
+    pub is_active: Bool,
+    /// The layers that it is in.
+    pub layers: u32,
+    /// The layers that it collides with.
+    pub mask: u32,
+}
+
+growing!(SolidState.mask);
+
+/// A solid or a prop.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_solid(sim: Handle<Sim>, solid: Thing, state: Out<SolidState>) -> Code {
+    sim.read(|sim| {
+        let it = sim.solid(solid.get())?;
+        state.put(SolidState {
+            size: 0,
+            place: it.pose().into(),
+            drawn_position: it.position_at(sim.clock.fraction()).into(),
+            previous_position: it.position_at(0.0).into(),
+            velocity: it.velocity().into(),
+            spin: it.spin().into(),
+            model: it.model().map(|model| model.id()).into(),
+            scale: it.scale(),
+            mass: it.mass(),
+            friction: it.friction(),
+            restitution: it.restitution(),
+            has_gravity: it.has_gravity().into(),
+            is_grounded: it.is_grounded().into(),
+            is_held: it.is_held().into(),
+            is_active: it.is_active().into(),
+            layers: it.layers(),
+            mask: it.mask(),
+        })
+    })
+}

@@ -1,0 +1,108 @@
+//! Calls that suit several kinds of thing, and those for props.
+
+use bodyc_sim as sim;
+
+use super::Sim;
+use crate::boundary::{Code, Handle, In, List, Out, growing, plain};
+use crate::values::{Bool, Maybe, Place, Thing, Vec3};
+
+/// How one solid's or prop's `physics` differs from its type's.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Tuning {
+    pub size: u64,
+    /// In kilograms. One that is not above zero, or not finite, becomes 1.
+    pub mass: Maybe,
+    /// It is clamped to between 0 and 1.
+    pub friction: Maybe,
+    /// It is clamped to between 0 and 1.
+    pub restitution: Maybe,
+    /// Whether it falls: 0 or 1.
+    pub gravity: Maybe,
+}
+
+growing!(Tuning.gravity);
+plain!(Tuning { size, mass, friction, restitution, gravity });
+
+/// Every thing, in order: solids, props, bodies, volumes, projectiles.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_things(
+    sim: Handle<Sim>,
+    things: List<Thing>,
+    capacity: usize,
+    count: Out<usize>,
+) -> Code {
+    sim.read(|sim| things.fill(capacity, count, sim.things().map(Thing::from)))
+}
+
+/// Removes anything.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_remove(sim: Handle<Sim>, thing: Thing) -> Code {
+    sim.change(|sim| Ok(sim.remove(thing.get())?))
+}
+
+/// Switches a body, solid, prop or volume on or off. While it is off it neither moves nor collides.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_active(sim: Handle<Sim>, thing: Thing, is_active: Bool) -> Code {
+    sim.change(|sim| Ok(sim.set_active(thing.get(), is_active != 0)?))
+}
+
+/// Puts a body, solid or prop at `position` at once. It keeps its velocity, and carries nothing along.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_teleport(sim: Handle<Sim>, thing: Thing, position: Vec3) -> Code {
+    sim.change(|sim| Ok(sim.teleport(thing.get(), position)?))
+}
+
+/// Moves and turns a solid or prop at once.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_place(sim: Handle<Sim>, thing: Thing, place: Place) -> Code {
+    sim.change(|sim| Ok(sim.set_pose(thing.get(), place.pose()?)?))
+}
+
+/// Sets the velocity of a body, solid or prop. A solid that has one is a lift.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_velocity(sim: Handle<Sim>, thing: Thing, velocity: Vec3) -> Code {
+    sim.change(|sim| Ok(sim.set_velocity(thing.get(), velocity)?))
+}
+
+/// Adds to the velocity of a body or prop, unless it is immovable or held.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_push(sim: Handle<Sim>, thing: Thing, change: Vec3) -> Code {
+    sim.change(|sim| Ok(sim.push(thing.get(), change)?))
+}
+
+/// Sets a prop's spin about its centre: an axis times degrees a second.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_spin(sim: Handle<Sim>, prop: Thing, spin: Vec3) -> Code {
+    sim.change(|sim| Ok(sim.set_spin(prop.get(), spin)?))
+}
+
+/// Holds a prop or lets it go. While it is held it does not fall, and nothing pushes it.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_hold(sim: Handle<Sim>, prop: Thing, is_held: Bool) -> Code {
+    sim.change(|sim| Ok(sim.hold(prop.get(), is_held != 0)?))
+}
+
+/// Sets how a solid's or prop's `physics` differs from its type's.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_tune(sim: Handle<Sim>, thing: Thing, tuning: In<Tuning>) -> Code {
+    sim.change(|sim| {
+        let (ours, mut theirs) = (tuning.get()?, sim::Tuning::default());
+        (theirs.mass, theirs.friction) = (ours.mass.get()?, ours.friction.get()?);
+        (theirs.restitution, theirs.gravity) =
+            (ours.restitution.get()?, ours.gravity.get()?.map(|it| it != 0.0));
+        Ok(sim.tune(thing.get(), theirs)?)
+    })
+}
+
+/// Sets the layers that a body, solid or prop is in, as bits. Everything starts with just the lowest.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_layers(sim: Handle<Sim>, thing: Thing, layers: u32) -> Code {
+    sim.change(|sim| Ok(sim.set_layers(thing.get(), layers)?))
+}
+
+/// Sets the layers that a body or prop collides with: all of them, at first.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_mask(sim: Handle<Sim>, thing: Thing, mask: u32) -> Code {
+    sim.change(|sim| Ok(sim.set_mask(thing.get(), mask)?))
+}

@@ -1,0 +1,154 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using Bodyc;
+using static Check;
+
+static class Tests
+{
+    static int Main(string[] arguments)
+    {
+        if (arguments[0] == "layouts")
+        {
+            Layouts.Print();
+            return 0;
+        }
+        using (var pack = Pack.Open(File.ReadAllBytes(arguments[0])))
+        {
+            ReadsAPack(pack, arguments[0]);
+            RunsAndReplays(pack);
+            MirrorsToUnity(pack);
+            EveryEntryPointSurvivesZeros(pack);
+        }
+        return Report("C#");
+    }
+
+    static void ReadsAPack(Pack pack, string path)
+    {
+        Bodyc.TypeInfo captain;
+        using (var reloader = Reloader.Open(path))
+        {
+            var other = reloader.Current();
+            captain = other.Type("captain");
+            Expect(reloader.Poll() == null && pack.Changes(other).Length == 0);
+            other.Dispose();
+            Expect(Thrown<ObjectDisposedException>(() => other.Info()) != null);
+        }
+        Expect(captain.Name == "captain" && captain.IsBody && Near(captain.Shape.Height, 1.8 * 1.2));
+        Expect(pack.Body("captain").LedgeGuard && (double?)pack.Status("shrunk").Duration == 20);
+        Expect(pack.Names("captain", NameList.Ancestors).SequenceEqual(new[] { "human", "soldier" }));
+        var drops = pack.Values(Owner.Type("captain"), "drops");
+        Expect(drops.Select(it => it.Text).SequenceEqual(new[] { "ammo_box", "gate_key" }));
+        Expect(pack.Wears("captain", Id.None, new Id[] { "spider_curse" }).Wears == "spider");
+        // There are more than a list has room for at first.
+        Expect(pack.Types().Length > 30 && pack.Types().All(id => Id.Of(pack.Type(id).Name) == id));
+        var unknown = Thrown<BodycException>(() => pack.Type("鳥"));
+        Expect(unknown.Code == Code.NotFound && unknown.Message == "the pack has no type `鳥`");
+        Expect(Thrown<ArgumentException>(() => Pack.Load(path + "\0.old")) != null);
+        Expect(Library.LoadedVersion == Library.Version);
+    }
+
+    static void RunsAndReplays(Pack pack)
+    {
+        using (var sim = Sim.New(pack, new Settings { Gravity = new Vec3(0, -10, 0) }))
+        using (var other = Sim.New(pack))
+        {
+            sim.StartRecording();
+            var hero = sim.Spawn("soldier", new Spawn { Position = Above }, new Differences { Scale = 2 });
+            sim.Steer(hero, Steering.Keys(1, 0));
+            for (int tick = 0; tick < 60; tick++) sim.Tick();
+            var body = sim.Body(hero);
+            Expect(Near(body.Position.Y, 2 - 10 / 2) && Near(body.Shape.Height, 3.6) && body.IsAlive && !body.IsGrounded);
+
+            var ball = Convex.Sphere(body.Position + Above, 5);
+            Hit[] hits = null;
+            Expect(sim.Overlap(ball, Stops.Shots, ref hits) == 2);
+            Expect(hits[0].Part == "head" && hits[0].Thing.Kind == Kind.Body);
+            Expect(sim.Check(ball) && !sim.Check(ball, new Filter(Stops.Shots, hero)));
+            Expect(sim.Overlap(ball, Stops.Bodies).Length == 0);
+            Expect(Thrown<BodycException>(() => sim.Look(hero, double.NaN, 0)).Code == Code.BadValue);
+
+            byte[] recording = sim.FinishRecording();
+            using (var replay = Replay.Open(recording)) replay.Play(other);
+            Expect(other.Hash() == sim.Hash() && Stamp.Of(recording).Revision == Library.Revision);
+            other.Remove(hero);
+            other.Restore(sim.Snapshot());
+            Expect(other.Things().Single() == hero);
+        }
+    }
+
+    static Vec3 Cross(Vec3 a, Vec3 b) => new Vec3(a.Y * b.Z - a.Z * b.Y, a.Z * b.X - a.X * b.Z, a.X * b.Y - a.Y * b.X);
+
+    // The formula is the same on axes of either hand.
+    static Vec3 Turn(Quat by, Vec3 it)
+    {
+        var axis = new Vec3(by.X, by.Y, by.Z);
+        return it + Cross(axis, Cross(axis, it) + it * by.W) * 2;
+    }
+
+    static void MirrorsToUnity(Pack pack)
+    {
+        var (turn, point) = (Quat.FromDegrees(20, 50, 70), new Vec3(1, 2, 3));
+        Expect(Near(Turn(UnityAxes.Rotation(turn), UnityAxes.Vector(point)), UnityAxes.Vector(Turn(turn, point))));
+        var spin = new Vec3(4, 5, 7);
+        Expect(Near(Cross(UnityAxes.Spin(spin), UnityAxes.Vector(point)), UnityAxes.Vector(Cross(spin, point))));
+        var bounds = UnityAxes.Bounds(new Aabb(point, spin));
+        Expect(bounds.Min.X == -4 && bounds.Max.X == -1 && bounds.Max.Z == 7 && UnityAxes.Rotation(new Quat()).W == 1);
+        var capsule = UnityAxes.Shape(Convex.Capsule(point, spin, 9));
+        Expect(capsule.Start.X == -1 && capsule.End.X == -4 && capsule.Radius == 9);
+        var answer = UnityAxes.Answer(new Answer { Point = point, Normal = spin, FaceNormal = spin, Velocity = point });
+        Expect(answer.Point.X + answer.Normal.X + answer.FaceNormal.X + answer.Velocity.X == -10);
+        Vec3[] corners = { point, spin, Above };
+        Func<Vec3[], Corners, Vec3> front = (at, it) => Cross(at[it.B] - at[it.A], at[it.C] - at[it.A]);
+        var triangle = new Corners { A = 0, B = 1, C = 2 };
+        var mirrored = front(Array.ConvertAll(corners, UnityAxes.Vector), UnityAxes.Triangle(triangle));
+        Expect(Near(mirrored, UnityAxes.Vector(front(corners, triangle))));
+
+        // In Unity, a yaw of 90 faces +X, whose right is -Z, and a pitch of 30 looks down by a half.
+        using (var sim = Sim.New(pack, host: new Floor()))
+        {
+            var hero = sim.Spawn("soldier", new Spawn { Yaw = UnityAxes.Yaw(90), Pitch = UnityAxes.Pitch(30) });
+            sim.Steer(hero, Steering.Keys(0.8, 0.6));
+            sim.Tick();
+            Expect(Near(UnityAxes.Vector(sim.Body(hero).Velocity), new Vec3(4, 0, -3)));
+            sim.FireRope(hero);
+            double eyes = sim.Body(hero).HookPosition.Y;
+            sim.Tick();
+            Expect(Near(sim.Body(hero).HookPosition.Y - eyes, -60 * Library.Tick / 2));
+        }
+    }
+
+    static object Zero(Type type, IEnumerable<SafeHandle> handles) =>
+        type.IsPointer ? IntPtr.Zero : handles.FirstOrDefault(type.IsInstanceOfType) ?? Activator.CreateInstance(type);
+
+    /// <summary>Calls every function with null pointers and zeros, on live handles and then on stale ones.</summary>
+    static void EveryEntryPointSurvivesZeros(Pack pack)
+    {
+        var sim = Sim.New(pack);
+        var live = new SafeHandle[] { pack, sim };
+        var stale = new SafeHandle[]
+        {
+            new Pack((IntPtr)1), new Sim((IntPtr)1), new Reloader((IntPtr)1), new Replay((IntPtr)1), new TriMesh((IntPtr)1),
+        };
+        var methods = typeof(Native).GetMethods(BindingFlags.Static | BindingFlags.NonPublic);
+        Expect(methods.Length > 100);
+        foreach (var method in methods.Where(it => it.ReturnType == typeof(Code)))
+        {
+            var types = method.GetParameters().Select(it => it.ParameterType).ToArray();
+            Func<IEnumerable<SafeHandle>, Code> call = handles =>
+                (Code)method.Invoke(null, types.Select(type => Zero(type, handles)).ToArray());
+            var (withLive, withStale) = (call(live.Concat(stale)), call(stale));
+            bool needsNothing = Regex.IsMatch(method.Name, "_(tick|start_recording|reload|free)$");
+            bool isRefused = withStale == Code.StaleHandle || withStale == Code.BadPointer;
+            bool isFine = withLive != Code.Internal && (withLive == Code.Ok) == needsNothing
+                && (isRefused || !types[0].IsSubclassOf(typeof(SafeHandle)));
+            if (!isFine) Console.Error.WriteLine($"{method.Name}: {withLive}, {withStale}");
+            Expect(isFine);
+        }
+        sim.Dispose();
+    }
+}
