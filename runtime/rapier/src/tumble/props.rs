@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bodyc_runtime::{Id, Stops};
 use bodyc_sim::{Error, Happened, Kind, Pose, SKIN, Simulation, SolidView, Thing, Vec3};
-use rapier3d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::prelude::{RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType};
 
 use super::{Burst, is_in_range, loose, share_mass};
 use crate::engine::{Engine, Finish, collider};
@@ -194,15 +194,12 @@ impl Prop {
         let pieces = sim.pieces(thing)?;
         let shapes = pieces.iter().map(|it| shapes::solid(it.geometry())).collect::<Result<Vec<_>, _>>()?;
         let is_dynamic = build.tumbles && !pieces.is_empty();
-        let mut rigid = if is_dynamic {
-            RigidBodyBuilder::dynamic()
-        } else {
-            RigidBodyBuilder::kinematic_velocity_based()
-        }
-        .gravity_scale(f32::from(build.has_gravity))
-        // What stops no debris gives way to everything, and pushes nothing.
-        .dominance_group(-i8::from(!pieces.iter().any(|it| it.stops().contains(Stops::DEBRIS))))
-        .build();
+        let kind = if is_dynamic { RigidBodyType::Dynamic } else { RigidBodyType::KinematicVelocityBased };
+        let mut rigid = RigidBodyBuilder::new(kind)
+            .gravity_scale(f32::from(build.has_gravity))
+            // What stops no debris gives way to everything, and pushes nothing.
+            .dominance_group(-i8::from(!pieces.iter().any(|it| it.stops().contains(Stops::DEBRIS))))
+            .build();
         now.impose(&mut rigid);
         let body = engine.physics.insert_body(rigid);
 

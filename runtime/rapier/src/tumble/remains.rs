@@ -23,6 +23,8 @@ pub struct Remains {
     source: (u64, Id),
     /// The parts that were loose when it was last looked at, triggers too.
     wanted: Vec<u32>,
+    /// Its layers and its mask.
+    sorting: (u32, u32),
     pub is_limp: bool,
     /// The corpse's position and velocity when the last tick ended. Any difference is the game's doing.
     pub left: (Vec3, Vec3),
@@ -45,7 +47,7 @@ fn reported(view: &BodyView<'_>, part: u32) -> Option<Pose> {
 impl Remains {
     pub fn new(sim: &Simulation, view: &BodyView<'_>) -> Remains {
         let (source, left) = ((sim.pack_hash(), view.wears().id()), (view.position(), view.velocity()));
-        Remains { limbs: Vec::new(), source, wanted: Vec::new(), is_limp: false, left }
+        Remains { limbs: Vec::new(), source, wanted: Vec::new(), sorting: (0, 0), is_limp: false, left }
     }
 
     /// Whether the simulation has only added to what this holds. A respawn, reload or restore does more.
@@ -75,6 +77,7 @@ impl Remains {
     ) -> Result<(), Error> {
         let view = sim.body(thing)?;
         let (shift, kick) = (view.position() - self.left.0, view.velocity() - self.left.1);
+        let sorting = (view.layers(), view.mask());
         for limb in &mut self.limbs {
             if !limb.is_severed && view.is_part_severed(limb.part) {
                 (limb.is_severed, limb.reported) = (true, reported(&view, limb.part));
@@ -86,7 +89,10 @@ impl Remains {
             if !limb.is_severed && (shift, kick) != (Vec3::ZERO, Vec3::ZERO) {
                 limb.displace(engine, shift, kick);
             }
-            engine.relabel(limb.body, thing, |it| (it.layers, it.mask) = (view.layers(), view.mask()));
+            if self.sorting != sorting {
+                engine.relabel(limb.body, thing, |it| (it.layers, it.mask) = sorting);
+                engine.physics.wake_up(limb.body, true);
+            }
         }
         if self.wanted != wanted {
             self.loosen(engine, sim, thing, wanted)?;
@@ -98,7 +104,7 @@ impl Remains {
                 self.limbs.iter().filter(|it| !it.is_severed).map(|it| it.body),
             );
         }
-        (self.is_limp, self.left) = (is_limp, (view.position(), view.velocity()));
+        (self.sorting, self.is_limp, self.left) = (sorting, is_limp, (view.position(), view.velocity()));
         Ok(())
     }
 

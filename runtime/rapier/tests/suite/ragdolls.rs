@@ -292,3 +292,13 @@ fn a_piece_rests_on_props_and_ragdolls_unless_its_mask_says_not() {
         }
     }
 }
+
+#[test]
+fn a_ragdoll_at_rest_falls_once_its_mask_leaves_out_the_floor() {
+    let mut sim = floored();
+    let body = corpse(&mut sim, [0.0, 0.0, 0.0]);
+    run(&mut sim, 240);
+    sim.set_mask(body, 0b10).unwrap();
+    run(&mut sim, 60);
+    assert_near(part(&sim, body, "torso").position.y, 0.12 - GRAVITY / 2.0, 0.2);
+}

@@ -68,8 +68,13 @@ fn a_slide_stops_by_the_geometric_mean_of_two_frictions() {
 
 #[test]
 fn a_crate_dropped_on_its_edge_lies_flat_and_then_costs_a_recording_nothing() {
-    let mut sim = floored();
-    let tilted = Placement::at([0.0, 1.0, 0.0]).turned(Rotation::from_degrees([0.0, 0.0, 30.0]));
+    [0.0, 5000.3].into_iter().for_each(drop_on_edge);
+}
+
+fn drop_on_edge(far: f64) {
+    let mut sim = empty();
+    block(&mut sim, [far - 9.0, -1.0, -9.0], [far + 9.0, 0.0, 9.0]);
+    let tilted = Placement::at([far, 1.0, 0.0]).turned(Rotation::from_degrees([0.0, 0.0, 30.0]));
     let prop = sim.add_model("crate", tilted).unwrap();
     run(&mut sim, 240);
     assert_near(sim.solid(prop).unwrap().pose().rotation * Vec3::Y, Vec3::Y, 5e-3);
