@@ -5,14 +5,14 @@ use std::fmt;
 
 use bodyc_sim::Vec3;
 
-use crate::level::{Block, HEIGHT, Level, MAX_SLOPE, RADIUS, STEP_HEIGHT};
+use crate::level::{Block, HEIGHT, Level, MAX_SLOPE, RADIUS, STEP_HEIGHT, ground};
 use crate::ours::widen;
 
 /// A tick that ends deeper than this in a solid is a fault, in metres.
 const TOO_DEEP: f64 = 1e-3;
 /// A walker stands on what is this near. It is more than any contestant's skin.
 const NEAR: f64 = 0.03;
-/// A step may exceed the limit by this much, for that skin.
+/// A step may exceed the limit by this much, since the terrain's triangles only follow `ground`.
 const LEEWAY: f64 = 0.03;
 /// The side of the squares that solids are filed under.
 const SQUARE: f64 = 2.0;
@@ -77,21 +77,25 @@ impl<'a> Judge<'a> {
         walker.feet = feet;
 
         let (low, mut depth, mut support) = (feet + Vec3::Y * radius, 0.0, None::<f64>);
-        let highest = walker.support.map_or(f64::INFINITY, |it| it + f64::from(STEP_HEIGHT) + LEEWAY);
+        let mut is_high_step = false;
         for solid in self.squares.get(&[square(feet.x), square(feet.z)]).into_iter().flatten() {
             let (on_axis, on_solid) = solid.nearest(low, low.y + f64::from(HEIGHT) - 2.0 * radius);
             let (rise, distance) = (on_axis.y - on_solid.y, (on_axis - on_solid).length());
             depth = f64::max(depth, radius - distance);
-            // Any touch on the edge of a low step is a foothold. A round foot touches a high one without climbing it.
-            let slope = if on_solid.y <= highest { 90.0 } else { f64::from(MAX_SLOPE) };
+            // On a slope the ground goes on rising ahead of the feet, so a step begins at the foot of its riser.
+            let foot = f64::from(ground(on_solid.x as f32, on_solid.z as f32));
+            let is_high = |before: f64| on_solid.y - before.max(foot) > f64::from(STEP_HEIGHT) + LEEWAY;
+            let is_high = walker.support.is_some_and(is_high);
+            // Any touch on a low edge is a foothold. A round foot touches a high one without climbing it.
+            let slope = if is_high { f64::from(MAX_SLOPE) } else { 90.0 };
             if distance < radius + NEAR && rise > distance * slope.to_radians().cos() {
                 support = Some(support.map_or(on_solid.y, |it| it.max(on_solid.y)));
+                is_high_step |= is_high;
             }
             walker.has_fallen |= solid.is_over(low);
         }
         self.ticks_inside += usize::from(depth > TOO_DEEP);
         self.deepest = self.deepest.max(depth);
-        let is_high_step = support.is_some_and(|it| it > highest);
         self.high_steps += usize::from(is_high_step);
         if is_high_step || depth > TOO_DEEP || walker.has_fallen {
             self.first_fault.get_or_insert((index, feet));
