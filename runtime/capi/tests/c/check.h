@@ -42,5 +42,6 @@ void test_packs(const char *game_path, const char *odd_path, const char *scratch
 void test_sims(void);
 void test_guards(void);
 void test_hosts(void);
+void test_an_engine(void);
 
 #endif

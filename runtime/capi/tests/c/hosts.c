@@ -8,7 +8,7 @@ typedef struct {
 } Wall;
 
 // The floor is solid 0, and a wall at X = 3 is solid 1.
-static const Wall WALLS[] = {{{0, 1, 0}, 0}, {{-1, 0, 0}, -3}};
+static Wall walls[] = {{{0, 1, 0}, 0}, {{-1, 0, 0}, -3}};
 
 typedef struct {
     bool skips_start;
@@ -41,7 +41,7 @@ static BodycVec3 deepest(const BodycQuestion *question, BodycVec3 normal) {
 
 // How far the shape is outside the margin of a wall, with the answer for where it stands.
 static double measure(const BodycQuestion *question, uint32_t solid, BodycAnswer *answer) {
-    Wall wall = WALLS[solid];
+    Wall wall = walls[solid];
     BodycVec3 point = deepest(question, wall.normal);
     double gap = dot(point, wall.normal) - wall.offset;
     *answer = (BodycAnswer){.solid = solid, .point = along(point, wall.normal, -gap), .normal = wall.normal};
@@ -148,6 +148,22 @@ static void a_host_moves_a_body_as_boxes_do(bool skips_start) {
     OK(bodyc_sim_free(sims[1]));
 }
 
+// The wall comes to a millimetre from the body, which is within the margin.
+static void a_body_in_contact_may_leave_and_may_not_enter(bool skips_start) {
+    Physics physics = {.skips_start = skips_start};
+    BodycSim *sim = hosted(&physics);
+    for (int way = -1; way <= 1; way += 2) {
+        BodycThing hero = spawn_at(sim, "soldier", VEC(2.5, 0, 9 * way));
+        run(sim, 1);
+        walls[1].offset = -2.901;
+        OK(bodyc_sim_steer(sim, hero, A(Steering, .vector = {way, 0, 0})));
+        run(sim, 1);
+        NEAR(body_of(sim, hero).position.x, way < 0 ? 2.5 - 5 * BODYC_TICK : 2.5, BODYC_SKIN);
+        walls[1].offset = -3;
+    }
+    OK(bodyc_sim_free(sim));
+}
+
 static void impossible_answers_are_dropped_and_reported(void) {
     const char *problems[] = {"distance", "distance",    "unit length", "along the motion", "point", "depth",
                               "velocity", "face normal", "ignored",     "more answers",     "failed"};
@@ -191,5 +207,7 @@ static void impossible_answers_are_dropped_and_reported(void) {
 void test_hosts(void) {
     a_host_moves_a_body_as_boxes_do(false);
     a_host_moves_a_body_as_boxes_do(true);
+    a_body_in_contact_may_leave_and_may_not_enter(false);
+    a_body_in_contact_may_leave_and_may_not_enter(true);
     impossible_answers_are_dropped_and_reported();
 }

@@ -81,6 +81,7 @@ int main(int argc, char **argv) {
     test_sims();
     test_guards();
     test_hosts();
+    test_an_engine();
     OK(bodyc_pack_free(game));
     OK(bodyc_pack_free(odd));
     printf("C: %d checks, %d failed\n", checks, failures);

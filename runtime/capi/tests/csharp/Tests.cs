@@ -72,6 +72,20 @@ static class Tests
             Expect(sim.Overlap(ball, Stops.Bodies).Length == 0);
             Expect(Thrown<BodycException>(() => sim.Look(hero, double.NaN, 0)).Code == Code.BadValue);
 
+            var filter = new Filter(Stops.Shots, hero);
+            long garbage = 0;
+            // The first round is for whatever the runtime makes once.
+            for (int round = 0; round < 2; round++)
+            {
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                sim.Steer(hero, Steering.Keys(0, 1));
+                sim.Tick();
+                sim.Ray(sim.Body(hero).Position, Above, filter);
+                sim.Overlap(ball, filter, ref hits);
+                garbage = GC.GetAllocatedBytesForCurrentThread() - before;
+            }
+            Expect(garbage == 0);
+
             byte[] recording = sim.FinishRecording();
             using (var replay = Replay.Open(recording)) replay.Play(other);
             Expect(other.Hash() == sim.Hash() && Stamp.Of(recording).Revision == Library.Revision);
