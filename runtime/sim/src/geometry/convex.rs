@@ -295,7 +295,8 @@ impl Triangle {
     #[inline]
     pub fn sides(&self, point: Vec3) -> [f64; 3] {
         let [a, b, c] = self.corners;
-        [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).cross(point - from).dot(self.normal))
+        let side = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(self.normal);
+        [side(a, b), side(b, c), side(c, a)]
     }
 
     #[inline]

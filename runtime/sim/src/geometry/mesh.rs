@@ -24,6 +24,8 @@ pub(crate) struct Triangles {
     pub corners: Vec<[u32; 3]>,
     bounds: Bounds,
     tree: Tree,
+    /// Each triangle's points and index, in the tree's order, so that a query reads one stretch of memory.
+    packed: Vec<([[f32; 3]; 3], u32)>,
 }
 
 impl Triangles {
@@ -34,9 +36,11 @@ impl Triangles {
             && points.as_flattened().iter().all(|term| term.is_finite());
         is_sound.then(|| {
             let around = |corners: &[u32; 3]| Bounds::of(corners.map(|it| Vec3::widen(points[it as usize])));
-            let tree = Tree::fixed(corners.iter().map(around));
+            let (tree, order) = Tree::fixed(corners.iter().map(around));
+            let pack = |index: u32| (corners[index as usize].map(|corner| points[corner as usize]), index);
+            let packed = order.into_iter().map(pack).collect();
             let bounds = Bounds::of(points.iter().copied().map(Vec3::widen));
-            Triangles { points, corners, bounds, tree }
+            Triangles { points, corners, bounds, tree, packed }
         })
     }
 }
@@ -86,9 +90,9 @@ impl Mesh {
         mut visit: impl FnMut(Triangle, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let is_plain = self.is_plain(pose);
-        self.shared.tree.search(&self.localise(pose, is_plain, bounds), |index| {
-            match self.triangle(pose, is_plain, index) {
-                Some(triangle) => visit(triangle, index),
+        self.shared.tree.search(&self.localise(pose, is_plain, bounds), |item| {
+            match self.triangle(pose, is_plain, item) {
+                Some((triangle, index)) => visit(triangle, index),
                 None => ControlFlow::Continue(()),
             }
         })
@@ -106,8 +110,8 @@ impl Mesh {
     ) {
         let is_plain = self.is_plain(pose);
         let (start, direction) = (self.localise(pose, is_plain, start), pose.rotation.undo(direction));
-        self.shared.tree.along(&start, direction, length / self.scale, |index| {
-            if let Some(triangle) = self.triangle(pose, is_plain, index) {
+        self.shared.tree.along(&start, direction, length / self.scale, |item| {
+            if let Some((triangle, index)) = self.triangle(pose, is_plain, item) {
                 length = visit(triangle, index);
             }
             length / self.scale
@@ -124,14 +128,16 @@ impl Mesh {
     }
 
     #[inline]
-    fn triangle(&self, pose: &Pose, is_plain: bool, index: u32) -> Option<Triangle> {
-        let corners = self.shared.corners[index as usize]
-            .map(|corner| Vec3::widen(self.shared.points[corner as usize]));
-        Triangle::new(if is_plain {
-            corners.map(|corner| pose.position + corner)
-        } else {
-            corners.map(|corner| pose.apply(corner * self.scale))
-        })
+    fn triangle(&self, pose: &Pose, is_plain: bool, item: u32) -> Option<(Triangle, u32)> {
+        let ([a, b, c], index) = self.shared.packed[item as usize];
+        let place = |corner| {
+            if is_plain {
+                pose.position + Vec3::widen(corner)
+            } else {
+                pose.apply(Vec3::widen(corner) * self.scale)
+            }
+        };
+        Some((Triangle::new([place(a), place(b), place(c)])?, index))
     }
 
     /// Whether it is neither turned nor scaled, as most of a level is not.

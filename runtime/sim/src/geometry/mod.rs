@@ -22,4 +22,4 @@ pub use mesh::Mesh;
 pub(crate) use mesh::Triangles;
 pub(crate) use primitive::Primitive;
 pub(crate) use ray::ray;
-pub(crate) use separation::{Path, Separation, separation, within};
+pub(crate) use separation::{Path, Separation, is_within, separation, within};

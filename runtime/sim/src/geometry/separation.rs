@@ -52,6 +52,28 @@ pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, path: Pa
 /// The separation, if the gap is under `margin`. Solids farther apart are dropped before any contact work.
 #[inline]
 pub(crate) fn within(query: &Convex, target: &Convex, margin: f64, path: Path) -> Option<Separation> {
+    let nearest = nearest_if_close(query, target, margin, path)?;
+    Some(measure(nearest, &Difference { query, offset: Vec3::ZERO, target }))
+        .filter(|it| it.gap < margin - GRAZE)
+}
+
+/// Whether [`within`] would find anything.
+#[inline]
+pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, path: Path) -> bool {
+    nearest_if_close(query, target, margin, path).is_some_and(|nearest| {
+        // When the cores meet, how deep they are matters only if nothing is round about them.
+        let is_sure = nearest.is_none() && query.rounding() + target.rounding() + margin > 2.0 * TOUCHING;
+        is_sure || measure(nearest, &Difference { query, offset: Vec3::ZERO, target }).gap < margin - GRAZE
+    })
+}
+
+#[inline]
+fn nearest_if_close(
+    query: &Convex,
+    target: &Convex,
+    margin: f64,
+    path: Path,
+) -> Option<Option<(Vec3, Vec3)>> {
     let reach = query.rounding() + target.rounding() + margin;
     if let (Path::Fastest, Core::Triangle(triangle)) = (path, &target.0) {
         let (lowest, normal) = query.facing_plane(triangle);
@@ -60,11 +82,7 @@ pub(crate) fn within(query: &Convex, target: &Convex, margin: f64, path: Path) -
         }
     }
     let nearest = nearest_of_cores(query, Vec3::ZERO, target, path);
-    if nearest.is_some_and(|(apart, _)| apart.square() >= reach * reach) {
-        return None;
-    }
-    Some(measure(nearest, &Difference { query, offset: Vec3::ZERO, target }))
-        .filter(|it| it.gap < margin - GRAZE)
+    nearest.is_none_or(|(apart, _)| apart.square() < reach * reach).then_some(nearest)
 }
 
 /// The vector from the target's core to the query's, and where it starts, unless the cores meet.

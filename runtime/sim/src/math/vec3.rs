@@ -173,8 +173,8 @@ impl From<Vec3> for [f64; 3] {
 impl Vec3 {
     /// From the pack's numbers. A `From` would leave `[0.0, 1.0, 0.0]` with two meanings.
     #[inline]
-    pub(crate) fn widen(terms: [f32; 3]) -> Vec3 {
-        terms.map(f64::from).into()
+    pub(crate) fn widen([x, y, z]: [f32; 3]) -> Vec3 {
+        Vec3::new(x.into(), y.into(), z.into())
     }
 }
 

@@ -4,7 +4,7 @@ use super::{MARGIN, Mover, SKIN, Surroundings, TOUCH};
 use crate::TICK;
 use crate::body::Trouble;
 use crate::event::Happened;
-use crate::geometry::Convex;
+use crate::geometry::{Convex, is_within};
 use crate::math::{Vec3, greater};
 use crate::world::Hit;
 
@@ -69,7 +69,7 @@ impl Mover<'_> {
 
     fn unstick(&mut self) -> Trouble {
         let limit = 2.0 * self.body.figure.height();
-        match self.way_out(limit).or_else(|| self.trial_way_out(limit)) {
+        match self.way_out(limit).filter(|&way| self.stays_this_side(way)).or_else(|| self.trial_way_out(limit)) {
             Some(by) => {
                 self.body.position += by;
                 self.report(Happened::Unstuck { by });
@@ -99,8 +99,22 @@ impl Mover<'_> {
         let mut trials = TRIAL_SHARES
             .into_iter()
             .flat_map(|share| directions.clone().map(move |way| way * (share * limit)));
-        trials.find(|&way| !self.around.overlaps(&self.shape.moved(self.body.position + way), MARGIN))
+        let is_free = |way: Vec3| !self.around.overlaps(&self.shape.moved(self.body.position + way), MARGIN);
+trials.find(|&way| is_free(way) && self.stays_this_side(way))
+}
+
+/// Whether `way` takes its middle through nothing but what it is already in, and not down through a floor.
+fn stays_this_side(&self, way: Vec3) -> bool {
+    let (Some((direction, length)), centre) = (way.split(), self.body.centre()) else { return true };
+    let Some(first) = self.around.ray(centre, direction, length) else { return true };
+    let last = self.around.ray(centre + way, -direction, length).unwrap_or(first);
+    if first.distance == 0.0 {
+        return last.thing == first.thing || way.y > 0.0;
     }
+    let shape = self.shape.moved(self.body.position);
+    let is_straddled = |hit: &Hit| is_within(&Convex::sphere(hit.point, TOUCH), &shape, 0.0, self.around.filter.path);
+    is_straddled(&first) && is_straddled(&last) && !self.is_walkable(first.normal)
+}
 }
 
 /// The least translation, within `limit`, that gives `shape` its skin, or failing that frees it.

@@ -4,8 +4,9 @@ use super::{Child, Extent, Node, Place, Tree};
 use crate::math::Bounds;
 
 impl Tree {
-    /// A tree that will never be edited, of the items 0, 1, 2 and so on.
-    pub fn fixed(items: impl Iterator<Item = Bounds>) -> Tree {
+    /// A tree that will never be edited. Its items are numbered so that neighbours have neighbouring numbers,
+    /// and the list says which of `items` each one is.
+    pub fn fixed(items: impl Iterator<Item = Bounds>) -> (Tree, Vec<u32>) {
         let mut entries =
             Vec::from_iter(items.zip(0..).map(|(it, item)| (Extent::of(&it), Child::item(item))));
         let mut tree =
@@ -13,7 +14,13 @@ impl Tree {
         tree.grow(&mut entries);
         tree.homes = Vec::new();
         tree.nodes.shrink_to_fit();
-        tree
+        let mut order = Vec::with_capacity(tree.count);
+        for child in tree.nodes.iter_mut().flat_map(|node| &mut node.children) {
+            if child.is_item() && *child != Child::NONE {
+                order.push(std::mem::replace(child, Child::item(order.len() as u32)).index() as u32);
+            }
+        }
+        (tree, order)
     }
 
     pub(super) fn rebuild(&mut self) {

@@ -62,6 +62,19 @@ mod tests {
             found.sort_unstable();
             let scanned = (0..300).filter(|&item| items[item].is_some_and(|it| it.meets(&query)));
             assert_eq!(found, Vec::from_iter(scanned));
+
+            // Along an axis, a sweep meets just what its whole extent does.
+            let (direction, length) = ([Vec3::X, -Vec3::Y, -Vec3::Z][round % 3], 7.0625);
+            found.clear();
+            tree.along(&query.grown(0.01), direction, length, |item| {
+                found.push(item as usize);
+                length
+            });
+            found.sort_unstable();
+            let swept = query.grown(0.01).swept(direction * length);
+            assert!(
+                found.into_iter().eq((0..300).filter(|&item| items[item].is_some_and(|it| it.meets(&swept))))
+            );
         }
     }
 }

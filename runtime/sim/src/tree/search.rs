@@ -4,11 +4,9 @@ use std::ops::ControlFlow;
 
 use wide::f32x4;
 
-use super::{Child, Extent, Tree};
+use super::{Child, Extent, Node, Tree};
 use crate::math::{Bounds, Vec3};
 
-/// Each level leaves at most three nodes waiting, and splitting keeps the depth under 32.
-const WAITING: usize = 128;
 /// A small query seldom has more waiting. A short list is quicker to clear, and one that fills up recurses.
 const FEW: usize = 16;
 
@@ -72,55 +70,88 @@ impl Tree {
         if self.is_empty() {
             return;
         }
-        // The slack covers what single precision loses.
-        let slack = (start.min.abs().max(start.max.abs()).largest() + 1.0) * 4e-7;
-        let Extent { min, max } = Extent::of(&start.grown(slack));
-        let is_backward = direction.to_array().map(|term| term < 0.0);
-        let ends = |is_front: bool| {
-            [0, 1, 2].map(|i| f32x4::splat(if is_backward[i] == is_front { min[i] } else { max[i] }))
-        };
-        let (front, back) = (ends(true), ends(false));
-        let pace = [0, 1, 2].map(|axis| {
-            let pace = (1.0 / (direction[axis].abs() + 1e-20)) as f32;
-            f32x4::splat(if is_backward[axis] { -pace } else { pace })
-        });
-        const GENEROUS: f32 = 1.0 + 2e-6;
-        let mut limit = length as f32;
+        self.along_from(0, &Beam::new(start, direction), &mut (length as f32 * GENEROUS), &mut visit);
+    }
 
-        let (mut waiting, mut count) = ([(0_u32, 0.0_f32); WAITING], 1);
-        while count > 0 {
-            count -= 1;
-            let (index, entered) = waiting[count % WAITING];
-            if entered > limit * GENEROUS {
-                continue;
-            }
+    fn along_from(&self, root: u32, beam: &Beam, limit: &mut f32, visit: &mut impl FnMut(u32) -> f64) {
+        let (mut waiting, mut count, mut index) = ([(0_u32, 0.0_f32); FEW], 0, root);
+        loop {
             let node = &self.nodes[index as usize];
-            let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(limit));
-            for axis in 0..3 {
-                let (near, far) =
-                    if is_backward[axis] { (&node.max, &node.min) } else { (&node.min, &node.max) };
-                enter = enter.fast_max((f32x4::from_array(near[axis]) - front[axis]) * pace[axis]);
-                leave = leave.fast_min((f32x4::from_array(far[axis]) - back[axis]) * pace[axis]);
-            }
-            let mut slots = enter.simd_le(leave * GENEROUS).to_bitmask();
-            let (enter, first) = (enter.to_array(), count);
+            let (enter, mut slots) = beam.enter(node, *limit);
+            let first = count;
             while slots != 0 {
                 let slot = slots.trailing_zeros() as usize % 4;
                 slots &= slots - 1;
-                let child = node.children[slot];
-                if !child.is_item() {
-                    // The nearest goes on top.
-                    let mut place = count;
-                    while place > first && waiting[(place - 1) % WAITING].1 < enter[slot] {
-                        waiting[place % WAITING] = waiting[(place - 1) % WAITING];
-                        place -= 1;
+                let (child, entered) = (node.children[slot], enter[slot]);
+                if child.is_item() {
+                    if child != Child::NONE && entered <= *limit {
+                        *limit = visit(child.index() as u32) as f32 * GENEROUS;
                     }
-                    waiting[place % WAITING] = (child.index() as u32, enter[slot]);
+                } else if count < FEW {
+                    waiting[count] = (child.index() as u32, entered);
+                    // The nearest goes on top.
+                    if count > first && waiting[count - 1].1 < entered {
+                        waiting.swap(count - 1, count);
+                    }
                     count += 1;
-                } else if child != Child::NONE && enter[slot] <= limit * GENEROUS {
-                    limit = visit(child.index() as u32) as f32;
+                } else {
+                    self.along_from(child.index() as u32, beam, limit, visit);
+                }
+            }
+            loop {
+                let Some(&(next, entered)) = waiting.get(count.wrapping_sub(1)) else { return };
+                (index, count) = (next, count - 1);
+                if entered <= *limit {
+                    break;
                 }
             }
         }
+    }
+}
+
+/// Distances are stretched by more than single precision loses.
+const GENEROUS: f32 = 1.0 + 2e-6;
+
+/// A moving box, ready to be tested against four others at once.
+struct Beam {
+    is_backward: [bool; 3],
+    /// Its leading and trailing faces, by axis.
+    front: [f32x4; 3],
+    back: [f32x4; 3],
+    /// The distance that it travels for each metre along the axis.
+    pace: [f32x4; 3],
+}
+
+impl Beam {
+    #[inline]
+    fn new(start: &Bounds, direction: Vec3) -> Beam {
+        let slack = (start.min.abs().max(start.max.abs()).largest() + 1.0) * 4e-7;
+        let Extent { min, max } = Extent::of(&start.grown(slack));
+        let mut beam = Beam {
+            is_backward: [false; 3],
+            front: [f32x4::ZERO; 3],
+            back: [f32x4::ZERO; 3],
+            pace: [f32x4::ZERO; 3],
+        };
+        for (axis, term) in direction.to_array().into_iter().enumerate() {
+            let pace = 1.0 / (term.abs() as f32 + 1e-20);
+            let terms = if term < 0.0 { [min[axis], max[axis], -pace] } else { [max[axis], min[axis], pace] };
+            [beam.front[axis], beam.back[axis], beam.pace[axis]] = terms.map(f32x4::splat);
+            beam.is_backward[axis] = term < 0.0;
+        }
+        beam
+    }
+
+    /// How far it goes before it meets each child, and a bit for each that it meets within `limit`.
+    #[inline]
+    fn enter(&self, node: &Node, limit: f32) -> ([f32; 4], u32) {
+        let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(limit));
+        for axis in 0..3 {
+            let (near, far) =
+                if self.is_backward[axis] { (&node.max, &node.min) } else { (&node.min, &node.max) };
+            enter = enter.fast_max((f32x4::from_array(near[axis]) - self.front[axis]) * self.pace[axis]);
+            leave = leave.fast_min((f32x4::from_array(far[axis]) - self.back[axis]) * self.pace[axis]);
+        }
+        (enter.to_array(), enter.simd_le(leave * GENEROUS).to_bitmask())
     }
 }

@@ -4,7 +4,7 @@ use bodyc_runtime::Stops;
 
 use super::hit::{Hit, TIE};
 use super::piece::Tag;
-use crate::geometry::{Convex, Course, Path, Touch, cast, ray, within};
+use crate::geometry::{Convex, Course, Path, Touch, cast, is_within, ray, within};
 use crate::math::{Bounds, Vec3, lesser};
 use crate::thing::Thing;
 
@@ -227,7 +227,7 @@ impl Overlap<'_> {
 
     #[inline]
     pub(crate) fn meets(&self, target: &Convex) -> bool {
-        within(self.shape, target, self.margin, self.filter.path).is_some()
+        is_within(self.shape, target, self.margin, self.filter.path)
     }
 
     #[inline]

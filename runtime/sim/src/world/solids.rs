@@ -16,8 +16,8 @@ pub struct Solids {
     owned: BTreeMap<Thing, Vec<u32>>,
     pieces: Vec<Option<Piece>>,
     spare: Vec<u32>,
-    /// Moving things wear a tree out, so they have their own, which is quick to build again.
-    trees: [Tree; 2],
+    /// For still, moving and large pieces. Moving ones wear a tree out, and a large one swells every node above it.
+    trees: [Tree; 3],
     /// Everything that reaches into `focus`. A body asks several questions of the same few solids.
     near: Vec<Near>,
     focus: Option<Bounds>,
@@ -25,6 +25,9 @@ pub struct Solids {
 
 const STILL: usize = 0;
 const MOVING: usize = 1;
+const LARGE: usize = 2;
+/// A piece that reaches this many metres from its middle is large.
+const LARGE_REACH: f64 = 16.0;
 /// With more than this in focus, the trees are quicker than a scan.
 const MOST_NEAR: usize = 64;
 
@@ -59,9 +62,15 @@ impl Solids {
             self.near.reserve(MOST_NEAR.saturating_sub(self.near.len()));
             self.owned.insert(solid, indices.collect());
         }
-        let (home, other) = if is_moving { (MOVING, STILL) } else { (STILL, MOVING) };
         for (&index, piece) in self.owned[&solid].iter().zip(pieces) {
-            self.trees[other].remove(index);
+            let home = match (is_moving, piece.bounds.half().largest() > LARGE_REACH) {
+                (true, _) => MOVING,
+                (false, true) => LARGE,
+                (false, false) => STILL,
+            };
+            (0..self.trees.len())
+                .filter(|&tree| tree != home)
+                .for_each(|tree| self.trees[tree].remove(index));
             self.trees[home].set(index, &piece.bounds);
             self.pieces[index as usize] = Some(piece.clone());
         }

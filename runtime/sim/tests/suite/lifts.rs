@@ -128,3 +128,20 @@ fn a_rider_is_scraped_off_by_a_wall() {
         assert!(rig.at(body).y < -1.0);
     });
 }
+
+#[test]
+fn a_body_that_a_lift_has_stopped_on_is_never_freed_through_the_floor() {
+    each_shape(Needs::Boxes, |make| {
+        for (gap, thickness) in [(0.1, 1.0), (0.5, 1.0), (0.1, 50.0), (0.5, 50.0)] {
+            let mut rig = make();
+            rig.block([-9.0, -0.01, -9.0], [9.0, 0.0, 9.0]);
+            let lift = rig.lift([-9.0, 2.0 + gap, -9.0], [9.0, 2.0 + gap + thickness, 9.0], [0.0, -2.0, 0.0]);
+            let body = rig.walker([0.0; 3]);
+            rig.run(60);
+            rig.set_velocity(lift, Vec3::ZERO).unwrap();
+            rig.run(60);
+            assert!(rig.at(body).y > -SKIN, "{:?}", rig.at(body));
+            assert!(thickness < 2.0 || rig.of(body).is_stuck());
+        }
+    });
+}
