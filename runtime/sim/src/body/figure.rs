@@ -43,6 +43,13 @@ impl Figure {
         if self.primitive.is_round() { size.x / 2.0 } else { size.flat().length() / 2.0 }
     }
 
+    /// The height of the plane of its sole under `place`, if it is pitched.
+    #[inline]
+    pub fn sole_height(&self, feet: Vec3, place: Vec3) -> Option<f64> {
+        let level = self.heading.flat();
+        (self.heading.y != 0.0).then(|| feet.y + (place - feet).dot(level) * self.heading.y / level.square())
+    }
+
     /// From its feet.
     #[inline]
     pub fn centre(&self) -> Vec3 {

@@ -174,6 +174,20 @@ pub(crate) enum Trouble {
     Shallow,
     Stuck,
     Pinned,
+    /// Stuck where it was pinned. It belongs on this side of everything around it.
+    Wedged,
+}
+
+impl Trouble {
+    pub fn is_stuck(self) -> bool {
+        matches!(self, Trouble::Stuck | Trouble::Wedged)
+    }
+
+    /// Whether it is held still.
+    #[inline]
+    pub fn holds(self) -> bool {
+        self.is_stuck() || self == Trouble::Pinned
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -224,6 +238,12 @@ impl Body {
     #[inline]
     pub fn centre(&self) -> Vec3 {
         self.position + self.figure.centre()
+    }
+
+    /// The height that decides whether it is in a liquid. Its stance does not change it.
+    #[inline]
+    pub fn waist(&self) -> f64 {
+        self.position.y + self.outfit.standing_height / 2.0
     }
 
     pub fn eye(&self) -> Vec3 {

@@ -241,7 +241,7 @@ impl Fixture {
 
     /// Whether a world that holds one holds the other.
     pub fn is_staged_as(&self, other: &Fixture) -> bool {
-        let key = |it: &Fixture| (it.placement, it.layers, it.is_active, Arc::as_ptr(&it.model));
+        let key = |it: &Fixture| (it.placement, it.previous, it.layers, it.is_active, Arc::as_ptr(&it.model));
         key(self) == key(other)
     }
 }

@@ -4,7 +4,7 @@ use super::Senses;
 use super::foot::LAUNCHED;
 use crate::body::{Mode, Surface};
 use crate::math::{Vec3, greater, lesser};
-use crate::moving::{Mover, SKIN, Slid, Style, lay};
+use crate::moving::{Mover, SKIN, Slid, Style, along_slope, lay};
 use crate::{TICK, TOP_SPEED};
 
 impl Mover<'_> {
@@ -25,7 +25,7 @@ impl Mover<'_> {
         let (movement, limit) = (&self.look.movement, self.body.speed_limit(self.look));
         self.body.memory.momentum += senses.pull * TICK;
         self.brake(movement.friction, movement.stop_speed);
-        let drive = self.pursue(self.floating_wish(limit) * limit, movement.accelerate, None);
+        let drive = self.pursue_steadily(self.floating_wish(limit) * limit);
         self.drift(drive);
         self.body.forgive_fall();
         None
@@ -85,16 +85,27 @@ impl Mover<'_> {
 
     fn touch_down(&mut self, ground: &Surface, is_resting: bool, drive: Vec3) {
         // Sliding on after a fall is no part of what a direct body was told.
+        let pace = self.body.speed_limit(self.look);
         let keeps_speed = self.is_player() || self.body.memory.mode == Mode::Swim;
         let memory = &mut self.body.memory;
         memory.ground = Some(*ground);
         memory.momentum -= ground.throw();
         if is_resting {
             memory.air_jumps_used = 0;
-            memory.momentum = if keeps_speed { lay(memory.momentum, ground.normal) } else { Vec3::ZERO };
+            // Coming down on a rise must not add the climb to its speed.
+            let onto_ground = |velocity: Vec3| match lay(velocity, ground.normal) {
+                laid if laid.y > 0.0 => {
+                    laid.at_most(greater(velocity.flat().length(), lesser(pace, laid.length())))
+                }
+                laid => laid,
+            };
+            memory.momentum = if keeps_speed { onto_ground(memory.momentum) } else { Vec3::ZERO };
             let is_stopped = memory.block.is_some();
-            memory.velocity =
-                lay(if is_stopped { memory.velocity } else { memory.momentum + drive }, ground.normal);
+            memory.velocity = if is_stopped {
+                lay(memory.velocity, ground.normal)
+            } else {
+                memory.momentum + along_slope(drive.flat(), ground.normal)
+            };
         }
     }
 
@@ -103,6 +114,13 @@ impl Mover<'_> {
         self.note_block(&slid.blocker, velocity);
         let memory = &mut self.body.memory;
         (memory.momentum, memory.velocity) = (slid.clip(memory.momentum), slid.clip(velocity));
+    }
+
+    /// A falling crate is no lift: whoever stands on it lands when it does.
+    pub(super) fn fall_with(&mut self, prop: &Surface) -> Option<f64> {
+        let was_falling = self.body.memory.falls[0] > 1.0;
+        self.record_fall(-prop.velocity.y);
+        (was_falling && prop.velocity.y >= -1.0).then(|| self.impact(prop))
     }
 
     fn record_fall(&mut self, speed: f64) {

@@ -1,11 +1,12 @@
 //! Ladders.
 
-use crate::math::{Vec3, between};
-use crate::moving::Mover;
+use crate::TICK;
+use crate::math::{Vec3, between, greater, lesser};
+use crate::moving::{Mover, SKIN};
 
 impl Mover<'_> {
     /// `pushed` is the normal of what it ran into in the last tick.
-    pub(super) fn climb(&mut self, pushed: Option<Vec3>) -> Option<f64> {
+    pub(super) fn climb(&mut self, pushed: Option<Vec3>, top: f64) -> Option<f64> {
         let limit = self.body.hindered(self.look.movement.climb_speed.into());
         self.body.forgive_fall();
         self.body.memory.air_jumps_used = 0;
@@ -16,7 +17,15 @@ impl Mover<'_> {
         }
         let wish = self.free_wish(limit);
         let rise = between(wish.y + pushed.map_or(0.0, |wall| self.scramble(wall, limit)), -1.0, 1.0);
-        let drive = self.set_pace(wish.with_y(rise) * limit);
+        // On the way down it keeps to the rungs, so that walking off the top of a ladder does not lose it.
+        let is_descending = rise < -0.3 && self.body.memory.ground.is_none();
+        let mut velocity =
+            if is_descending { Vec3::up(-lesser(wish.length(), 1.0)) } else { wish.with_y(rise) } * limit;
+        // With nothing to climb onto, it stops at the top.
+        if pushed.is_none() {
+            velocity.y = lesser(velocity.y, greater(top + SKIN - self.body.position.y, 0.0) / TICK);
+        }
+        let drive = self.set_pace(velocity);
         self.drift(drive);
         self.body.forgive_fall();
         None

@@ -2,8 +2,9 @@
 
 use super::Senses;
 use crate::body::{Block, Surface};
-use crate::math::{Vec3, lesser};
+use crate::math::{Vec3, greater, lesser};
 use crate::moving::{Mover, Style, along_slope, lay};
+use crate::thing::Kind;
 use crate::{TICK, TOP_SPEED};
 
 /// A body that moves off its ground faster than this, in m/s, has been launched.
@@ -12,8 +13,7 @@ pub(super) const LAUNCHED: f64 = 1e-6;
 impl Mover<'_> {
     #[inline]
     pub(super) fn on_foot(&mut self, senses: &Senses) -> Option<f64> {
-        let waist = self.body.position.y + self.body.outfit.standing_height / 2.0;
-        let liquid = senses.liquid.filter(|liquid| liquid.reaches(waist));
+        let liquid = senses.liquid.filter(|liquid| liquid.reaches(self.body.waist()));
         let current = liquid.map_or(Vec3::ZERO, |liquid| liquid.current);
         self.jump();
 
@@ -23,7 +23,7 @@ impl Mover<'_> {
                 if self.body.memory.momentum.dot(ground.normal) <= LAUNCHED && !is_lifted(&ground) =>
             {
                 self.stride(&ground, senses.pull, current);
-                None
+                (ground.thing.kind() == Kind::Prop).then(|| self.fall_with(&ground)).flatten()
             }
             _ => {
                 let drag = if liquid.is_some() { self.drag() } else { Vec3::ZERO };
@@ -53,7 +53,9 @@ impl Mover<'_> {
             return;
         }
         memory.is_jump_spent = true;
-        memory.momentum.y = lesser(movement.jump_speed.into(), TOP_SPEED);
+        // Without the climb that it already has, a body running uphill would jump into the slope.
+        let climb = memory.ground.map_or(0.0, |ground| greater(lay(memory.velocity, ground.normal).y, 0.0));
+        memory.momentum.y = lesser(f64::from(movement.jump_speed) + climb, TOP_SPEED);
         self.leave_ground();
     }
 

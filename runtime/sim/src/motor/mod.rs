@@ -10,7 +10,7 @@ mod wall;
 use bodyc_runtime::Id;
 
 use crate::TICK;
-use crate::body::{Block, Mode, Surface, Trouble};
+use crate::body::{Block, Mode, Surface};
 use crate::math::{FARTHEST, Vec3, between, greater};
 use crate::moving::Mover;
 use crate::world::Hit;
@@ -19,7 +19,8 @@ use crate::world::Hit;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Senses {
     pub liquid: Option<Immersion>,
-    pub is_at_ladder: bool,
+    /// The top of the ladder that it touches.
+    pub ladder: Option<f64>,
     /// The rope's acceleration.
     pub pull: Vec3,
 }
@@ -49,14 +50,14 @@ impl Mover<'_> {
         self.body.memory.is_jump_spent &= self.body.steering.jump;
         let pushed = self.body.memory.block.take().map(|block| block.surface.normal);
         let landing = match self.body.memory.mode {
-            _ if matches!(self.body.memory.trouble, Trouble::Pinned | Trouble::Stuck) => {
+            _ if self.body.memory.trouble.holds() => {
                 (self.body.memory.momentum, self.body.memory.velocity) = Default::default();
                 None
             }
             _ if self.body.memory.vault.is_some() => self.vault(),
             Mode::Foot => self.on_foot(senses),
             Mode::Swim => self.swim(senses),
-            Mode::Climb => self.climb(pushed),
+            Mode::Climb => self.climb(pushed, senses.ladder.unwrap_or(f64::MAX)),
             Mode::Wall => self.cling(),
             Mode::Fly => self.fly(senses),
         };
@@ -69,11 +70,13 @@ impl Mover<'_> {
     pub fn choose_mode(&mut self, senses: &Senses) {
         let (movement, is_alive) = (&self.look.movement, self.body.is_alive());
         let is_swimming = is_alive && senses.liquid.is_some_and(|liquid| self.is_swimming(&liquid));
+        // A body that floats at the surface can reach the rungs above it.
+        let is_immersed = senses.liquid.is_some_and(|liquid| liquid.reaches(self.body.waist()));
         let memory = &mut self.body.memory;
-        memory.shuns_ladders &= senses.is_at_ladder && memory.ground.is_none();
+        memory.shuns_ladders &= senses.ladder.is_some() && memory.ground.is_none() && memory.momentum.y > 0.0;
         let can_hold_on = is_alive && senses.pull == Vec3::ZERO;
-        let is_climbing = can_hold_on && senses.is_at_ladder && !memory.shuns_ladders;
-        memory.mode = if is_swimming && !(is_climbing && movement.prefer_ladders) {
+        let is_climbing = can_hold_on && senses.ladder.is_some() && !memory.shuns_ladders;
+        memory.mode = if is_swimming && !(is_climbing && (movement.prefer_ladders || !is_immersed)) {
             Mode::Swim
         } else if is_climbing {
             Mode::Climb

@@ -70,6 +70,14 @@ impl Mover<'_> {
         Vec3::ZERO
     }
 
+    /// The same, never past the wanted speed. A wish that is partly into a surface would go on adding to the rest.
+    pub(super) fn pursue_steadily(&mut self, wanted: Vec3) -> Vec3 {
+        let most = greater(self.body.memory.momentum.length(), wanted.length());
+        let drive = self.pursue(wanted, self.look.movement.accelerate, None);
+        self.body.memory.momentum = self.body.memory.momentum.at_most(most);
+        drive
+    }
+
     /// Gives it `velocity` at once. Returns the part that is a direct body's own, and will not last.
     pub(super) fn set_pace(&mut self, velocity: Vec3) -> Vec3 {
         let drive = if self.is_player() { Vec3::ZERO } else { velocity.flat() };

@@ -20,8 +20,7 @@ impl Mover<'_> {
     pub(super) fn is_swimming(&self, liquid: &Immersion) -> bool {
         let (feet, memory) = (self.body.position.y, &self.body.memory);
         let is_afloat = memory.mode == Mode::Swim && memory.ground.is_none() && feet < liquid.surface;
-        self.look.swims_in.contains(&liquid.liquid)
-            && (is_afloat || liquid.reaches(feet + self.body.outfit.standing_height / 2.0))
+        self.look.swims_in.contains(&liquid.liquid) && (is_afloat || liquid.reaches(self.body.waist()))
     }
 
     pub(super) fn swim(&mut self, senses: &Senses) -> Option<f64> {
@@ -29,20 +28,24 @@ impl Mover<'_> {
         let movement = &self.look.movement;
         let limit = self.body.hindered(movement.swim_speed.into());
         let wanted = self.floating_wish(limit) * limit;
-        self.body.memory.air_jumps_used = 0;
+        // The button that it rises by must not also throw it off a ladder.
+        (self.body.memory.air_jumps_used, self.body.memory.is_jump_spent) = (0, self.body.steering.jump);
 
         // It floats with its middle at the surface. Above that there is nothing to push against.
         let depth = liquid.surface - self.body.centre().y;
+        // Holding itself up at the surface takes nothing from its stroke.
+        let stroke = self.free_wish(limit).flat() * limit;
+        let wanted = if depth.abs() < 1e-6 && wanted.y > 0.0 { stroke } else { wanted };
         let landing = if depth < -1e-6 {
             let rising = self.body.memory.momentum.y;
             self.brake(movement.swim_friction, 0.0);
             self.body.memory.momentum.y = rising;
-            let drive = self.pursue(wanted.flat(), movement.accelerate, None);
+            let drive = self.pursue_steadily(wanted.flat());
             self.fall(drive + liquid.current.flat(), senses.pull)
         } else {
             self.body.memory.momentum += senses.pull * TICK;
             self.brake(movement.swim_friction, 0.0);
-            let mut drive = self.pursue(wanted, movement.accelerate, None) + liquid.current;
+            let mut drive = self.pursue_steadily(wanted) + liquid.current;
             let momentum = &mut self.body.memory.momentum;
             // Strokes and currents stop at the surface. A blast or a rope does not.
             if momentum.y <= limit * 1.01 && senses.pull.y <= 0.0 && (momentum.y + drive.y) * TICK > depth {
@@ -66,7 +69,7 @@ impl Mover<'_> {
         let standing = Figure::of(self.look.stance(self.land_stance()), outfit.scale, self.body.gaze.ahead);
         let radius = standing.radius();
 
-        let ledge = [INSET, radius].into_iter().find_map(|inset| {
+        let ledge = [INSET, radius, 2.0 * radius].into_iter().find_map(|inset| {
             let top = self.around.surface_below((shore.point + inward * inset).with_y(highest), feet.y)?;
             let hover = Vec3::up(SKIN + radius * top.normal.flat().length() / top.normal.y);
             let has_room =

@@ -56,7 +56,9 @@ impl Mover<'_> {
             let slope =
                 (new.point - old.point).flat().length() * greater(gradient(old.normal), gradient(new.normal));
             // A round foot that hurries down stairs skips edges.
-            let is_skipping = found.footing != Footing::Face && start.y - found.position.y <= limit;
+            // A pitched one goes from resting on one end to resting on the other.
+            let is_skipping = (found.footing != Footing::Face || self.body.figure.heading.y != 0.0)
+                && start.y - found.position.y <= limit;
             if drop > limit + slope && !is_skipping {
                 return None;
             }

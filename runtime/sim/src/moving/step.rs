@@ -53,7 +53,8 @@ impl Mover<'_> {
             Lack::Steep => Refusal::NotWalkable,
         })?;
         // At the contact point, so that a round foot adds nothing to the limit.
-        if support.ground.point.y - base > step_height + GRACE {
+        let sole = self.body.figure.sole_height(self.body.position, support.ground.point);
+        if support.ground.point.y - greater(base, sole.unwrap_or(base)) > step_height + GRACE {
             return Err(Refusal::TooHigh);
         }
         if !self.is_free_at(support.position) {
@@ -72,11 +73,12 @@ impl Mover<'_> {
     pub(super) fn foot_of(&self, blocker: &Hit, ground: &Surface) -> f64 {
         let level = ground.point.y;
         let place = blocker.point + blocker.normal.flat() * (2.0 * SKIN);
-        let expected = ground.height_at(place);
+        let sole = self.body.figure.sole_height(self.body.position, place);
+        let expected = greater(ground.height_at(place), sole.unwrap_or(level));
         if expected <= level + GRACE {
             return level;
         }
-        let found = self.around.surface_below(place.with_y(expected + SKIN), level);
+        let found = self.around.surface_below(place.with_y(expected + 2.0 * SKIN), level);
         found.filter(|hit| self.is_walkable(hit.normal)).map_or(level, |hit| hit.point.y)
     }
 }

@@ -7,7 +7,8 @@ use crate::world::{Filter, Hit, Overlap, Ray, Solids, Sweep, World};
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub level: &'a dyn World,
-    pub props: &'a Solids,
+    /// `None` when there are none to be met.
+    pub props: Option<&'a Solids>,
     pub filter: Filter<'a>,
 }
 
@@ -19,7 +20,8 @@ impl Surroundings<'_> {
     pub fn ray(&self, origin: Vec3, direction: Vec3, length: f64) -> Option<Hit> {
         let ray = (length > 0.0).then_some(Ray { origin, direction, length, filter: self.filter })?;
         let hit = self.level.ray(&ray);
-        if self.props.is_empty() { hit } else { Hit::first(hit, self.props.ray(&ray), direction) }
+        let Some(props) = self.props else { return hit };
+        Hit::first(hit, props.ray(&ray), direction)
     }
 
     /// The first surface straight down from `top`, as far as the height `bottom`, unless `top` is in a solid.
@@ -29,8 +31,8 @@ impl Surroundings<'_> {
 
     #[inline]
     pub fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit> {
-        let hit = self.level.sweep(sweep);
-        if self.props.is_empty() { hit } else { Hit::first(hit, self.props.sweep(sweep), sweep.direction) }
+        let Some(props) = self.props else { return self.level.sweep(sweep) };
+        Hit::first(self.level.sweep(sweep), props.sweep(sweep), sweep.direction)
     }
 
     /// The sweep that every move is made of.
@@ -65,7 +67,7 @@ impl Surroundings<'_> {
 
     pub fn overlaps(&self, shape: &Convex, margin: f64) -> bool {
         let overlap = Overlap { shape, margin, filter: self.filter };
-        self.level.overlaps(&overlap) || (!self.props.is_empty() && self.props.overlaps(&overlap))
+        self.level.overlaps(&overlap) || self.props.is_some_and(|props| props.overlaps(&overlap))
     }
 
     /// Replaces what is in `contacts`. Their order means nothing.
@@ -73,8 +75,8 @@ impl Surroundings<'_> {
         let overlap = Overlap { shape, margin, filter: self.filter };
         contacts.clear();
         self.level.penetrations(&overlap, contacts);
-        if !self.props.is_empty() {
-            self.props.penetrations(&overlap, contacts);
+        if let Some(props) = self.props {
+            props.penetrations(&overlap, contacts);
         }
     }
 }

@@ -6,7 +6,8 @@ use crate::body::Trouble;
 use crate::event::Happened;
 use crate::geometry::{Convex, is_within};
 use crate::math::{Vec3, greater};
-use crate::world::Hit;
+use crate::thing::Kind;
+use crate::world::{Hit, Overlap, World};
 
 /// A gap under this is too small for sweeps to pass seams, and is quietly widened.
 const CRAMPED: f64 = 0.7 * MARGIN;
@@ -16,7 +17,14 @@ const ROUNDS: usize = 8;
 /// Trial positions lie at these shares of the farthest that a body may be moved.
 const TRIAL_SHARES: [f64; 9] = [0.02, 0.04, 0.08, 0.14, 0.22, 0.33, 0.5, 0.75, 1.0];
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
+    /// What can hold a body against a lift. Props give way afterwards, unless one has already failed to.
+    pub fn against_a_lift(&self) -> Surroundings<'a> {
+        let shape = self.shape.moved(self.body.position);
+        let overlap = Overlap { shape: &shape, margin: -SKIN, filter: self.around.filter };
+        Surroundings { props: self.around.props.filter(|props| props.overlaps(&overlap)), ..self.around }
+    }
+
     /// Tests for overlap, and mends what it finds.
     pub fn check_overlap(&mut self) {
         let (start, trouble) = (self.body.position, self.body.memory.trouble);
@@ -51,12 +59,13 @@ impl Mover<'_> {
             return None;
         }
         let (shape, ignored) = (self.shape.moved(self.body.position), [lift.thing]);
-        let others = Surroundings { filter: self.around.filter.ignoring(&ignored), ..self.around };
+        let around = if lift.thing.kind() == Kind::Prop { self.around } else { self.against_a_lift() };
+        let others = Surroundings { filter: around.filter.ignoring(&ignored), ..around };
         // A fast lift must not squeeze it through a thin wall.
         let is_short = |way: &Vec3| {
             way.length() < self.body.figure.primitive.size.x.min(self.body.figure.height()) / 4.0
         };
-        let way = least_move(&self.around, &shape, 4.0 * stride, self.contacts);
+        let way = least_move(&around, &shape, 4.0 * stride, self.contacts);
         if let Some(way) = way.filter(|way| is_short(way) || others.advance(&shape, *way).1.is_none()) {
             self.body.position += way;
             return Some(Trouble::None);
@@ -69,19 +78,27 @@ impl Mover<'_> {
 
     fn unstick(&mut self) -> Trouble {
         let limit = 2.0 * self.body.figure.height();
-        match self.way_out(limit).filter(|&way| self.stays_this_side(way)).or_else(|| self.trial_way_out(limit)) {
+        match self
+            .way_out(limit)
+            .filter(|&way| self.stays_this_side(way))
+            .or_else(|| self.trial_way_out(limit))
+        {
             Some(by) => {
                 self.body.position += by;
                 self.report(Happened::Unstuck { by });
                 Trouble::None
             }
             None => {
-                if self.body.memory.trouble != Trouble::Stuck {
+                if !self.body.memory.trouble.is_stuck() {
                     self.report(Happened::Stuck);
                 }
-                Trouble::Stuck
+                if self.was_pinned() { Trouble::Wedged } else { Trouble::Stuck }
             }
         }
+    }
+
+    fn was_pinned(&self) -> bool {
+        matches!(self.body.memory.trouble, Trouble::Pinned | Trouble::Wedged)
     }
 
     fn way_out(&mut self, limit: f64) -> Option<Vec3> {
@@ -100,21 +117,23 @@ impl Mover<'_> {
             .into_iter()
             .flat_map(|share| directions.clone().map(move |way| way * (share * limit)));
         let is_free = |way: Vec3| !self.around.overlaps(&self.shape.moved(self.body.position + way), MARGIN);
-trials.find(|&way| is_free(way) && self.stays_this_side(way))
-}
-
-/// Whether `way` takes its middle through nothing but what it is already in, and not down through a floor.
-fn stays_this_side(&self, way: Vec3) -> bool {
-    let (Some((direction, length)), centre) = (way.split(), self.body.centre()) else { return true };
-    let Some(first) = self.around.ray(centre, direction, length) else { return true };
-    let last = self.around.ray(centre + way, -direction, length).unwrap_or(first);
-    if first.distance == 0.0 {
-        return last.thing == first.thing || way.y > 0.0;
+        trials.find(|&way| is_free(way) && self.stays_this_side(way))
     }
-    let shape = self.shape.moved(self.body.position);
-    let is_straddled = |hit: &Hit| is_within(&Convex::sphere(hit.point, TOUCH), &shape, 0.0, self.around.filter.path);
-    is_straddled(&first) && is_straddled(&last) && !self.is_walkable(first.normal)
-}
+
+    /// Whether `way` takes its middle through nothing but what it is already in, and not down through a floor.
+    fn stays_this_side(&self, way: Vec3) -> bool {
+        let (Some((direction, length)), centre) = (way.split(), self.body.centre()) else { return true };
+        let Some(first) = self.around.ray(centre, direction, length) else { return true };
+        let last = self.around.ray(centre + way, -direction, length).unwrap_or(first);
+        if first.distance == 0.0 {
+            let is_same = last.thing == first.thing;
+            return if self.was_pinned() { is_same && way.y >= 0.0 } else { is_same || way.y > 0.0 };
+        }
+        let shape = self.shape.moved(self.body.position);
+        let is_straddled =
+            |hit: &Hit| is_within(&Convex::sphere(hit.point, TOUCH), &shape, 0.0, self.around.filter.path);
+        is_straddled(&first) && is_straddled(&last) && !self.is_walkable(first.normal)
+    }
 }
 
 /// The least translation, within `limit`, that gives `shape` its skin, or failing that frees it.

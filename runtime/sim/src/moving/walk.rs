@@ -5,7 +5,7 @@ use super::planes::{Planes, along_slope, lay};
 use super::slide::{NUDGE, SWEEPS};
 use super::{GRACE, Mover};
 use crate::body::Surface;
-use crate::math::{Vec3, lesser};
+use crate::math::{Vec3, greater};
 use crate::world::Hit;
 
 /// Where a slide over the ground would end. The body has not moved.
@@ -97,7 +97,8 @@ impl Mover<'_> {
     /// A wide round foot meets a tall edge at a gentle angle, which must not make a ramp of it.
     #[inline]
     fn is_floor(&self, hit: &Hit, ground: &Surface) -> bool {
-        let rise = || lesser(hit.point.y - ground.point.y, hit.point.y - ground.height_at(hit.point));
+        let sole = || self.body.figure.sole_height(self.body.position, hit.point).unwrap_or(ground.point.y);
+        let rise = || hit.point.y - greater(greater(ground.point.y, ground.height_at(hit.point)), sole());
         self.is_walkable(hit.normal) && !(hit.is_on_edge() && rise() > self.body.outfit.step_height + GRACE)
     }
 }

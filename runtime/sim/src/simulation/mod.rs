@@ -163,7 +163,7 @@ impl Simulation {
             look: &self.catalogue[body.outfit.look],
             around: Surroundings {
                 level: &*self.stage.level,
-                props: &self.stage.props,
+                props: self.stage.any_props(),
                 filter: filter.ignoring(&self.scratch.ignored),
             },
             shape: body.figure.convex(),

@@ -96,7 +96,7 @@ impl Simulation {
     #[inline]
     pub(super) fn around<'a>(&'a self, filter: Filter<'a>) -> Surroundings<'a> {
         let filter = Filter { path: self.state.settings.path(), ..filter };
-        Surroundings { level: &*self.stage.level, props: &self.stage.props, filter }
+        Surroundings { level: &*self.stage.level, props: self.stage.any_props(), filter }
     }
 
     /// Bodies stop only shots and sight.

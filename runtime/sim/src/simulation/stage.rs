@@ -1,5 +1,7 @@
 //! The indices that queries go through. They mirror the state, and hold nothing of their own.
 
+use std::collections::BTreeSet;
+
 use crate::body::Body;
 use crate::content::Look;
 use crate::error::Error;
@@ -19,6 +21,8 @@ pub(super) struct Stage {
     pub zones: Tree,
     /// Bodies and corpses, by slot.
     pub crowd: Tree,
+    /// The solids that are moving, or were in the last tick.
+    pub lifts: BTreeSet<Thing>,
     pieces: Vec<Piece>,
 }
 
@@ -30,8 +34,13 @@ pub(super) enum Change {
 
 impl Stage {
     pub fn new(level: Box<dyn World>) -> Stage {
-        let (props, triggers, zones, crowd, pieces) = Default::default();
-        Stage { level, props, triggers, zones, crowd, pieces }
+        let (props, triggers, zones, crowd, lifts, pieces) = Default::default();
+        Stage { level, props, triggers, zones, crowd, lifts, pieces }
+    }
+
+    #[inline]
+    pub fn any_props(&self) -> Option<&Solids> {
+        (!self.props.is_empty()).then_some(&self.props)
     }
 
     pub fn put_solid(&mut self, thing: Thing, solid: &Fixture, change: Change) -> Result<(), Error> {
@@ -44,6 +53,11 @@ impl Stage {
         match change {
             Change::Pieces => self.level.insert(thing, pose, &self.pieces)?,
             Change::Place => self.level.shift(thing, pose, &self.pieces)?,
+        }
+        if velocity != Vec3::ZERO || solid.previous != pose.position {
+            self.lifts.insert(thing);
+        } else {
+            self.lifts.remove(&thing);
         }
         self.put_triggers(thing, solid.pieces(thing, velocity, true), change == Change::Place);
         Ok(())
@@ -87,7 +101,10 @@ impl Stage {
     pub fn remove(&mut self, thing: Thing) {
         self.triggers.remove(thing);
         match thing.kind() {
-            Kind::Solid => self.level.remove(thing),
+            Kind::Solid => {
+                self.level.remove(thing);
+                self.lifts.remove(&thing);
+            }
             Kind::Prop => self.props.remove(thing),
             Kind::Body => self.crowd.remove(thing.index()),
             Kind::Volume => self.zones.remove(thing.index()),

@@ -116,3 +116,14 @@ fn each_soft_landing_forgives_a_fall() {
         assert!(rig.at(body).y < 0.1 && rig.damage_to(body) == 0.0, "{:?}", rig.at(body));
     });
 }
+
+#[test]
+fn standing_on_a_falling_crate_does_not_help() {
+    each_steer(Needs::Boxes, |make| {
+        let mut rig = make().floored();
+        rig.model("crate", [0.0, 20.0, 0.0]);
+        let body = rig.spawn("human", [0.0, 21.005, 0.0]);
+        rig.run(120);
+        assert_near(rig.damage_to(body), hurt_by_falling(20.0), 10.0 * GRAVITY * TICK);
+    });
+}

@@ -145,3 +145,58 @@ fn a_body_that_a_lift_has_stopped_on_is_never_freed_through_the_floor() {
         }
     });
 }
+
+#[test]
+fn a_rider_whose_lift_stops_against_the_ceiling_stays_between_the_two() {
+    each_shape(Needs::Boxes, |make| {
+        for ticks in [35, 50, 70] {
+            let mut rig = make();
+            let lift = rig.lift([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0], [0.0, 1.0, 0.0]);
+            let body = rig.walker([0.0; 3]);
+            let ceiling = rig.height(body) + 0.5;
+            rig.block([-9.0, ceiling, -9.0], [9.0, ceiling + 0.2, 9.0]);
+            rig.run(ticks);
+            rig.set_velocity(lift, Vec3::ZERO).unwrap();
+            rig.run(30);
+            assert_near(rig.at(body), v(0.0, 0.5, 0.0), SKIN + 1e-6);
+        }
+    });
+}
+
+#[test]
+fn a_moving_wall_pushes_a_row_of_props_and_bodies_in_any_order() {
+    each_steer(Needs::Boxes, |make| {
+        for row in [["box", "crate"], ["crate", "box"], ["crate", "crate"]] {
+            let mut rig = make().floored();
+            rig.lift([-5.0, 0.0, -2.0], [5.0, 3.0, -1.0], [0.0, 0.0, 2.0]);
+            let things = [0, 1].map(|place| match (row[place], [0.0, 0.0, 1.2 * place as f64]) {
+                ("box", at) => rig.spawn("box", at),
+                (name, at) => rig.model(name, at),
+            });
+            rig.run(180);
+            let halves = row.map(|it| if it == "box" { 0.4 } else { 0.5 });
+            assert_near(rig.at(things[0]), v(0.0, SKIN, 5.0 + halves[0]), 0.05);
+            assert_near(rig.at(things[1]), v(0.0, SKIN, 5.0 + 2.0 * halves[0] + halves[1]), 0.08);
+        }
+    });
+}
+
+#[test]
+fn what_is_put_on_a_running_lift_rides_from_the_first_tick() {
+    each_steer(Needs::Boxes, |make| {
+        for velocity in [[6.0, 0.0, 0.0], [0.0, 2.0, 0.0]] {
+            let mut rig = make();
+            let crates = [1.01, 0.005].map(|y| rig.model("crate", [0.0, y, 0.0]));
+            let lift = rig.lift([-5.0, -0.2, -5.0], [5.0, 0.0, 5.0], velocity);
+            let (on_top, porter) = (rig.spawn("human", [0.0, 2.015, 0.0]), rig.spawn("box", [3.0, 0.0, 0.0]));
+            let load = rig.model("crate", [3.0, 1.81, 0.0]);
+            let riders = [crates[0], crates[1], on_top, porter, load];
+            let starts = riders.map(|it| rig.at(it));
+            rig.run(120);
+            riders
+                .iter()
+                .zip(starts)
+                .for_each(|(&it, start)| assert_near(rig.at(it), start + rig.at(lift), 0.04));
+        }
+    });
+}

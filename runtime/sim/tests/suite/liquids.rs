@@ -222,3 +222,17 @@ fn stacked_volumes_of_one_liquid_have_one_surface() {
         assert_near(rig.peak(body, 180), 2.55, 1e-6);
     });
 }
+
+#[test]
+fn a_ladder_takes_a_floating_swimmer_out_of_a_deep_pool() {
+    each_steer(Needs::Boxes, |make| {
+        let mut rig = water(make);
+        rig.block([-9.0, -10.0, 0.0], [9.0, 3.0, 30.0]);
+        rig.add_volume(Volume::ladder(bounds([-1.0, -10.0, -0.2], [1.0, 3.0, 0.0]))).unwrap();
+        let body = rig.spawn("human", [0.0, -3.0, -9.0]);
+        rig.press(body, Steering::toward(Vec3::Z).jump(true));
+        rig.run(100);
+        assert_near(rig.velocity(body), v(0.0, 0.0, 4.5), 1e-6);
+        rig.until(200, |rig| rig.at(body).z > 1.0 && rig.at(body).y > 3.0);
+    });
+}

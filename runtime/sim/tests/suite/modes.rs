@@ -139,3 +139,24 @@ fn a_portal_moves_a_body_with_its_speed_and_frees_it_at_the_far_end() {
         }
     });
 }
+
+#[test]
+fn a_ladder_is_taken_from_the_top_held_there_and_caught_again_after_a_jump() {
+    each_steer(Needs::Boxes, |make| {
+        for body_type in ["human", "box"] {
+            let mut rig = tower(make);
+            rig.add_volume(Volume::ladder(bounds([-0.5, 0.0, -0.2], [0.5, 6.0, 0.0]))).unwrap();
+            let body = rig.spawn(body_type, [0.0, 6.0, 2.0]);
+            rig.press(body, Steering::toward([0.0, -1.0, -1.0]));
+            rig.until(240, |rig| rig.at(body).y < 2.0);
+            assert!(rig.of(body).mode() == Mode::Climb && rig.velocity(body).y >= -3.0);
+
+            rig.press(body, Steering::default().jump(true));
+            rig.run(60);
+            assert!(rig.of(body).mode() == Mode::Climb && rig.at(body).y > 3.0);
+            rig.press(body, Steering::toward(Vec3::Y));
+            assert_near(rig.peak(body, 180), 6.0 + SKIN, 1e-6);
+            assert_eq!(rig.of(body).mode(), Mode::Climb);
+        }
+    });
+}

@@ -220,3 +220,18 @@ fn the_clock_runs_at_most_four_ticks_a_frame() {
     );
     assert_near(clock.fraction(), 0.25, 1e-6);
 }
+
+#[test]
+fn running_uphill_does_not_cancel_a_jump() {
+    each_steer(Needs::Solids, |make| {
+        let mut rig = make().floored();
+        rig.ramp(45.0, 0.0, 40.0, true);
+        let body = rig.spawn("human", [0.0, 0.0, -1.0]);
+        rig.press(body, Steering::toward(Vec3::Z));
+        rig.run(40);
+        rig.press(body, Steering::toward(Vec3::Z).jump(true));
+        rig.run(1);
+        assert_near(rig.velocity(body).y, 7.6 + 9.0 / 2.0_f64.sqrt() - GRAVITY * TICK, 1e-5);
+        assert!(rig.until(60, |rig| rig.of(body).is_grounded()) > 20);
+    });
+}

@@ -175,6 +175,7 @@ fn a_body_pushes_a_light_prop_stands_on_one_and_walks_through_debris() {
         bodies.into_iter().for_each(|it| rig.go(it, [0.0, 0.0, 4.0]));
         assert_near(rig.peak(bodies[2], 120), SKIN, 1e-6);
         assert!(rig.at(bodies[0]).z > 6.0 && rig.at(props[0]).z > rig.at(bodies[0]).z + 0.9);
+        assert!(rig.velocity(bodies[0]).z > 3.0);
         assert_near(rig.at(bodies[1]).z, 1.1 - SKIN, 1e-6);
         assert_eq!([rig.at(props[1]).z, rig.at(props[2]).z], [2.0; 2]);
 
@@ -304,4 +305,16 @@ fn a_heap_of_props_on_one_spot_comes_apart_without_flying_off() {
         };
         assert!(props[..index].iter().all(|&b| apart(b) > 0.999));
     }
+}
+
+#[test]
+fn a_light_prop_on_the_head_hardly_hinders_a_jump() {
+    each_steer(Needs::Boxes, |make| {
+        let mut rig = make().floored();
+        let (body, hat) = (rig.spawn("box", [0.0; 3]), rig.model("crate", [0.0, 1.81, 0.0]));
+        tune(&mut rig, hat, |it| it.mass = Some(0.1));
+        rig.run(9);
+        rig.press(body, Steering::default().jump(true));
+        assert!(rig.peak(body, 40) > 1.0);
+    });
 }

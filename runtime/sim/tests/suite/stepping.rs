@@ -339,3 +339,22 @@ fn a_solid_put_over_a_body_pushes_it_out() {
         assert_near(rig.at(body), v(0.3 - rig.reach([1.0, 0.0, 0.0]) - SKIN, SKIN, 0.0), 1e-4);
     });
 }
+
+#[test]
+fn a_pitched_body_takes_stairs() {
+    each_steer(Needs::Boxes, |make| {
+        for (riser, tread, speed) in [(0.2, 0.3, 5.0), (0.18, 0.28, 2.0), (0.15, 0.3, 9.0)] {
+            for start in [-2.0, -2.03, -2.07, -2.11] {
+                let _case = Case(format!("{riser} by {tread} from {start}"));
+                let mut rig = make().floored();
+                (0..12).map(f64::from).for_each(|step| {
+                    _ = rig.block([-3.0, 0.0, tread * step], [3.0, riser * (step + 1.0), 20.0])
+                });
+                let body = rig.spawn("hound", [0.0, 0.0, start]);
+                rig.go(body, [0.0, 0.0, speed]);
+                rig.until((12.0 / (speed * TICK)) as usize, |rig| rig.at(body).z > 6.0);
+                assert_near(rig.at(body).y, 12.0 * riser + SKIN, 1e-6);
+            }
+        }
+    });
+}

@@ -71,7 +71,9 @@ impl Simulation {
                 volume.is_active = is_active;
                 self.stage.put_volume(thing, volume);
             }
-            _ => self.edit_fixture(thing, Change::Pieces, |it| it.is_active = is_active)?,
+            _ => self.edit_fixture(thing, Change::Pieces, |it| {
+                (it.is_active, it.previous) = (is_active, it.placement.pose.position)
+            })?,
         }
         self.note(|| Input::SetActive(thing, is_active));
         Ok(())

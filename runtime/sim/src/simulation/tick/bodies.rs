@@ -3,7 +3,7 @@
 use super::Judge;
 use super::ledger::Meeting;
 use crate::TICK;
-use crate::body::{Body, Mode, Steer, Trouble};
+use crate::body::{Body, Steer, Trouble};
 use crate::event::{Cause, Happened};
 use crate::math::{Bounds, Vec3};
 use crate::motor::Senses;
@@ -35,7 +35,8 @@ impl Simulation {
 
         let is_due = self.state.tick.wrapping_add(thing.index().into()).is_multiple_of(STAGGER);
         let mut mover = self.mover(thing);
-        if is_due || !matches!(mover.body.memory.trouble, Trouble::None | Trouble::Stuck) {
+        let is_jostled = mover.body.memory.trouble != Trouble::None;
+        if is_due || !matches!(mover.body.memory.trouble, Trouble::None | Trouble::Stuck | Trouble::Wedged) {
             mover.mend();
         }
         let landing = mover.run(&senses);
@@ -43,6 +44,11 @@ impl Simulation {
         self.suffer(thing, landing);
         if !self.stage.props.is_empty() {
             self.lean_on_props(thing, judge);
+            if is_jostled {
+                self.disturb_props(
+                    &self.state.bodies[thing].figure.bounds(self.state.bodies[thing].position),
+                );
+            }
         }
         if !self.take_portal(thing) {
             self.stage_body(thing);
@@ -93,8 +99,7 @@ impl Simulation {
     #[inline]
     fn ride_of(&self, body: &Body) -> Option<(Thing, Vec3)> {
         let memory = &body.memory;
-        let surface =
-            memory.grip.as_ref().or(memory.ground.as_ref().filter(|_| memory.mode == Mode::Foot))?;
+        let surface = memory.grip.as_ref().or(memory.ground.as_ref())?;
         let velocity = match surface.thing.kind() {
             Kind::Solid => {
                 self.state.solids.get(surface.thing).ok().filter(|it| it.is_active)?.placement.velocity
@@ -111,6 +116,7 @@ impl Simulation {
         // The lift has already moved, perhaps into the body.
         self.scratch.ignored.push(lift);
         let mut mover = self.mover(thing);
+        mover.around = mover.against_a_lift();
         mover.slide(motion, Style::Free);
         let memory = &mut mover.body.memory;
         for surface in [&mut memory.ground, &mut memory.grip].into_iter().flatten() {

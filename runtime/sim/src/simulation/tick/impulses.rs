@@ -123,11 +123,9 @@ impl Simulation {
     /// A body that wanted `velocity` was stopped by a prop, and shares its speed. Returns how fast they closed.
     pub(super) fn shoulder(&mut self, thing: Thing, surface: &Surface, velocity: Vec3) -> f64 {
         let (prop, body) = (surface.thing, &self.state.bodies[thing]);
-        let normal = if body.memory.ground.is_some() {
-            surface.normal.flat().unit().unwrap_or_default()
-        } else {
-            surface.normal
-        };
+        let is_walking = body.memory.ground.is_some() && surface.normal.y > -SUPPORTING;
+        let normal =
+            if is_walking { surface.normal.flat().unit().unwrap_or_default() } else { surface.normal };
         let carried = body.memory.ground.map_or(Vec3::ZERO, |ground| ground.velocity);
         let closing =
             greater((self.velocity_of(prop).unwrap_or_default() - velocity - carried).dot(normal), 0.0);
@@ -137,11 +135,15 @@ impl Simulation {
             self.kick(prop, normal * (-push * theirs));
             // Its move took all its speed toward the prop, and it should have lost only its share.
             let body = &mut self.state.bodies[thing];
-            if body.steer == Steer::Player {
-                let kept = normal * lesser(velocity.dot(normal) + push * ours, 0.0);
-                let floor = body.memory.ground.map(|ground| ground.normal);
-                body.memory.momentum += floor.map_or(kept, |floor| lay(kept, floor));
-            }
+            let kept = normal * lesser(velocity.dot(normal) + push * ours, 0.0);
+            let kept =
+                body.memory.ground.filter(|_| is_walking).map_or(kept, |ground| lay(kept, ground.normal));
+            body.memory.velocity += kept;
+            // A direct body's level speed is its wish, which it will have again anyway.
+            body.memory.momentum += match body.steer {
+                Steer::Player => kept,
+                Steer::Direct => Vec3::up(if is_walking { 0.0 } else { kept.y }),
+            };
         }
         closing
     }
@@ -176,7 +178,7 @@ impl Simulation {
     fn rest(&mut self, touching: &Touching) {
         let base = match (touching.other.kind(), self.state.props.get(touching.other)) {
             (_, Ok(under)) => under.base.map(|base| (base, under.carry)),
-            (Kind::Body, _) => None,
+            (Kind::Body, _) => self.level_under(touching.other).map(|ground| (ground.thing, ground.velocity)),
             _ => Some((touching.other, touching.velocity)),
         };
         let Some((base, carry)) =
@@ -197,7 +199,12 @@ impl Simulation {
         }
     }
 
-    fn is_supporting(&self, normal: Vec3) -> bool {
+    /// The ground of a body that stands on the level, and not on a prop.
+    pub(super) fn level_under(&self, body: Thing) -> Option<Surface> {
+        self.state.bodies[body].memory.ground.filter(|ground| ground.thing.kind() != Kind::Prop)
+    }
+
+    pub(super) fn is_supporting(&self, normal: Vec3) -> bool {
         self.state.settings.gravity.unit().is_some_and(|down| -down.dot(normal) > SUPPORTING)
     }
 

@@ -3,10 +3,13 @@
 mod bodies;
 mod impulses;
 mod ledger;
+mod overlaps;
 mod props;
 mod rope;
 mod spacing;
 mod volumes;
+
+use std::ops::Bound::{Excluded, Unbounded};
 
 use impulses::Touching;
 pub(super) use ledger::Ledger;
@@ -34,6 +37,8 @@ pub(super) struct Scratch {
     starts: Vec<(Vec3, Vec3)>,
     /// For each prop's slot, the share of the tick that it has yet to move for.
     time_left: Vec<f64>,
+    /// For each prop's slot, whether a lift is pushing it, so that it gives way to nothing but the level.
+    driven: Vec<bool>,
     touchings: Vec<Touching>,
 }
 
@@ -62,6 +67,7 @@ impl Simulation {
 
     fn advance(&mut self, judge: &mut Judge<'_>) {
         self.ledger.open(&self.state.settings);
+        self.find_bases(judge);
         self.move_lifts();
         self.carry_props(judge);
         for index in self.state.bodies.indices() {
@@ -93,17 +99,12 @@ impl Simulation {
     }
 
     fn move_lifts(&mut self) {
-        for index in self.state.solids.indices() {
-            let Some((thing, solid)) = self.state.solids.at(index) else { continue };
-            let placement = &solid.placement;
-            if placement.velocity == Vec3::ZERO && solid.previous == placement.pose.position {
-                continue;
-            }
-            let mut moved = solid.clone();
-            moved.previous = placement.pose.position;
-            if moved.is_active {
-                moved.placement.pose.position += placement.velocity * TICK;
-            }
+        let mut last = Unbounded;
+        while let Some(&thing) = self.stage.lifts.range((last, Unbounded)).next() {
+            last = Excluded(thing);
+            let mut moved = self.state.solids[thing].clone();
+            moved.previous = moved.placement.pose.position;
+            moved.placement.pose.position += moved.placement.velocity * TICK;
             // It fails only at the edge of the world, where it stops, so that its riders do too.
             if self.replace_fixture(thing, moved, Change::Place).is_err() {
                 let mut stopped = self.state.solids[thing].clone();

@@ -6,24 +6,26 @@
 use bodyc_runtime::Stops;
 
 use super::Judge;
-use super::volumes::keep_deepest_of_each;
 use crate::geometry::Convex;
 use crate::math::{Bounds, FARTHEST, Vec3, between};
-use crate::moving::{MARGIN, SKIN, TOUCH};
+use crate::moving::SKIN;
 use crate::simulation::Simulation;
 use crate::simulation::stage::shapes_of;
 use crate::thing::{Kind, Thing};
-use crate::world::{Filter, Hit, Overlap, Probe, Tag, World};
+use crate::world::{Filter, Hit, Probe, Tag};
 use crate::{TICK, TOP_SPEED};
 
 const PASSES: usize = 4;
+/// A new prop looks this far down through others for a lift.
+const TALLEST_STACK: usize = 16;
 
 /// What a prop's sweep can meet.
 #[derive(Clone, Copy)]
-enum Scope {
+pub(super) enum Scope {
     Everything,
     /// The level and bodies. A push is passed on to other props in the next pass.
     AllButProps,
+    Level,
     /// The level, but for this solid. Props and bodies have yet to be carried by their own lifts.
     LevelBut(Thing),
 }
@@ -35,6 +37,31 @@ impl Simulation {
                 visit(self, thing);
             }
         }
+    }
+
+    /// Finds what a prop that has just been put down rests on, so that it rides a lift from its first tick.
+    pub(super) fn find_bases(&mut self, judge: &mut Judge<'_>) {
+        let Some(down) = self.state.settings.gravity.unit().filter(|_| !self.stage.lifts.is_empty()) else {
+            return;
+        };
+        self.each_prop(|sim, thing| {
+            let prop = &sim.state.props[thing];
+            let is_fresh = prop.base.is_none() && prop.is_disturbed && prop.slid == Vec3::ZERO;
+            if !is_fresh || prop.is_held || !prop.fixture.material().has_gravity {
+                return;
+            }
+            let mut under = thing;
+            for _ in 0..TALLEST_STACK {
+                let hit = sim.first_in_way(under, down * (2.0 * SKIN), Scope::Everything, judge).1;
+                match hit.filter(|hit| sim.is_supporting(hit.normal)).map(|hit| (hit.thing, hit.thing.kind()))
+                {
+                    Some((prop, Kind::Prop)) => under = prop,
+                    Some((solid, Kind::Solid)) => return sim.state.props[thing].base = Some(solid),
+Some((body, Kind::Body)) => return sim.state.props[thing].base = sim.level_under(body).map(|it| it.thing),
+                    _ => return,
+                }
+            }
+        });
     }
 
     /// Displaces each prop with the lift that it rests on.
@@ -65,6 +92,8 @@ impl Simulation {
         self.scratch.time_left.resize(slots, 0.0);
         self.scratch.starts.clear();
         self.scratch.starts.resize(slots, Default::default());
+        self.scratch.driven.clear();
+        self.scratch.driven.resize(slots, false);
         self.scratch.touchings.clear();
 
         self.each_prop(Simulation::integrate);
@@ -113,64 +142,8 @@ impl Simulation {
         self.ledger.grant(pairs) == pairs
     }
 
-    /// Pushes a prop and what it overlaps apart, shared by mass.
-    fn push_out(&mut self, thing: Thing, judge: &mut Judge<'_>) {
-        if self.scratch.time_left[thing.index() as usize] == 0.0
-            || !std::mem::take(&mut self.state.props[thing].is_disturbed)
-        {
-            return;
-        }
-        let mut contacts = std::mem::take(&mut self.scratch.contacts);
-        self.overlaps_of(thing, &mut contacts);
-        let start = self.state.props[thing].fixture.placement.pose.position;
-        for hit in &contacts {
-            // An earlier push may already have parted them.
-            let depth =
-                hit.depth - (self.state.props[thing].fixture.placement.pose.position - start).dot(hit.normal);
-            let [ours, theirs] = self.gives(thing, hit.thing);
-            let theirs = if hit.thing.kind() == Kind::Prop { theirs } else { 0.0 };
-            if depth <= 0.0 || ours + theirs == 0.0 || !self.allows(thing, hit.thing, judge) {
-                continue;
-            }
-            self.collide(thing, hit, depth);
-            let mut left = hit.normal * (depth + MARGIN);
-            // Whatever one side has no room for falls to the other.
-            let all = |give: f64| f64::from(u8::from(give > 0.0));
-            let turns = [
-                (hit.thing, -1.0, theirs / (ours + theirs)),
-                (thing, 1.0, all(ours)),
-                (hit.thing, -1.0, all(theirs)),
-            ];
-            for (mover, sign, share) in turns {
-                if share > 0.0 {
-                    let made = self.advance_prop(mover, left * (sign * share), Scope::AllButProps, judge).0;
-                    left -= left * (share * made);
-                    self.state.props[mover].is_disturbed |= made > 0.0 || hit.depth > SKIN;
-                }
-            }
-        }
-        self.scratch.contacts = contacts;
-    }
-
-    fn overlaps_of(&self, thing: Thing, contacts: &mut Vec<Hit>) {
-        let (prop, ignored) = (&self.state.props[thing], [thing]);
-        let filter = self.around(Filter::DEBRIS.in_layers(prop.mask).ignoring(&ignored)).filter;
-        contacts.clear();
-        for shape in shapes_of(thing, &prop.fixture) {
-            // It needs most of its skin to slide over the seams of a floor.
-            self.stage.level.penetrations(&Overlap { shape: &shape, margin: MARGIN / 2.0, filter }, contacts);
-            let overlap =
-                Overlap { shape: &shape, margin: -TOUCH, filter: Filter { stops: Stops::NONE, ..filter } };
-            self.stage.props.penetrations(&overlap, contacts);
-            self.each_body_in_way(thing, &overlap.bounds(), &filter, |body, tag| {
-                contacts.extend(overlap.contact(body, tag, 0))
-            });
-        }
-        keep_deepest_of_each(contacts);
-    }
-
     /// The shapes of the bodies and corpses near `bounds`, if the prop stops bodies.
-    fn each_body_in_way(
+    pub(super) fn each_body_in_way(
         &self,
         thing: Thing,
         bounds: &Bounds,
@@ -206,7 +179,26 @@ impl Simulation {
     }
 
     /// Returns the share of `motion` that it made, and what stopped the rest.
-    fn advance_prop(
+    pub(super) fn advance_prop(
+        &mut self,
+        thing: Thing,
+        motion: Vec3,
+        scope: Scope,
+        judge: &mut Judge<'_>,
+    ) -> (f64, Option<Hit>) {
+        let (share, hit) = self.first_in_way(thing, motion, scope, judge);
+        if share > 0.0 && motion != Vec3::ZERO {
+            let prop = &mut self.state.props[thing];
+            let position = &mut prop.fixture.placement.pose.position;
+            *position =
+                (*position + motion * share).map(|term| between(term, -FARTHEST / 2.0, FARTHEST / 2.0));
+            self.stage.put_prop(thing, prop);
+        }
+        (share, hit)
+    }
+
+    /// The same, without moving it.
+    fn first_in_way(
         &mut self,
         thing: Thing,
         motion: Vec3,
@@ -218,22 +210,14 @@ impl Simulation {
         if let Scope::LevelBut(lift) = scope {
             self.scratch.ignored.push(lift);
         }
-        let (share, hit) = loop {
+        loop {
             match self.sweep_prop(thing, motion, scope) {
                 (_, Some(hit)) if !self.allows(thing, hit.thing, judge) => {
                     self.scratch.ignored.push(hit.thing)
                 }
-                found => break found,
+                found => return found,
             }
-        };
-        if share > 0.0 && motion != Vec3::ZERO {
-            let prop = &mut self.state.props[thing];
-            let position = &mut prop.fixture.placement.pose.position;
-            *position =
-                (*position + motion * share).map(|term| between(term, -FARTHEST / 2.0, FARTHEST / 2.0));
-            self.stage.put_prop(thing, prop);
         }
-        (share, hit)
     }
 
     fn sweep_prop(&self, thing: Thing, motion: Vec3, scope: Scope) -> (f64, Option<Hit>) {
@@ -248,7 +232,7 @@ impl Simulation {
                     around.level.sweep(&sweep)
                 };
                 let mut nearest = Hit::first(nearest, hit, direction);
-                if let Scope::LevelBut(_) = scope {
+                if let Scope::Level | Scope::LevelBut(_) = scope {
                     return nearest;
                 }
                 self.each_body_in_way(thing, &sweep.bounds(), &sweep.filter, |body, tag| {

@@ -3,7 +3,7 @@
 use super::Judge;
 use super::ledger::Meeting;
 use crate::TICK;
-use crate::body::{Body, Trouble};
+use crate::body::Body;
 use crate::geometry::within;
 use crate::math::{Vec3, facing};
 use crate::moving::SKIN;
@@ -85,7 +85,7 @@ impl Simulation {
 
     fn ease(&mut self, thing: Thing, push: Vec3, judge: &mut Judge<'_>) {
         let body = &self.state.bodies[thing];
-        if matches!(body.memory.trouble, Trouble::Pinned | Trouble::Stuck) {
+        if body.memory.trouble.holds() {
             return;
         }
         let mut push = push.at_most(EASING * TICK);

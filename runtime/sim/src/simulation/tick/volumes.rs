@@ -10,6 +10,7 @@ use crate::geometry::{Convex, ray};
 use crate::level::{Volume, Zone};
 use crate::math::{Bounds, Vec3, greater, lesser};
 use crate::motor::{Immersion, Senses};
+use crate::moving::SKIN;
 use crate::simulation::Simulation;
 use crate::simulation::stage::shapes_of;
 use crate::thing::{Kind, Thing};
@@ -33,8 +34,11 @@ impl Simulation {
     pub(in crate::simulation) fn sense(&self, body: &Body) -> Senses {
         let mut senses = Senses::default();
         if !self.stage.zones.is_empty() {
-            self.each_zone(&body.figure.bounds(body.position), |_, volume| {
-                senses.is_at_ladder |= volume.zone == Zone::Ladder
+            // A body that stands level with a ladder's top touches it.
+            self.each_zone(&body.figure.bounds(body.position).swept(Vec3::up(-2.0 * SKIN)), |_, volume| {
+                if volume.zone == Zone::Ladder {
+                    senses.ladder = Some(greater(senses.ladder.unwrap_or(f64::MIN), volume.bounds.max.y));
+                }
             });
             senses.liquid = self.immersion(body);
         }

@@ -1,97 +1,23 @@
-//! Reading the state.
+use bodyc_runtime::{Id, Shape};
 
-use bodyc_runtime::{Id, Shape, Type};
-
-use super::Simulation;
 use crate::TICK;
 use crate::body::{Body, Differences, Hook, Mode, Steer, Steering, Surface, Trouble};
 use crate::content::Look;
-use crate::error::Error;
 use crate::geometry::Convex;
-use crate::level::{Fixture, Projectile, Prop, Source};
 use crate::math::{Pose, Vec3, greater};
 use crate::moving::{Blocked, blame};
-use crate::thing::{Kind, Thing};
-use crate::world::{Filter, Piece};
+use crate::simulation::Simulation;
+use crate::world::Filter;
 
 /// A body or a corpse, as it is now.
 #[derive(Clone, Copy)]
 pub struct BodyView<'a> {
-    simulation: &'a Simulation,
-    body: &'a Body,
-}
-
-/// A solid or a prop, as it is now.
-#[derive(Clone, Copy)]
-pub struct SolidView<'a> {
-    simulation: &'a Simulation,
-    fixture: &'a Fixture,
-    prop: Option<&'a Prop>,
-}
-
-impl Simulation {
-    /// Every thing, in order: solids, props, bodies, volumes, projectiles.
-    pub fn things(&self) -> impl Iterator<Item = Thing> + '_ {
-        let state = &self.state;
-        (state.solids.iter().map(|it| it.0))
-            .chain(state.props.iter().map(|it| it.0))
-            .chain(state.bodies.iter().map(|it| it.0))
-            .chain(state.volumes.iter().map(|it| it.0))
-            .chain(state.projectiles.iter().map(|it| it.0))
-    }
-
-    /// A body or a corpse.
-    ///
-    /// # Errors
-    ///
-    /// When it is gone, or is something else.
-    #[inline]
-    pub fn body(&self, body: Thing) -> Result<BodyView<'_>, Error> {
-        Ok(BodyView { simulation: self, body: self.state.bodies.get(body)? })
-    }
-
-    /// A solid or a prop.
-    ///
-    /// # Errors
-    ///
-    /// When it is gone, or is something else.
-    pub fn solid(&self, solid: Thing) -> Result<SolidView<'_>, Error> {
-        Ok(SolidView {
-            simulation: self,
-            fixture: self.state.fixture(solid)?,
-            prop: self.state.props.get(solid).ok(),
-        })
-    }
-
-    /// A projectile in flight.
-    ///
-    /// # Errors
-    ///
-    /// When it is gone, or is something else.
-    pub fn projectile(&self, projectile: Thing) -> Result<&Projectile, Error> {
-        self.state.projectiles.get(projectile)
-    }
-
-    /// What a solid or prop collides as, or what shots hit of a body, in place. Triggers are left out.
-    ///
-    /// # Errors
-    ///
-    /// When it is gone, or is something else.
-    pub fn pieces(&self, thing: Thing) -> Result<Vec<Piece>, Error> {
-        if thing.kind() != Kind::Body {
-            let fixture = self.state.fixture(thing)?;
-            return Ok(fixture.pieces(thing, fixture.placement.velocity, false).collect());
-        }
-        let (body, mut pieces) = (self.body(thing)?, Vec::new());
-        body.body.each_piece(thing, body.look(), |piece, is_trigger| {
-            pieces.extend((!is_trigger).then_some(piece))
-        });
-        Ok(pieces)
-    }
+    pub(super) simulation: &'a Simulation,
+    pub(super) body: &'a Body,
 }
 
 impl<'a> BodyView<'a> {
-    fn look(&self) -> &'a Look {
+    pub(super) fn look(&self) -> &'a Look {
         &self.simulation.catalogue[self.body.outfit.look]
     }
 
@@ -249,7 +175,7 @@ impl<'a> BodyView<'a> {
 
     /// Whether it is inside a solid, with no free space near.
     pub fn is_stuck(&self) -> bool {
-        self.body.memory.trouble == Trouble::Stuck
+        self.body.memory.trouble.is_stuck()
     }
 
     /// The seconds of breath that it has left.
@@ -303,92 +229,9 @@ impl<'a> BodyView<'a> {
     }
 }
 
-impl<'a> SolidView<'a> {
-    /// Where it is.
-    pub fn pose(&self) -> Pose {
-        self.fixture.placement.pose
-    }
-
-    /// Where to draw it, this [fraction](crate::Clock::fraction) of the way from the last tick's start.
-    pub fn position_at(&self, fraction: f64) -> Vec3 {
-        self.fixture.previous + (self.pose().position - self.fixture.previous) * fraction
-    }
-
-    /// The scale that it was placed at.
-    pub fn scale(&self) -> f64 {
-        self.fixture.placement.scale
-    }
-
-    /// In the world. A prop's includes that of a lift which carries it.
-    pub fn velocity(&self) -> Vec3 {
-        self.fixture.placement.velocity
-    }
-
-    /// A prop's spin: an axis times degrees a second.
-    pub fn spin(&self) -> Vec3 {
-        self.prop.map_or(Vec3::ZERO, |prop| prop.spin)
-    }
-
-    /// Its type, unless it was added as a plain [`Solid`](crate::Solid).
-    pub fn model(&self) -> Option<Type<'a>> {
-        let Source::Model { edition, id } = self.fixture.source else { return None };
-        self.simulation.catalogue.pack(edition).ok()?.get(id).ok()
-    }
-
-    /// In kilograms.
-    pub fn mass(&self) -> f64 {
-        self.fixture.material().mass
-    }
-
-    /// From 0 to 1.
-    pub fn friction(&self) -> f64 {
-        self.fixture.material().friction
-    }
-
-    /// From 0 to 1.
-    pub fn restitution(&self) -> f64 {
-        self.fixture.material().restitution
-    }
-
-    /// Whether it is a prop that falls when it is not held.
-    pub fn has_gravity(&self) -> bool {
-        self.prop.is_some() && self.fixture.material().has_gravity
-    }
-
-    /// Whether it is a prop that rests on the level, or on props that do.
-    pub fn is_grounded(&self) -> bool {
-        self.prop.is_some_and(|prop| prop.base.is_some())
-    }
-
-    /// The layers that it is in.
-    pub fn layers(&self) -> u32 {
-        self.fixture.layers
-    }
-
-    /// The layers that it collides with. For a solid, that is all of them.
-    pub fn mask(&self) -> u32 {
-        self.prop.map_or(u32::MAX, |prop| prop.mask)
-    }
-
-    /// Whether it is a prop that is being held.
-    pub fn is_held(&self) -> bool {
-        self.prop.is_some_and(|prop| prop.is_held)
-    }
-
-    /// Whether it moves and collides.
-    pub fn is_active(&self) -> bool {
-        self.fixture.is_active
-    }
-}
-
 impl std::fmt::Debug for BodyView<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.body.fmt(f)
     }
 }
 
-impl std::fmt::Debug for SolidView<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("SolidView").field(&self.fixture.source).field(&self.fixture.placement).finish()
-    }
-}
