@@ -10,10 +10,8 @@ mod peers;
 mod twister;
 mod walk;
 
-#[path = "../../runtime/sim/benches/walk/level.rs"]
 #[expect(dead_code, reason = "some of it is for other engines")]
 mod level;
-#[path = "../../runtime/sim/benches/walk/walkers.rs"]
 mod walkers;
 
 // The command's allocator, which the peers in this process get too.

@@ -4,9 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-#[path = "../../runtime/sim/benches/walk/level.rs"]
-#[expect(dead_code, reason = "only its types are needed here")]
-mod level;
+use crate::level;
 
 pub const ROWS: [&str; 3] = ["jolt", "rapier", "parry"];
 

@@ -6,7 +6,7 @@ use std::fmt;
 use bodyc_sim::Vec3;
 
 use crate::level::{Block, HEIGHT, Level, MAX_SLOPE, RADIUS, STEP_HEIGHT, ground};
-use crate::ours::widen;
+use crate::walkers::widen;
 
 /// A tick that ends deeper than this in a solid is a fault, in metres.
 const TOO_DEEP: f64 = 1e-3;

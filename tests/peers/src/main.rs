@@ -5,7 +5,7 @@
 mod clock;
 mod jolt;
 mod judge;
-#[path = "../../../runtime/sim/benches/walk/level.rs"]
+#[path = "../../bench/level.rs"]
 #[expect(dead_code, reason = "whoever runs this has baked the level's types")]
 mod level;
 mod ours;
@@ -13,6 +13,9 @@ mod parry;
 mod queries;
 mod rapier;
 mod walk;
+#[path = "../../bench/walkers.rs"]
+#[expect(dead_code, reason = "the race does the steering")]
+mod walkers;
 
 use bodyc_runtime::Generation;
 use level::Level;
@@ -30,7 +33,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         match row.as_str() {
             "jolt" => walk::race(&level, 7, [ours, ("Jolt", &|| Box::new(jolt::Jolt::new(&level)))]),
             "rapier" => walk::race(&level, 3, [ours, ("Rapier", &|| Box::new(rapier::Rapier::new(&level)))]),
-            "parry" => queries::race(&ours::stage(&pack, &level), &parry::Parry::new(&level)),
+            "parry" => {
+                queries::race(&walkers::stage(pack.clone(), &level, false), &parry::Parry::new(&level))
+            }
             _ => return Err(format!("there is no row `{row}`").into()),
         }
     }

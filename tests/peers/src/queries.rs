@@ -7,8 +7,8 @@ use rapier3d::prelude::{Pose, SharedShape, Vector};
 
 use crate::clock::Laps;
 use crate::level::{HALF_WIDTH, HEIGHT, RADIUS, ground, noise};
-use crate::ours::widen;
 use crate::parry::Parry;
+use crate::walkers::widen;
 
 const QUERIES: usize = 20_000;
 const LAP: usize = 2_000;

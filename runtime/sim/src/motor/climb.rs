@@ -12,7 +12,7 @@ impl Mover<'_> {
         self.body.memory.air_jumps_used = 0;
         if self.is_jump_fresh() {
             self.body.memory.shuns_ladders = true;
-            let away = pushed.unwrap_or_default().flat() * limit;
+            let away = pushed.unwrap_or(-self.body.gaze.ahead).flat() * limit;
             return self.leap(away + Vec3::up(self.look.movement.jump_speed.into()));
         }
         let wish = self.free_wish(limit);

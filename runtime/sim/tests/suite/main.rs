@@ -22,12 +22,12 @@ mod rope;
 mod soak;
 
 mod judge;
-#[path = "../../benches/walk/level.rs"]
+#[path = "../../../../tests/bench/level.rs"]
 #[expect(dead_code, reason = "some of it is for other engines")]
 mod level;
 mod random;
 mod support;
-#[path = "../../benches/walk/walkers.rs"]
+#[path = "../../../../tests/bench/walkers.rs"]
 mod walkers;
 
 use bodyc_sim::{Boxes, Simulation};

@@ -1,6 +1,6 @@
 //! Ladders, walls, flight and portals.
 
-use bodyc_sim::{Happened, Mode, SKIN, Steering, Vec3, Volume};
+use bodyc_sim::{Happened, Mode, SKIN, Steer, Steering, Vec3, Volume};
 
 use crate::support::{Needs, assert_near, bounds, each_steer, player, tower, v};
 
@@ -146,14 +146,17 @@ fn a_ladder_is_taken_from_the_top_held_there_and_caught_again_after_a_jump() {
         for body_type in ["human", "box"] {
             let mut rig = tower(make);
             rig.add_volume(Volume::ladder(bounds([-0.5, 0.0, -0.2], [0.5, 6.0, 0.0]))).unwrap();
-            let body = rig.spawn(body_type, [0.0, 6.0, 2.0]);
+            let (body, steer) = (rig.spawn(body_type, [0.0, 6.0, 2.0]), rig.steer);
             rig.press(body, Steering::toward([0.0, -1.0, -1.0]));
             rig.until(240, |rig| rig.at(body).y < 2.0);
             assert!(rig.of(body).mode() == Mode::Climb && rig.velocity(body).y >= -3.0);
 
-            rig.press(body, Steering::default().jump(true));
-            rig.run(60);
-            assert!(rig.of(body).mode() == Mode::Climb && rig.at(body).y > 3.0);
+            // A player has too little control in the air to stay by the wall.
+            rig.set_steer(body, Steer::Direct).unwrap();
+            rig.press(body, Steering::toward(Vec3::Z).jump(true));
+            rig.run(40);
+            assert!(rig.of(body).mode() == Mode::Climb && rig.at(body).y > 3.5);
+            rig.set_steer(body, steer).unwrap();
             rig.press(body, Steering::toward(Vec3::Y));
             assert_near(rig.peak(body, 180), 6.0 + SKIN, 1e-6);
             assert_eq!(rig.of(body).mode(), Mode::Climb);

@@ -57,7 +57,9 @@ impl Simulation {
                 {
                     Some((prop, Kind::Prop)) => under = prop,
                     Some((solid, Kind::Solid)) => return sim.state.props[thing].base = Some(solid),
-Some((body, Kind::Body)) => return sim.state.props[thing].base = sim.level_under(body).map(|it| it.thing),
+                    Some((body, Kind::Body)) => {
+                        return sim.state.props[thing].base = sim.level_under(body).map(|it| it.thing);
+                    }
                     _ => return,
                 }
             }

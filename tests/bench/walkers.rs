@@ -10,22 +10,28 @@ pub struct Walkers {
     pub bodies: Vec<Thing>,
 }
 
-fn widen(vector: [f32; 3]) -> Vec3 {
+pub fn widen(vector: [f32; 3]) -> Vec3 {
     vector.map(f64::from).into()
+}
+
+/// The level with nobody in it.
+pub fn stage(pack: Generation, level: &Level, spacing: bool) -> Simulation {
+    let mut settings = Settings::default();
+    settings.spacing = spacing;
+    let mut sim = Simulation::new(pack, settings).unwrap();
+    let terrain = Solid::triangles(level.points.clone(), level.triangles.clone()).unwrap();
+    sim.add_solid(&terrain, Placement::default()).unwrap();
+    for block in &level.blocks {
+        let solid = Solid::between(widen(block.size) * -0.5, widen(block.size) * 0.5);
+        sim.add_solid(&solid, Placement::at(widen(block.centre)).yaw(block.yaw.into())).unwrap();
+    }
+    sim
 }
 
 impl Walkers {
     /// `pack` must hold the level's `walker`.
     pub fn new(pack: Generation, level: &Level, spacing: bool) -> Walkers {
-        let mut settings = Settings::default();
-        settings.spacing = spacing;
-        let mut sim = Simulation::new(pack, settings).unwrap();
-        let terrain = Solid::triangles(level.points.clone(), level.triangles.clone()).unwrap();
-        sim.add_solid(&terrain, Placement::default()).unwrap();
-        for block in &level.blocks {
-            let solid = Solid::between(widen(block.size) * -0.5, widen(block.size) * 0.5);
-            sim.add_solid(&solid, Placement::at(widen(block.centre)).yaw(block.yaw.into())).unwrap();
-        }
+        let mut sim = stage(pack, level, spacing);
         let bodies =
             level.starts.iter().map(|&start| sim.spawn("walker", Spawn::at(widen(start))).unwrap()).collect();
         Walkers { sim, bodies }
