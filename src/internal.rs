@@ -4,7 +4,7 @@
 
 use std::io::Cursor;
 
-pub use crate::cli::{run, run_on, run_quietly};
+pub use crate::cli::{run, run_on};
 use bodyc_runtime::{Changes, Pack, Solid};
 
 pub use crate::compiler::Work;

@@ -29,19 +29,10 @@ use crate::source::{Disk, Files};
 
 /// Runs a command line for real, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    run_process(arguments, &mut anstream::stderr())
-}
-
-/// The same with nothing on standard error, for benchmarks.
-pub fn run_quietly(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    run_process(arguments, &mut io::sink())
-}
-
-fn run_process(arguments: impl IntoIterator<Item = impl Into<OsString>>, err: &mut dyn Write) -> u8 {
     match Arguments::try_parse_from(arguments.into_iter().map(Into::into)) {
         Ok(arguments) => {
-            let mut out = io::BufWriter::new(io::stdout());
-            Console::for_process(&Disk, &mut out, err).finish(|console| dispatch(arguments.command, console))
+            let (out, err) = (&mut io::BufWriter::new(io::stdout()), &mut anstream::stderr());
+            Console::for_process(&Disk, out, err).finish(|console| dispatch(arguments.command, console))
         }
         Err(error) => {
             let _ = error.print();

@@ -6,6 +6,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
+use crate::measure::Cost;
+use crate::process;
 use crate::twister::Twister;
 
 const BASE: &str = r#"[body.creature]
@@ -23,8 +27,30 @@ applies_to = ["t0"]
 override.shape.radius = 0.48
 "#;
 
+/// A scratch folder, with such a project in its `project`.
+pub struct Desk {
+    folder: TempDir,
+    pub files: Vec<PathBuf>,
+}
+
+impl Desk {
+    pub fn new(types: usize) -> Desk {
+        let folder = tempfile::tempdir().unwrap();
+        Desk { files: write(&folder.path().join("project"), types), folder }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Runs `bodyc build`.
+    pub fn build(&self) -> Cost {
+        process::cost(&mut process::build(self.path()))
+    }
+}
+
 /// Returns the files that it wrote.
-pub fn write(root: &Path, count: usize) -> Vec<PathBuf> {
+fn write(root: &Path, count: usize) -> Vec<PathBuf> {
     let mixins =
         (0..20).map(|index| format!("\n[body.mixin{index}]\nabstract = true\nmax_slope = {}\n", 35 + index));
     let mut files = vec![(root.join("base.toml"), BASE.to_owned() + &mixins.collect::<String>())];

@@ -6,7 +6,10 @@ mod compile;
 mod content;
 mod edit;
 mod measure;
+mod models;
 mod peers;
+mod process;
+mod taplo;
 mod twister;
 mod walk;
 
@@ -19,16 +22,19 @@ mod walkers;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    if walk::walk_if_counted() {
+    if process::weigh_if_asked() || walk::walk_if_counted() {
         return;
     }
     let filters: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let benchmarks: [(&str, fn()); 6] = [
+    let benchmarks: [(&str, fn()); _] = [
+        ("taplo", taplo::against_linting),
         ("compile", compile::against_parsing),
-        ("open", compile::opening),
+        ("scale", compile::scaling),
+        ("models", models::against_one_thread),
         ("edit", edit::compilers_work),
         ("reload", edit::save_to_reload),
+        ("open", compile::opening),
         ("walk", walk::instructions),
         ("growth", walk::growth),
     ];

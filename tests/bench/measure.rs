@@ -9,7 +9,7 @@ pub const TYPES: usize = 10_000;
 /// In milliseconds.
 #[derive(Clone, Copy)]
 pub struct Cost {
-    /// Of all of this process's threads, in the kernel too.
+    /// Of all of a process's threads, in the kernel too.
     pub cpu: f64,
     pub wall: f64,
 }
@@ -27,10 +27,18 @@ pub fn percentile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
 }
 
 /// Runs the two by turns, so that a busy machine slows both, and gives the median of each.
-pub fn side_by_side(rounds: usize, mut ours: impl FnMut(), mut theirs: impl FnMut()) -> (Cost, Cost) {
-    let (ours, theirs): (Vec<Cost>, Vec<Cost>) =
-        (0..rounds).map(|_| (cost(&mut ours), cost(&mut theirs))).unzip();
+pub fn by_turns(
+    rounds: usize,
+    mut ours: impl FnMut() -> Cost,
+    mut theirs: impl FnMut() -> Cost,
+) -> (Cost, Cost) {
+    let (ours, theirs): (Vec<Cost>, Vec<Cost>) = (0..rounds).map(|_| (ours(), theirs())).unzip();
     (median(&ours), median(&theirs))
+}
+
+/// [`by_turns`], for work that is done in this process.
+pub fn side_by_side(rounds: usize, mut ours: impl FnMut(), mut theirs: impl FnMut()) -> (Cost, Cost) {
+    by_turns(rounds, || cost(&mut ours), || cost(&mut theirs))
 }
 
 pub fn median(costs: &[Cost]) -> Cost {
@@ -40,6 +48,33 @@ pub fn median(costs: &[Cost]) -> Cost {
     }
 }
 
-pub fn report((ours, our_time): (&str, f64), (theirs, their_time): (&str, f64)) {
-    println!("  {ours}: {our_time:.2} ms; {theirs}: {their_time:.2} ms; ratio {:.3}", our_time / their_time);
+/// Takes two times, and returns the ratio of the first to the second.
+pub fn report(first: (&str, f64), second: (&str, f64)) -> f64 {
+    report_in("ms", first, second)
+}
+
+pub fn report_in(unit: &str, (first, amount): (&str, f64), (second, beside): (&str, f64)) -> f64 {
+    let ratio = amount / beside;
+    println!("  {first}: {amount:.2} {unit}; {second}: {beside:.2} {unit}; ratio {ratio:.3}");
+    ratio
+}
+
+/// The ratio that a figure must reach, and the one that it aims for. The aim shows which way is better.
+pub struct Target {
+    pub must: f64,
+    pub aim: f64,
+}
+
+impl Target {
+    pub fn judge(&self, ratio: f64) {
+        let Target { must, aim } = *self;
+        let reaches = |mark: f64| if aim < must { ratio <= mark } else { ratio >= mark };
+        let verdict = match (reaches(must), reaches(aim)) {
+            (false, _) => "FALLS SHORT",
+            (true, false) => "passes, short of the aim",
+            (true, true) => "passes, and reaches the aim",
+        };
+        let bound = if aim < must { "at most" } else { "at least" };
+        println!("    {ratio:.2} {verdict} (must be {bound} {must:.2}, aim {aim:.2})");
+    }
 }
