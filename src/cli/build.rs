@@ -3,9 +3,11 @@
 use std::time::Instant;
 
 use super::arguments::Build;
-use super::console::{Console, Failure, Outcome, baked, took};
+use super::console::Console;
 use super::depfile;
-use crate::compiler::{Compiler, Suspects};
+use super::failure::{Failure, Outcome};
+use super::summary::{baked, took};
+use crate::compiler::Compiler;
 use crate::diagnostic::words;
 
 pub fn run(arguments: &Build, console: &mut Console<'_>) -> Outcome {
@@ -14,9 +16,7 @@ pub fn run(arguments: &Build, console: &mut Console<'_>) -> Outcome {
     if arguments.depfile.as_ref() == Some(&arguments.output) {
         return Err(Failure::Usage("the depfile and the pack cannot be the same file".to_owned()));
     }
-    let mut compiler =
-        console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
-    console.update(&mut compiler, &Suspects::default());
+    let mut compiler = console.compile(console.project(&arguments.content)?);
     let outcome = bake(arguments, &mut compiler, console).map(|size| {
         let output = format!("{} ({})", arguments.output.display(), words::bytes(size));
         console.say(baked(&compiler, output, &took(&compiler, start)));

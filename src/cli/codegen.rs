@@ -1,21 +1,17 @@
 //! `bodyc codegen`.
 
-use bodyc_runtime::Pack;
-
 use super::arguments::{Codegen, Reporting};
-use super::console::{Console, Failure, Outcome};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use super::packs;
 use crate::codegen::generate;
-use crate::compiler::Suspects;
 use crate::diagnostic::Format;
 
 pub fn run(arguments: &Codegen, console: &mut Console<'_>) -> Outcome {
-    let mut compiler =
-        console.compiler(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
-    console.update(&mut compiler, &Suspects::default());
-    let bytes = compiler.bake().unwrap_or_default();
+    let mut compiler = console.compile(console.project(&arguments.content)?);
+    let pack = packs::bake(&mut compiler)?;
     console.judge(&compiler, &Reporting { format: Format::Human, deny_warnings: false }, "Codegen")?;
-    let pack = Pack::open(&bytes).map_err(|error| Failure::Wrong(error.to_string()))?;
-    let code = generate(arguments.lang, &pack, compiler.own_fields());
+    let code = generate(arguments.lang, &pack.ok_or(Failure::Refused)?.pack(), compiler.own_fields());
     let Some(path) = &arguments.output else {
         return console.print(|out| out.write_all(code.as_bytes()));
     };

@@ -1,14 +1,16 @@
 //! `bodyc diff`.
 
 use super::arguments::Diff as Arguments;
-use super::console::{Console, Failure, Outcome};
-use super::inspect::open;
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use super::packs;
 use crate::describe::Diff;
 use crate::diagnostic::plain_text;
 
 pub fn run(arguments: &Arguments, console: &mut Console<'_>) -> Outcome {
-    let (old, new) = (console.read_pack(&arguments.old)?, console.read_pack(&arguments.new)?);
-    let diff = Diff::new(&open(&old, &arguments.old)?, &open(&new, &arguments.new)?);
+    let (old, new) =
+        (packs::read(&arguments.old, console.files)?, packs::read(&arguments.new, console.files)?);
+    let diff = Diff::new(&old.pack(), &new.pack());
     if arguments.json {
         console.print(|out| writeln!(out, "{:#}", diff.to_json()))?;
     } else {

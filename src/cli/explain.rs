@@ -1,8 +1,9 @@
 //! `bodyc explain`.
 
 use super::arguments::Explain;
-use super::console::{Console, Failure, Outcome};
-use crate::compiler::{Compiler, Suspects};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use crate::compiler::{Compiler, Project};
 use crate::diagnostic::{Code, Format, words};
 use crate::explain::{Explanation, Subject, explain};
 
@@ -19,8 +20,8 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
         return page(code, console);
     }
 
-    let mut compiler = console.compiler(arguments.project.as_deref(), arguments.layers.as_ref())?;
-    console.update(&mut compiler, &Suspects::default());
+    let project = console.locate(arguments.project.as_deref())?;
+    let compiler = console.compile(Project { layers: arguments.layers.clone(), ..project });
     let (name, field) = asked.split_once('.').unwrap_or((asked, ""));
     let subject = compiler.analysis().and_then(|analysis| Subject::named(name, &analysis.graph));
     let subject = match (subject, code) {

@@ -4,8 +4,9 @@ use std::io;
 use std::path::Path;
 
 use super::arguments::Init;
-use super::console::{Console, Failure, Outcome};
-use crate::compiler::{Compiler, Project, Suspects, settings_above};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use crate::compiler::{Project, settings_above};
 use crate::diagnostic::Format;
 use crate::language::{schema, settings};
 
@@ -33,8 +34,7 @@ pub fn run(Init { folder }: &Init, console: &mut Console<'_>) -> Outcome {
         ));
     }
     let is_new = create(console, folder, settings::FILE_NAME, SETTINGS)?;
-    let mut compiler = Compiler::new(Project::folder(folder));
-    console.update(&mut compiler, &Suspects::default());
+    let compiler = console.compile(Project::folder(folder));
     // The starter's types could clash with a project's own.
     if is_new && compiler.extent() == 0 {
         CONTENT.iter().try_for_each(|(name, text)| create(console, folder, name, text).map(drop))?;

@@ -1,22 +1,32 @@
 //! The `bodyc` command: arguments in, text and an exit code out.
 
-mod arguments;
+// One module for each command.
 mod build;
 mod check;
 mod codegen;
-mod console;
-mod depfile;
 mod diff;
 mod explain;
 mod init;
 mod inspect;
-mod progress;
-mod rebuild;
 mod schema;
 mod sim;
 mod test;
 mod view;
 mod watch;
+
+// What the commands are made of.
+mod arguments;
+mod console;
+mod depfile;
+mod failure;
+mod fixes;
+mod outputs;
+mod packs;
+mod paths;
+mod progress;
+mod rebuild;
+mod score;
+mod summary;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -24,7 +34,8 @@ use std::io::{self, Write};
 use clap::{CommandFactory, Parser};
 
 use self::arguments::{Arguments, Command};
-use self::console::{Console, Failure, Outcome};
+use self::console::Console;
+use self::failure::{Failure, Outcome};
 use crate::source::{Disk, Files};
 
 /// Runs a command line for real, and returns its exit code.

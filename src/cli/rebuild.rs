@@ -1,11 +1,12 @@
 //! Compiling again on every save, for `watch` and `view`.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::console::{Console, Failure};
+use super::console::Console;
+use super::failure::Failure;
+use super::paths::anchored;
 use crate::compiler::{Compiler, Project, Suspects};
-use crate::source::Files;
 use crate::watch::{Look, Watcher};
 
 /// However busy the project is, a result comes within about this long.
@@ -85,17 +86,6 @@ impl Rebuilder {
             true
         })
     }
-}
-
-/// A path that stays good even if the working folder is deleted and made again.
-pub fn anchored(path: &Path, files: &dyn Files) -> Result<PathBuf, Failure> {
-    let absolute = std::path::absolute(path).map_err(|error| Failure::file("find", path, &error))?;
-    let is_plain = |below: &&Path| matches!(below.components().next_back(), Some(Component::Normal(_)));
-    let real_above = absolute.ancestors().take_while(is_plain).find_map(|below| {
-        let above = below.parent()?;
-        Some(files.real_path(above).ok()?.join(absolute.strip_prefix(above).ok()?))
-    });
-    Ok(real_above.or_else(|| files.real_path(&absolute).ok()).unwrap_or(absolute))
 }
 
 fn fall_back(error: &notify::Error, console: &mut Console<'_>) -> Watcher {

@@ -1,7 +1,9 @@
 //! `bodyc schema`.
 
 use super::arguments::Schema;
-use super::console::{Console, Failure, Outcome};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use crate::compiler::Compiler;
 use crate::diagnostic::Format;
 use crate::language::schema;
 
@@ -12,7 +14,7 @@ pub fn run(arguments: &Schema, console: &mut Console<'_>) -> Outcome {
         schema::for_scenes()
     } else {
         // Editors need the schema most while the type files are broken, so only the settings are read.
-        let mut compiler = console.compiler(arguments.path.as_deref(), None)?;
+        let mut compiler = Compiler::new(console.locate(arguments.path.as_deref())?);
         compiler.read_settings(console.files);
         match compiler.language() {
             Some(language) => schema::for_types(language),

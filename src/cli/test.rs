@@ -1,44 +1,19 @@
 //! `bodyc test`.
 
-use std::fmt;
 use std::time::Instant;
 
 use bodyc_runtime::Generation;
 use rayon::prelude::*;
 
 use super::arguments::Test;
-use super::console::{Console, Failure, Outcome};
-use super::sim::as_seen_from;
-use crate::compiler::{
-    Compiler, LoadedScene, Project, Scenes, Suspects, holds_types, is_scene_file, settings_above,
-};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use super::packs;
+use super::paths::as_seen_from;
+use super::score::Score;
+use crate::compiler::{Compiler, LoadedScene, Project, Scenes, holds_types, is_scene_file, settings_above};
 use crate::diagnostic::{Code, Diagnostic, Format, plain_text, words};
-use crate::scene::{Run, Verdict, World};
-
-/// How many expectations held, and how many did not.
-#[derive(Clone, Copy, Default)]
-pub struct Score {
-    held: usize,
-    pub failed: usize,
-}
-
-impl Score {
-    pub fn of(run: &Run) -> Score {
-        let held = run.verdicts().iter().filter(|&&verdict| verdict == Verdict::Held).count();
-        Score { held, failed: run.verdicts().len() - held }
-    }
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all = words::counted(self.held + self.failed, "expectation");
-        match (self.held, self.failed) {
-            (0, 0) => f.write_str("it expects nothing"),
-            (_, 0) => write!(f, "{all} held"),
-            (_, failed) => write!(f, "{} of {all} did not hold", words::grouped(failed)),
-        }
-    }
-}
+use crate::scene::{Run, World};
 
 struct Report {
     /// `None` if it could not be run.
@@ -48,9 +23,8 @@ struct Report {
 
 pub fn run(arguments: &Test, console: &mut Console<'_>) -> Outcome {
     let (start, reporting) = (Instant::now(), &arguments.reporting);
-    let mut compiler = Compiler::new(project(arguments, console)?);
-    console.update(&mut compiler, &Suspects::default());
-    let pack = generation(&mut compiler)?;
+    let mut compiler = console.compile(project(arguments, console)?);
+    let pack = packs::bake(&mut compiler)?;
     let reports: Vec<Report> = pack.map_or_else(Vec::new, |pack| {
         compiler.scenes().par_iter().map(|scene| report(scene, &pack, arguments.world, &compiler)).collect()
     });
@@ -94,8 +68,7 @@ impl Report {
 
 /// A scene, or a folder of nothing but scenes inside a project, means just those.
 fn project(Test { content, .. }: &Test, console: &Console<'_>) -> Result<Project, Failure> {
-    let (project, files) =
-        (console.project(content.path.as_deref(), content.layers.as_ref())?, console.files);
+    let (project, files) = (console.project(content)?, console.files);
     let Some(path) = &content.path else { return Ok(project.with_scenes()) };
     if *path != project.root && is_scene_file(&path.to_string_lossy()) {
         return Ok(Project { scenes: Scenes::Only(as_seen_from(&project.root, path, files)?), ..project });
@@ -108,12 +81,6 @@ fn project(Test { content, .. }: &Test, console: &Console<'_>) -> Result<Project
         }
         None => Ok(project.with_scenes()),
     }
-}
-
-/// The pack, unless the types have errors.
-pub fn generation(compiler: &mut Compiler) -> Result<Option<Generation>, Failure> {
-    let opened = compiler.bake().map(Generation::new).transpose();
-    opened.map_err(|error| Failure::Wrong(format!("the pack cannot be opened: {error}")))
 }
 
 fn report(loaded: &LoadedScene, pack: &Generation, world: World, compiler: &Compiler) -> Report {

@@ -4,11 +4,12 @@ use std::io::{self, IsTerminal};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Instant;
 
-use bodyc_runtime::Generation;
-
 use super::arguments::View;
-use super::console::{Console, Failure, Outcome, contents, tally, took};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use super::packs;
 use super::rebuild::Rebuilder;
+use super::summary::{contents, tally, took};
 use crate::diagnostic::{Format, words};
 use crate::view::Preview;
 
@@ -16,7 +17,7 @@ use crate::view::Preview;
 const USUAL_PORT: u16 = 7180;
 
 pub fn run(arguments: &View, console: &mut Console<'_>) -> Outcome {
-    let project = console.project(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
+    let project = console.project(&arguments.content)?;
     let listener = listen(arguments.port, console)?;
     let cannot_serve = |error| Failure::Usage(format!("cannot serve the page: {}", words::reason(&error)));
     let address = format!("http://{}/", listener.local_addr().map_err(cannot_serve)?);
@@ -30,13 +31,11 @@ pub fn run(arguments: &View, console: &mut Console<'_>) -> Outcome {
     loop {
         let start = Instant::now();
         if rebuilder.settle(console) {
-            let pack = rebuilder.compiler.bake().map(Generation::new).transpose();
-            let pack =
-                pack.map_err(|error| Failure::Wrong(format!("the baked pack cannot be opened: {error}")))?;
+            let pack = packs::bake(&mut rebuilder.compiler)?;
             let compiler = &rebuilder.compiler;
             let summary = match pack {
                 Some(_) => format!("Compiled {} {}.", contents(compiler), took(compiler, start)),
-                None => format!("Build failed: {}.", tally(compiler)),
+                None => format!("Build failed: {}.", tally(compiler.diagnostics())),
             };
             preview.show(compiler, pack);
             console.show_diagnostics(compiler, Format::Human)?;

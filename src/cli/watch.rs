@@ -6,8 +6,11 @@ use std::time::Instant;
 use bodyc_runtime::Pack;
 
 use super::arguments::Watch;
-use super::console::{Console, Failure, Outcome, baked, tally, took};
-use super::rebuild::{Rebuilder, anchored};
+use super::console::Console;
+use super::failure::{Failure, Outcome};
+use super::paths::anchored;
+use super::rebuild::Rebuilder;
+use super::summary::{baked, tally, took};
 use crate::compiler::Compiler;
 use crate::describe::Diff;
 use crate::diagnostic::{Format, plain_text, words};
@@ -16,7 +19,7 @@ const MAX_LINES: usize = 12;
 
 pub fn run(arguments: &Watch, console: &mut Console<'_>) -> Outcome {
     console.check_output(&arguments.output)?;
-    let project = console.project(arguments.content.path.as_deref(), arguments.content.layers.as_ref())?;
+    let project = console.project(&arguments.content)?;
     let path = anchored(&arguments.output, console.files)?;
     let mut rebuilder = Rebuilder::new(project, Some(&path), arguments.poll, console)?;
     let mut output = Output { path, shown: &arguments.output, published: None, state: State::Starting };
@@ -58,7 +61,7 @@ impl Output<'_> {
             } else {
                 "There is no pack yet."
             };
-            console.say(format_args!("Build failed: {}. {stays}", tally(compiler)));
+            console.say(format_args!("Build failed: {}. {stays}", tally(compiler.diagnostics())));
             return Ok(());
         };
         let is_same = self.published.as_ref() == Some(&pack);

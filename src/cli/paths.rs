@@ -1,0 +1,41 @@
+//! Other spellings of the paths that a command line names.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::failure::Failure;
+use crate::source::Files;
+
+/// A path that stays good even if the working folder is deleted and made again.
+pub fn anchored(path: &Path, files: &dyn Files) -> Result<PathBuf, Failure> {
+    let absolute = std::path::absolute(path).map_err(|error| Failure::file("find", path, &error))?;
+    let is_plain = |below: &&Path| matches!(below.components().next_back(), Some(Component::Normal(_)));
+    let real_above = absolute.ancestors().take_while(is_plain).find_map(|below| {
+        let above = below.parent()?;
+        Some(files.real_path(above).ok()?.join(absolute.strip_prefix(above).ok()?))
+    });
+    Ok(real_above.or_else(|| files.real_path(&absolute).ok()).unwrap_or(absolute))
+}
+
+/// How a file at the top of the project at `root` would write `path`.
+pub fn as_seen_from(root: &Path, path: &Path, files: &dyn Files) -> Result<String, Failure> {
+    let real = |path: &Path| {
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        files.real_path(path).map_err(|error| Failure::file("read", path, &error))
+    };
+    // A scene that is a link goes by its own name.
+    let target = match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => real(folder)?.join(name),
+        _ => real(path)?,
+    };
+    let root = real(root)?;
+    let shared =
+        root.components().zip(target.components()).take_while(|(ours, theirs)| ours == theirs).count();
+    let up = root.components().skip(shared).map(|_| Component::ParentDir);
+    let steps: Option<Vec<&str>> = match (shared, root.has_root()) {
+        (0, true) => target.to_str().map(|other_drive| vec![other_drive]),
+        _ => up.chain(target.components().skip(shared)).map(|step| step.as_os_str().to_str()).collect(),
+    };
+    steps
+        .map(|steps| steps.join("/"))
+        .ok_or_else(|| Failure::Usage(format!("`{}` is not UTF-8", path.display())))
+}

@@ -1,0 +1,31 @@
+//! How a scene did, for `sim` and `test`.
+
+use std::fmt;
+
+use crate::diagnostic::words;
+use crate::scene::{Run, Verdict};
+
+/// How many expectations held, and how many did not.
+#[derive(Clone, Copy, Default)]
+pub struct Score {
+    pub held: usize,
+    pub failed: usize,
+}
+
+impl Score {
+    pub fn of(run: &Run) -> Score {
+        let held = run.verdicts().iter().filter(|&&verdict| verdict == Verdict::Held).count();
+        Score { held, failed: run.verdicts().len() - held }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all = words::counted(self.held + self.failed, "expectation");
+        match (self.held, self.failed) {
+            (0, 0) => f.write_str("it expects nothing"),
+            (_, 0) => write!(f, "{all} held"),
+            (_, failed) => write!(f, "{} of {all} did not hold", words::grouped(failed)),
+        }
+    }
+}
