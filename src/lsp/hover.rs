@@ -2,10 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
+use super::markdown::{self, code};
 use super::meaning::{self, Place, Symbol};
-use super::protocol::{self, Answer, code};
+use super::protocol::{self, Answer};
 use super::scene;
-use super::workspace::{Cursor, View};
+use super::view::{Cursor, View};
 use crate::compiler::is_settings;
 use crate::explain::{Explanation, Subject, explain};
 use crate::language::{Case, Kind, name};
@@ -61,7 +62,7 @@ fn about_local(Cursor { view, file, word }: &Cursor<'_>) -> Option<Vec<String>> 
     let text: String = own.map(|(_, line)| format!("{line}\n")).collect();
     Some(vec![
         format!("{} {}, on line {first}", table.name, code(&name.text)),
-        protocol::block("toml", &text),
+        markdown::block("toml", &text),
     ])
 }
 
@@ -87,9 +88,10 @@ fn about_field(Cursor { view, file, word }: &Cursor<'_>) -> Option<Vec<String>> 
     let wanted = inside.value_path.join(".");
     let owner = view.graph().and_then(|graph| inside.owner_symbol(graph)).filter(|_| !wanted.is_empty());
     let values = owner.map_or_else(Vec::new, |owner| values_of(*view, owner));
+    let may_be_a_users = inside.value_path.iter().any(|key| key == "data") || is_settings(&file.path);
     Some(vec![
         format!("{}: {}{}", code(&field.name), inside.kind.describe(), bounds.trim_end()),
-        plain(&field.doc, inside.value_path.iter().any(|key| key == "data") || is_settings(&file.path)),
+        if may_be_a_users { markdown::escaped(&field.doc) } else { field.doc.to_string() },
         if field.only_for.is_empty() {
             String::new()
         } else {
@@ -107,18 +109,6 @@ fn values_of(view: View<'_>, symbol: Symbol) -> Vec<Explanation> {
     )
 }
 
-/// A game's own doc must not become a link, an image or HTML.
-fn plain(doc: &str, may_be_a_users: bool) -> String {
-    let escape = |it: char| {
-        ["\\"]
-            .into_iter()
-            .filter(move |_| may_be_a_users && "\\[]<>!".contains(it))
-            .flat_map(str::chars)
-            .chain([it])
-    };
-    doc.chars().flat_map(escape).collect()
-}
-
 fn block(values: impl Iterator<Item = String>) -> String {
-    protocol::block("text", &values.take(MAX_VALUES).collect::<String>())
+    markdown::block("text", &values.take(MAX_VALUES).collect::<String>())
 }

@@ -1,7 +1,7 @@
 //! What a word of a file stands for.
 
+use super::view::View;
 use super::words::Word;
-use super::workspace::View;
 use crate::compiler::{is_scene_file, is_settings};
 use crate::language::{Class, Field, Kind, Language, Operation, Role, key, name, scene, settings};
 use crate::resolve::{Graph, Namespace};

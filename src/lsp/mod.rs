@@ -4,12 +4,14 @@
 
 mod completion;
 mod hover;
+mod markdown;
 mod meaning;
 mod navigation;
 mod overlay;
 mod problems;
 mod protocol;
 mod scene;
+mod view;
 mod words;
 mod workspace;
 

@@ -11,6 +11,7 @@ use crate::source::{Encoding, FileId, FileKind, Files, Listed, SourceFile, Stamp
 
 pub struct Overlay<'a> {
     disk: &'a dyn Files,
+    /// By the path that the editor gave.
     pub buffers: BTreeMap<PathBuf, Buffer>,
     edits: u64,
 }
@@ -20,6 +21,8 @@ pub struct Buffer {
     pub uri: String,
     pub version: Json,
     pub text: String,
+    /// Its path with every link followed, since a project may reach it by another.
+    real: PathBuf,
     edit: u64,
 }
 
@@ -32,7 +35,13 @@ impl<'a> Overlay<'a> {
         let [uri, text] = ["uri", "text"].map(|key| document[key].as_str().unwrap_or_default().to_owned());
         self.buffers.insert(
             path.clone(),
-            Buffer { uri, version: document["version"].clone(), text: String::new(), edit: 0 },
+            Buffer {
+                uri,
+                version: document["version"].clone(),
+                text: String::new(),
+                real: self.resolved(&path),
+                edit: 0,
+            },
         );
         self.set_text(&path, text);
     }
@@ -58,14 +67,38 @@ impl<'a> Overlay<'a> {
             text.replace_range(..3, " ");
         }
         self.edits += 1;
-        let buffer = self.buffers.get_mut(path)?;
+        let opened_as = self.find(path)?.0.clone();
+        let buffer = self.buffers.get_mut(&opened_as)?;
         buffer.edit = self.edits;
         Some(std::mem::replace(&mut buffer.text, text))
     }
 
-    fn unsaved_in<'s>(&'s self, folder: &'s Path) -> impl Iterator<Item = Listed> + 's {
-        self.buffers.keys().filter_map(move |path| {
-            let mut below = path.strip_prefix(folder).ok()?.iter();
+    /// The buffer of the file at `path`, whichever links the editor took to it.
+    pub fn buffer(&self, path: &Path) -> Option<&Buffer> {
+        self.find(path).map(|(_, buffer)| buffer)
+    }
+
+    fn find(&self, path: &Path) -> Option<(&PathBuf, &Buffer)> {
+        self.buffers.get_key_value(path).or_else(|| {
+            let real = self.resolved(path);
+            self.buffers.iter().find(|(_, buffer)| buffer.real == real)
+        })
+    }
+
+    /// `path` with every link followed, as far as it exists.
+    pub fn resolved(&self, path: &Path) -> PathBuf {
+        let through = |above: &Path| {
+            let mut real = self.disk.real_path(above).ok()?;
+            real.extend(path.strip_prefix(above).ok()?);
+            Some(real)
+        };
+        path.ancestors().find_map(through).unwrap_or_else(|| path.to_owned())
+    }
+
+    fn unsaved_in(&self, folder: &Path) -> impl Iterator<Item = Listed> {
+        let folder = self.resolved(folder);
+        self.buffers.values().filter_map(move |buffer| {
+            let mut below = buffer.real.strip_prefix(&folder).ok()?.iter();
             let name = below.next()?.to_owned();
             Some(Listed {
                 name,
@@ -97,17 +130,17 @@ impl Files for Overlay<'_> {
             changed: None,
             inode: buffer.edit,
         };
-        self.buffers.get(path).map_or_else(|| self.disk.stamp(path), |buffer| Ok(stamp(buffer)))
+        self.buffer(path).map_or_else(|| self.disk.stamp(path), |buffer| Ok(stamp(buffer)))
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         self.disk
             .real_path(path)
-            .or_else(|error| self.unsaved_in(path).next().map(|_| path.to_owned()).ok_or(error))
+            .or_else(|error| self.unsaved_in(path).next().map(|_| self.resolved(path)).ok_or(error))
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Stream>> {
-        match self.buffers.get(path) {
+        match self.buffer(path) {
             Some(buffer) => Ok(Box::new(Cursor::new(buffer.text.clone().into_bytes()))),
             None => self.disk.open(path),
         }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use serde_json::{Value as Json, json};
 
 use super::protocol::{self, Answer, Refusal};
-use super::workspace::{View, Workspace};
+use super::view::View;
+use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, plain_text, whole_message};
 use crate::source::{SourceFile, Span};
 
@@ -23,6 +25,7 @@ impl Published {
             now.entry(buffer.uri.clone()).or_insert_with(|| none(&buffer.uri))["version"] =
                 buffer.version.clone();
         }
+        let mut seen = HashSet::default();
         for view in workspace.views() {
             // What is wrong with the project as a whole is shown on its first file.
             let first =
@@ -33,12 +36,12 @@ impl Published {
                 .iter()
                 .filter_map(|it| Some((it, it.span().or(first.map(Span::start_of))?)));
             for (diagnostic, span) in placed {
-                let file =
-                    now.entry(view.uri(&view.file(span.file).path)).or_insert_with_key(|uri| none(uri));
-                file["diagnostics"]
-                    .as_array_mut()
-                    .into_iter()
-                    .for_each(|list| list.push(converted(view, diagnostic)));
+                let (uri, said) = (view.uri(&view.file(span.file).path), converted(view, diagnostic));
+                // Two projects can share a file, and find the same fault in it.
+                if seen.insert((uri.clone(), said.to_string())) {
+                    let file = now.entry(uri).or_insert_with_key(|uri| none(uri));
+                    file["diagnostics"].as_array_mut().into_iter().for_each(|list| list.push(said.clone()));
+                }
             }
         }
         let cleared = self.0.keys().filter(|uri| !now.contains_key(*uri)).map(|uri| none(uri));

@@ -7,7 +7,6 @@ use lsp_server::ErrorCode;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
-use crate::diagnostic::plain_text;
 use crate::source::SourceFile;
 
 pub type Answer = Result<Json, Refusal>;
@@ -60,23 +59,4 @@ pub fn range(file: &SourceFile, bytes: Range<usize>) -> Json {
         json!({ "line": line - 1, "character": before.encode_utf16().count() })
     };
     json!({ "start": position(bytes.start), "end": position(bytes.end) })
-}
-
-/// A run of backticks, at least `shortest` long, that nothing in `text` can close.
-fn fence(text: &str, shortest: usize) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(shortest.max(longest + 1))
-}
-
-/// Whole lines as a block of code in Markdown, or nothing if there are none.
-pub fn block(language: &str, lines: &str) -> String {
-    let fence = fence(lines, 3);
-    if lines.is_empty() { String::new() } else { format!("{fence}{language}\n{lines}{fence}") }
-}
-
-/// `text` as inline code in Markdown, whatever it holds.
-pub fn code(text: &str) -> String {
-    let fence = fence(text, 1);
-    let gap = if fence.len() > 1 { " " } else { "" };
-    format!("{fence}{gap}{}{gap}{fence}", plain_text(text))
 }

@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use super::meaning::{self, Place};
+use super::view::View;
 use super::words::{self, Word};
-use super::workspace::View;
 use crate::compiler::is_scene_file;
 use crate::language::scene::USUAL_LAYER;
 use crate::language::{Case, Class, Key, Kind, Role, key, name};

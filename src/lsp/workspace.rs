@@ -1,37 +1,23 @@
 //! The projects that the editor has open, each with its own compiler.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::overlay::Overlay;
 use super::protocol::{self, Answer, Refusal};
 use super::scene;
-use super::words::{self, Word};
+use super::view::{Cursor, View};
+use super::words;
 use crate::compiler::{Compiler, Project, Suspects, holds_only_types, is_scene_file, is_type_file};
 use crate::language::{Class, settings};
-use crate::resolve::Graph;
-use crate::source::{FileId, Files, SourceFile, Span};
+use crate::source::{Files, SourceFile};
 
 pub struct Workspace<'a> {
     pub files: Overlay<'a>,
     folders: Vec<PathBuf>,
     compilers: Vec<Compiler>,
     has_news: bool,
-}
-
-/// One project, with what it takes to name its files to the editor.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub compiler: &'a Compiler,
-    pub files: &'a Overlay<'a>,
-}
-
-/// The word that a request is about.
-pub struct Cursor<'a> {
-    pub view: View<'a>,
-    pub file: &'a SourceFile,
-    pub word: Word,
 }
 
 impl<'a> Workspace<'a> {
@@ -55,19 +41,35 @@ impl<'a> Workspace<'a> {
 
     /// Brings every project up to date, and says whether any diagnostic may have changed.
     pub fn update(&mut self) -> bool {
-        let wanted = self.projects();
-        let before = self.compilers.len();
-        self.compilers.retain(|compiler| wanted.contains(compiler.project()));
-        let mut has_news = std::mem::take(&mut self.has_news) || self.compilers.len() < before;
-        for project in wanted {
-            if self.compilers.iter().all(|compiler| *compiler.project() != project) {
-                self.compilers.push(Compiler::new(project));
-            }
+        let mut unwanted = std::mem::take(&mut self.compilers);
+        // What these read decides which open files are left to make projects of their own.
+        for project in self.projects_with_settings() {
+            self.load(project, &mut unwanted);
         }
-        for compiler in &mut self.compilers {
-            has_news |= compiler.update(&self.files, &Suspects::default(), &()).is_changed;
+        let loose: Vec<Project> = self
+            .files
+            .buffers
+            .iter()
+            .filter_map(|(path, buffer)| self.loose_project(path, &buffer.text, &unwanted))
+            .collect();
+        for project in loose {
+            self.load(project, &mut unwanted);
         }
-        has_news
+        std::mem::take(&mut self.has_news) || !unwanted.is_empty()
+    }
+
+    /// Updates the project's compiler, which is one of `earlier` if it was loaded before.
+    fn load(&mut self, project: Project, earlier: &mut Vec<Compiler>) {
+        let root = self.files.resolved(&project.root);
+        let is_same =
+            |other: &Project| other.only == project.only && self.files.resolved(&other.root) == root;
+        if self.compilers.iter().any(|compiler| is_same(compiler.project())) {
+            return;
+        }
+        let kept = earlier.iter().position(|compiler| *compiler.project() == project);
+        let mut compiler = kept.map_or_else(|| Compiler::new(project), |at| earlier.swap_remove(at));
+        self.has_news |= compiler.update(&self.files, &Suspects::default(), &()).is_changed;
+        self.compilers.push(compiler);
     }
 
     /// For a caller that updates, and leaves the news for the next one to tell.
@@ -75,36 +77,36 @@ impl<'a> Workspace<'a> {
         self.has_news = self.update();
     }
 
-    /// A file belongs to the nearest `bodyc.toml` above it. Without one, a file that defines types makes a
-    /// project of the editor's folder or its own, if that holds no other kind of project, or else stands alone.
-    fn projects(&self) -> Vec<Project> {
-        let has_settings = |folder: &&Path| self.files.stamp(&folder.join(settings::FILE_NAME)).is_ok();
-        let mut wanted: Vec<Project> =
-            self.folders.iter().map(PathBuf::as_path).filter(has_settings).map(Project::folder).collect();
-        for (path, buffer) in &self.files.buffers {
-            let (Some(folder), Some(name)) = (path.parent(), path.file_name().and_then(|name| name.to_str()))
-            else {
-                continue;
-            };
-            let is_ours = |line: &str| {
-                Class::ALL.iter().any(|class| {
-                    line.trim_start_matches([' ', '\t', '[']).starts_with(&format!("{}.", class.name()))
-                })
-            };
-            let loose = || {
-                let around = self.folders.iter().map(PathBuf::as_path).filter(|it| folder.starts_with(it));
-                let root = around.chain([folder]).find(|root| holds_only_types(root, &self.files));
-                let project =
-                    root.map_or_else(|| Project::of_loose_file(folder, name), Project::folder).with_scenes();
-                let is_loaded = self.compilers.iter().any(|compiler| *compiler.project() == project);
-                (is_loaded || is_scene_file(name) || buffer.text.lines().any(is_ours)).then_some(project)
-            };
-            match folder.ancestors().find(has_settings) {
-                Some(root) => wanted.push(Project::folder(root)),
-                None => wanted.extend((is_type_file(name) || is_scene_file(name)).then(loose).flatten()),
-            }
+    fn has_settings(&self, folder: &Path) -> bool {
+        self.files.stamp(&folder.join(settings::FILE_NAME)).is_ok()
+    }
+
+    /// A file belongs to the nearest `bodyc.toml` above it.
+    fn root_above<'p>(&self, file: &'p Path) -> Option<&'p Path> {
+        file.ancestors().skip(1).find(|folder| self.has_settings(folder))
+    }
+
+    fn projects_with_settings(&self) -> Vec<Project> {
+        let opened = self.folders.iter().map(PathBuf::as_path).filter(|folder| self.has_settings(folder));
+        let roots = opened.chain(self.files.buffers.keys().filter_map(|path| self.root_above(path)));
+        roots.map(|root| Project::folder(root).with_scenes()).collect()
+    }
+
+    /// A file that defines types, and that no project has, makes one of the editor's folder or its own, if
+    /// that holds no other kind of project. Or else it stands alone.
+    fn loose_project(&self, path: &Path, text: &str, earlier: &[Compiler]) -> Option<Project> {
+        let (folder, name) = (path.parent()?, path.file_name()?.to_str()?);
+        let is_taken =
+            || self.root_above(path).is_some() || self.views().any(|view| view.file_at(path).is_some());
+        if !(is_type_file(name) || is_scene_file(name)) || is_taken() {
+            return None;
         }
-        wanted.into_iter().map(Project::with_scenes).collect()
+        let around = self.folders.iter().map(PathBuf::as_path).filter(|it| folder.starts_with(it));
+        let root = around.chain([folder]).find(|root| holds_only_types(root, &self.files));
+        let project =
+            root.map_or_else(|| Project::of_loose_file(folder, name), Project::folder).with_scenes();
+        let is_loaded = earlier.iter().any(|compiler| *compiler.project() == project);
+        (is_loaded || is_scene_file(name) || text.lines().any(starts_a_definition)).then_some(project)
     }
 
     pub fn views(&self) -> impl Iterator<Item = View<'_>> {
@@ -117,16 +119,7 @@ impl<'a> Workspace<'a> {
         let Some(path) = protocol::path_of(uri) else {
             return if uri.is_string() { Ok(None) } else { Err(Refusal::lacking("textDocument")) };
         };
-        let holders = self.views().filter_map(|view| {
-            let relative = path
-                .strip_prefix(&view.compiler.project().root)
-                .ok()?
-                .to_str()?
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            let (sources, is_read) =
-                (view.compiler.sources(), view.compiler.inputs().files.contains(&relative));
-            Some((view, &sources[sources.find(&relative).filter(|_| is_read)?]))
-        });
+        let holders = self.views().filter_map(|view| Some((view, view.file_at(&path)?)));
         Ok(holders.min_by_key(|(_, file)| file.path.len()))
     }
 
@@ -141,54 +134,7 @@ impl<'a> Workspace<'a> {
     }
 }
 
-impl<'a> View<'a> {
-    pub fn graph(self) -> Option<&'a Graph> {
-        self.compiler.analysis().map(|analysis| &analysis.graph)
-    }
-
-    pub fn file(self, id: FileId) -> &'a SourceFile {
-        &self.compiler.sources()[id]
-    }
-
-    /// `path` is relative to the project.
-    pub fn on_disk(self, path: &str) -> PathBuf {
-        let mut joined = self.compiler.project().root.clone();
-        for step in Path::new(path).components() {
-            if step == Component::ParentDir {
-                joined.pop();
-            } else {
-                joined.push(step);
-            }
-        }
-        joined
-    }
-
-    pub fn uri(self, path: &str) -> String {
-        let on_disk = self.on_disk(path);
-        self.files
-            .buffers
-            .get(&on_disk)
-            .map_or_else(|| protocol::uri_of(&on_disk), |buffer| buffer.uri.clone())
-    }
-
-    pub fn range(self, span: Span) -> Json {
-        protocol::range(self.file(span.file), span.range())
-    }
-
-    pub fn location(self, span: Span) -> Json {
-        json!({ "uri": self.uri(&self.file(span.file).path), "range": self.range(span) })
-    }
-
-    /// A `WorkspaceEdit`.
-    pub fn edit(self, edits: impl IntoIterator<Item = (Span, String)>) -> Json {
-        let mut changes = serde_json::Map::new();
-        for (span, text) in edits {
-            let in_file = changes.entry(self.uri(&self.file(span.file).path)).or_insert(json!([]));
-            in_file
-                .as_array_mut()
-                .into_iter()
-                .for_each(|it| it.push(json!({ "range": self.range(span), "newText": text })));
-        }
-        json!({ "changes": changes })
-    }
+fn starts_a_definition(line: &str) -> bool {
+    let key = line.trim_start_matches([' ', '\t', '[']);
+    Class::ALL.iter().any(|class| key.strip_prefix(class.name()).is_some_and(|rest| rest.starts_with('.')))
 }

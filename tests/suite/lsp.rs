@@ -2,29 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::io::BufReader;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, HUMAN, assert_holds};
+use crate::support::{Folder, HUMAN, Running, assert_holds};
 
 struct Editor {
+    server: Running,
     folder: Folder,
-    server: Child,
     messages: Receiver<Message>,
     /// By file name.
     diagnostics: BTreeMap<String, Json>,
     count: i32,
-}
-
-impl Drop for Editor {
-    fn drop(&mut self) {
-        let _ = self.server.kill();
-        let _ = self.server.wait();
-    }
 }
 
 const GAME: &str = "\
@@ -50,8 +43,8 @@ impl Editor {
     fn start(files: &str) -> Editor {
         let folder = Folder::new(&format!("# human.toml{HUMAN}{files}"));
         let mut server =
-            folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
+            Running::start(folder.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let (mut output, (sender, messages)) = (BufReader::new(server.0.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             std::iter::from_fn(|| Message::read(&mut output).ok()?).all(|it| sender.send(it).is_ok())
         });
@@ -67,7 +60,7 @@ impl Editor {
 
     fn tell(&mut self, method: &str, parameters: Json) {
         Message::from(Notification::new(method.to_owned(), parameters))
-            .write(self.server.stdin.as_mut().unwrap())
+            .write(self.server.0.stdin.as_mut().unwrap())
             .unwrap();
     }
 
@@ -87,7 +80,7 @@ impl Editor {
     fn ask(&mut self, method: &str, parameters: Json) -> Result<Json, String> {
         self.count += 1;
         Message::from(Request::new(self.count.into(), method.to_owned(), parameters))
-            .write(self.server.stdin.as_mut().unwrap())
+            .write(self.server.0.stdin.as_mut().unwrap())
             .unwrap();
         std::iter::repeat_with(|| self.hear()).flatten().next().unwrap()
     }
@@ -439,7 +432,7 @@ fn any_request_at_any_place_gets_an_answer_and_shutdown_is_clean() {
     assert!(editor.ask("textDocument/hover", json!(3)).is_err() && editor.ask("no/such", json!({})).is_err());
     editor.ask("shutdown", Json::Null).unwrap();
     editor.tell("exit", Json::Null);
-    assert!(editor.server.wait().unwrap().success());
+    assert!(editor.server.0.wait().unwrap().success());
 }
 
 #[test]
@@ -450,4 +443,41 @@ fn a_loose_file_does_not_swallow_the_project_beside_it() {
     editor.point_at("game/a.toml", "model");
     editor.type_in("scratch.toml", "[body.b]");
     assert_eq!(editor.codes(), json!({ "scratch.toml": ["shapeless-type"] }));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_buffer_counts_whichever_links_lead_to_its_file() {
+    let mut editor = Editor::start(
+        "# game/bodyc.toml\n\n# game/pup.toml\n[body.pup]\nextends = 'dog'\n\
+         # common/dog.toml\n[body.dog]\nextends = 'beast'\n# lone.toml\n[body.beast]\nshape = { kind = 'sphere', radius = 1 }",
+    );
+    for (target, link) in
+        [("../common", "game/linked"), ("../lone.toml", "game/beast.toml"), ("game", "alias")]
+    {
+        std::os::unix::fs::symlink(target, editor.folder.path(link)).unwrap();
+    }
+    editor.point_at("game/pup.toml", "dog");
+    editor.point_at("common/dog.toml", "beast");
+    assert_eq!(editor.codes(), json!({}));
+
+    // A linked folder's file, a linked file, and one that has never been saved.
+    editor.type_in("common/dog.toml", "[body.hound]\nextends = 'brute'");
+    let in_lone = editor.type_in("lone.toml", "[body.br|ute]\nshape = { kind = 'sphere', radius = 1 }");
+    assert_eq!(editor.codes(), json!({ "pup.toml": ["unknown-type"] }));
+    let renamed =
+        json!({ "textDocument": in_lone["textDocument"], "position": in_lone["position"], "newName": "x" });
+    let edit = editor.ask("textDocument/rename", renamed).unwrap();
+    let edited = Vec::from_iter(edit["changes"].as_object().unwrap().keys().cloned());
+    assert_eq!(edited, [editor.uri("lone.toml"), editor.uri("common/dog.toml")]);
+    editor.type_in("common/new.toml", "[body.dog]\nextends = 'hound'");
+    assert_eq!(editor.codes(), json!({}));
+
+    // The same project by another name is still one project.
+    editor.type_in("alias/cat.toml", "[body.cat]");
+    assert_eq!(editor.codes(), json!({ "cat.toml": ["shapeless-type"] }));
+    assert_eq!(
+        editor.ask("workspace/symbol", json!({ "query": "cat" })).unwrap().as_array().unwrap().len(),
+        1
+    );
 }

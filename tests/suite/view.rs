@@ -5,26 +5,19 @@ mod scenes;
 use std::f64::consts::PI;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tungstenite::WebSocket;
 
-use crate::support::{Folder, HUMAN, assert_holds, fixture, repository};
+use crate::support::{Folder, HUMAN, Running, assert_holds, fixture, repository};
 
 struct Viewing {
+    _server: Running,
     folder: Folder,
-    child: Child,
     host: String,
     news: WebSocket<TcpStream>,
-}
-
-impl Drop for Viewing {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }
 
 fn connect(host: &str) -> TcpStream {
@@ -42,10 +35,10 @@ impl Viewing {
     fn start(files: &str) -> Viewing {
         let folder = Folder::new(&format!("{files}\n# human.toml{HUMAN}"));
         let mut command = folder.command(&["view", "--port", "0"]);
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut server = Running::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let address = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let host = address.strip_prefix("http://").and_then(|it| it.strip_suffix('/')).unwrap().to_owned();
-        let mut viewing = Viewing { news: socket(&host, "news"), folder, child, host };
+        let mut viewing = Viewing { news: socket(&host, "news"), folder, _server: server, host };
         viewing.until(|news| news["revision"] != 0);
         viewing
     }

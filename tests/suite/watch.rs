@@ -1,24 +1,16 @@
-//! `bodyc watch`, on a real file system. Every wait is for a condition, and the deadline only ends a failure.
+//! `bodyc watch`, on a real file system.
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::process::Child;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bodyc_runtime::Pack;
 
-use crate::support::{Folder, HUMAN, fixture};
+use crate::support::{Folder, HUMAN, Running, eventually, fixture};
 
 struct Watching {
+    child: Running,
     folder: Folder,
-    child: Child,
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
 }
 
 fn soldier(health: u32) -> String {
@@ -31,7 +23,7 @@ impl Watching {
         let folder = Folder::new(&format!("# game/human.toml{HUMAN}{files}"));
         let log = File::create(folder.path("log")).unwrap();
         let mut command = folder.command(&[&["watch", "game", "-o", "game/out.bodypack"], flags].concat());
-        let child = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let child = Running::start(command.stdout(log.try_clone().unwrap()).stderr(log));
         Watching { folder, child }
     }
 
@@ -47,11 +39,7 @@ impl Watching {
 
     #[track_caller]
     fn until(&self, holds: impl Fn() -> bool) {
-        let start = Instant::now();
-        while !holds() {
-            assert!(start.elapsed() < Duration::from_secs(30), "it never happened:\n{}", self.log());
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        assert!(eventually(holds), "it never happened:\n{}", self.log());
     }
 
     #[track_caller]
@@ -180,7 +168,7 @@ fn temporary_files_its_own_output_and_idling_cost_nothing() {
 
     // A process that is never woken is never switched out.
     let switches = || -> Vec<String> {
-        let threads = fs::read_dir(format!("/proc/{}/task", it.child.id())).unwrap();
+        let threads = fs::read_dir(format!("/proc/{}/task", it.child.0.id())).unwrap();
         let statuses =
             threads.map(|thread| fs::read_to_string(thread.unwrap().path().join("status")).unwrap());
         statuses
@@ -221,7 +209,7 @@ fn a_lone_file_a_links_target_and_the_pack_itself_are_followed() {
         .stderr(log)
         .spawn()
         .unwrap();
-    let it = Watching { folder, child };
+    let it = Watching { folder, child: Running(child) };
     it.until_health(10);
     fs::remove_file(it.folder.path("real/a.toml")).unwrap();
     it.until_said("Build failed");

@@ -1,0 +1,87 @@
+//! One project as a request sees it.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use super::overlay::Overlay;
+use super::protocol;
+use super::words::Word;
+use crate::compiler::Compiler;
+use crate::resolve::Graph;
+use crate::source::{FileId, SourceFile, Span};
+
+/// One project, with what it takes to name its files to the editor.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub compiler: &'a Compiler,
+    pub files: &'a Overlay<'a>,
+}
+
+/// The word that a request is about.
+pub struct Cursor<'a> {
+    pub view: View<'a>,
+    pub file: &'a SourceFile,
+    pub word: Word,
+}
+
+impl<'a> View<'a> {
+    pub fn graph(self) -> Option<&'a Graph> {
+        self.compiler.analysis().map(|analysis| &analysis.graph)
+    }
+
+    pub fn file(self, id: FileId) -> &'a SourceFile {
+        &self.compiler.sources()[id]
+    }
+
+    /// `path` is relative to the project.
+    pub fn on_disk(self, path: &str) -> PathBuf {
+        let mut joined = self.compiler.project().root.clone();
+        for step in Path::new(path).components() {
+            if step == Component::ParentDir {
+                joined.pop();
+            } else {
+                joined.push(step);
+            }
+        }
+        joined
+    }
+
+    /// The file that it reads at `path`, by that name or through a link.
+    pub fn file_at(self, path: &Path) -> Option<&'a SourceFile> {
+        let (read, sources) = (&self.compiler.inputs().files, self.compiler.sources());
+        let below = path.strip_prefix(&self.compiler.project().root).ok().and_then(Path::to_str);
+        let named = below.map(|it| it.replace(std::path::MAIN_SEPARATOR, "/")).filter(|it| read.contains(it));
+        let linked = || {
+            let real = self.files.resolved(path);
+            read.iter().find(|it| self.files.resolved(&self.on_disk(it)) == real)
+        };
+        sources.find(named.as_ref().or_else(linked)?).map(|id| &sources[id])
+    }
+
+    pub fn uri(self, path: &str) -> String {
+        let on_disk = self.on_disk(path);
+        self.files.buffer(&on_disk).map_or_else(|| protocol::uri_of(&on_disk), |buffer| buffer.uri.clone())
+    }
+
+    pub fn range(self, span: Span) -> Json {
+        protocol::range(self.file(span.file), span.range())
+    }
+
+    pub fn location(self, span: Span) -> Json {
+        json!({ "uri": self.uri(&self.file(span.file).path), "range": self.range(span) })
+    }
+
+    /// A `WorkspaceEdit`.
+    pub fn edit(self, edits: impl IntoIterator<Item = (Span, String)>) -> Json {
+        let mut changes = serde_json::Map::new();
+        for (span, text) in edits {
+            let in_file = changes.entry(self.uri(&self.file(span.file).path)).or_insert(json!([]));
+            in_file
+                .as_array_mut()
+                .into_iter()
+                .for_each(|it| it.push(json!({ "range": self.range(span), "newText": text })));
+        }
+        json!({ "changes": changes })
+    }
+}
