@@ -107,12 +107,13 @@ fn json_gives_each_change_with_the_types_that_it_reaches() {
 #[test]
 fn neither_an_override_nor_an_old_name_changes_unseen() {
     let bake = |text: &str| Project::with_human(&format!("[body.a]\nextends = 'human'\n{text}")).pack();
-    let said = |old: &str, new: &str| {
+    let compared = |old: &str, new: &str, flags: &[&str]| {
         let holder = Project::default();
         holder.files.write("old", bake(old));
         holder.files.write("new", bake(new));
-        holder.run(&["diff", "old", "new"]).ok().out
+        holder.run(&[&["diff", "old", "new"], flags].concat()).ok().out
     };
+    let said = |old: &str, new: &str| compared(old, new, &[]);
     let both = said("[status.p]\noverride.health = 5", "health = 50\n[status.p]\noverride.health = 9");
     assert_eq!(both, "a: health 100 → 50\nstatus p: health 5 → 9, in 1 type that it makes\n");
     let moved = said(
@@ -120,6 +121,13 @@ fn neither_an_override_nor_an_old_name_changes_unseen() {
         "[body.b]\nextends = 'a'\nrenamed_from = ['z']",
     );
     assert_eq!(moved, "z: meant a, and now means b\n");
+    let (old, new) =
+        ("[status.p]\nrenamed_from = ['z']\n[status.q]", "[status.p]\n[status.q]\nrenamed_from = ['z']");
+    assert_eq!(said(old, new), "status z: meant p, and now means q\n");
+    assert_holds(
+        &serde_json::from_str(&compared(old, new, &["--json"])).unwrap(),
+        json!({ "redirected": [{ "kind": "status", "name": "z", "old": "p", "new": "q" }] }),
+    );
     assert!(
         said("renamed_from = ['z']", "[body.z]\nextends = 'a'\nunset = ['part.head']")
             .contains("breaking: the part `head`")

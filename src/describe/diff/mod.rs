@@ -18,8 +18,8 @@ pub struct Diff<'a> {
     removed: Names<'a>,
     /// The old name, the new one, and whether it is a status's.
     renamed: Vec<(&'a str, &'a str, bool)>,
-    /// An old name, what it meant, and what it now means.
-    redirected: Vec<[&'a str; 3]>,
+    /// An old name, what it meant and what it now means, and whether it is a status's.
+    redirected: Vec<([&'a str; 3], bool)>,
     groups: Vec<Group<'a>>,
     statuses: Vec<(&'a str, Vec<Edit>)>,
     breaks: Vec<Break<'a>>,
@@ -58,10 +58,11 @@ impl<'a> Diff<'a> {
         let old_types = old.renamed_types().filter(|(name, _)| is_listed(&types.changed, name));
         let old_statuses = old.renamed_statuses().filter(|(name, _)| is_listed(&statuses.changed, name));
         let redirected =
-            old_types.filter_map(|(name, was)| Some([name, was.name(), new.get(name).ok()?.name()])).chain(
-                old_statuses
-                    .filter_map(|(name, was)| Some([name, was.name(), new.status(name).ok()?.name()])),
-            );
+            old_types
+                .filter_map(|(name, was)| Some(([name, was.name(), new.get(name).ok()?.name()], false)))
+                .chain(old_statuses.filter_map(|(name, was)| {
+                    Some(([name, was.name(), new.status(name).ok()?.name()], true))
+                }));
         let mut diff = Diff {
             added: names(new, &types.added, &statuses.added),
             removed: names(old, &types.removed, &statuses.removed),
@@ -113,11 +114,9 @@ impl<'a> Diff<'a> {
                 .iter()
                 .map(|&(was, now, is_status)| format!("{}{now}: renamed from {was}", status(is_status))),
         );
-        lines.extend(
-            self.redirected
-                .iter()
-                .map(|[name, was, now]| format!("{name}: meant {was}, and now means {now}")),
-        );
+        lines.extend(self.redirected.iter().map(|&([name, was, now], is_status)| {
+            format!("{}{name}: meant {was}, and now means {now}", status(is_status))
+        }));
         let said = |edits: &[Edit]| edits.iter().map(Edit::to_string).collect::<Vec<_>>().join(", ");
         lines.extend(self.groups.iter().map(|Group { owner, edits, others }| {
             let (edits, count) = (said(edits), words::counted(others.len(), "type"));
@@ -156,11 +155,16 @@ impl<'a> Diff<'a> {
         let of_statuses = self.statuses.iter().map(
             |(name, made)| json!({ "kind": "status", "name": name, "edits": edits(made), "reaches": [] }),
         );
+        let renamed = self
+            .renamed
+            .iter()
+            .map(|&(old, new, is_status)| json!({ "kind": kind(is_status), "old": old, "new": new }));
+        let redirected = self.redirected.iter().map(|&([name, old, new], is_status)| json!({ "kind": kind(is_status), "name": name, "old": old, "new": new }));
         json!({
             "added": names(&self.added),
             "removed": names(&self.removed),
-            "renamed": Json::from_iter(self.renamed.iter().map(|&(old, new, is_status)| json!({ "kind": kind(is_status), "old": old, "new": new }))),
-            "redirected": Json::from_iter(self.redirected.iter().map(|[name, old, new]| json!({ "name": name, "old": old, "new": new }))),
+            "renamed": Json::from_iter(renamed),
+            "redirected": Json::from_iter(redirected),
             "changed": Json::from_iter(of_types.chain(of_statuses)),
             "breaking": Json::from_iter(self.breaks.iter().map(Break::to_json)),
         })
