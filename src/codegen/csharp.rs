@@ -79,7 +79,7 @@ fn property(own: &OwnField, name: &str) -> String {
     let enumeration = format!("global::GameContent.{name}Value");
     let (item, convert) = match own.of {
         OwnType::Int => ("long", "unchecked((long)bits)".to_owned()),
-        OwnType::Float => ("float", "global::GameContent.Pack.Float(bits)".to_owned()),
+        OwnType::Float => ("float", "global::GameContent.FieldReader.Float(bits)".to_owned()),
         OwnType::Bool => ("bool", "bits != 0".to_owned()),
         OwnType::Color => ("uint", "(uint)bits".to_owned()),
         OwnType::String | OwnType::Path => ("string", "pack.Text(bits)".to_owned()),

@@ -1,7 +1,7 @@
 namespace GameContent
 {
-    /// <summary>A pack, for reading the game's own fields: <c>new Pack(bytes).Type(Types.Captain).Armor</c>.</summary>
-    public sealed class Pack
+    /// <summary>Reads the game's own fields from a pack: <c>new FieldReader(bytes).Type(Types.Captain).Armor</c>.</summary>
+    public sealed class FieldReader
     {
         private struct Section { public ulong Offset, Count, Stride; }
 
@@ -13,7 +13,7 @@ namespace GameContent
             new System.Collections.Generic.Dictionary<string, Section>();
 
         /// <summary>Throws <c>InvalidDataException</c> for bytes that are foreign, cut short, corrupt or too new.</summary>
-        public Pack(byte[] bytes)
+        public FieldReader(byte[] bytes)
         {
             this.bytes = bytes;
             ulong size = (ulong)bytes.LongLength;
@@ -136,10 +136,10 @@ namespace GameContent
     /// <summary>The fields of one type, status or part. Each is null where it has no value. A colour is 0xRRGGBB.</summary>
     public partial struct Fields
     {
-        private readonly global::GameContent.Pack source;
+        private readonly global::GameContent.FieldReader source;
         private readonly ulong first, count;
 
-        internal Fields(global::GameContent.Pack pack, string tag, ulong index)
+        internal Fields(global::GameContent.FieldReader pack, string tag, ulong index)
         {
             source = pack;
             first = pack.Read(tag, index, 0, 4);
@@ -147,7 +147,7 @@ namespace GameContent
         }
 
         // These are in lower case so that no field's property can have the same name.
-        private T one<T>(ulong field, uint kind, global::System.Func<global::GameContent.Pack, ulong, T> convert)
+        private T one<T>(ulong field, uint kind, global::System.Func<global::GameContent.FieldReader, ulong, T> convert)
         {
             ulong? datum = find(field, false);
             ulong value = datum.HasValue ? source.Read("DATA", datum.Value, 8, 4) : 0;
@@ -155,7 +155,7 @@ namespace GameContent
             return isThere ? convert(source, source.Read("VALS", value, 4, 8)) : default(T);
         }
 
-        private T[] many<T>(ulong field, uint kind, global::System.Func<global::GameContent.Pack, ulong, T> convert)
+        private T[] many<T>(ulong field, uint kind, global::System.Func<global::GameContent.FieldReader, ulong, T> convert)
         {
             ulong? datum = find(field, true);
             if (!datum.HasValue || source.Read("DATA", datum.Value, 12, 4) > source.Count("VALS")) return null;

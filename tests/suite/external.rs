@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
+use crate::markdown::{page, pieces};
 use crate::support::{Folder, Run, finish, repository};
 
 const BODYC: &str = env!("CARGO_BIN_EXE_bodyc");
@@ -21,13 +22,10 @@ fn tool(folder: &Folder, line: &[&str]) -> Run {
 }
 
 /// The fenced block of a page that starts with this line.
-fn example(page: &str, first_line: &str) -> String {
-    let text = std::fs::read_to_string(repository().join(page)).unwrap();
-    let mut blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1);
-    blocks
-        .find(|block| block.starts_with(first_line))
-        .unwrap_or_else(|| panic!("{page} has no {first_line}"))
-        .to_owned()
+fn example(path: &str, first_line: &str) -> String {
+    let page = page(path);
+    let block = pieces(&page).find(|piece| piece.info.is_some() && piece.text.starts_with(first_line));
+    block.unwrap_or_else(|| panic!("{path} has no {first_line}")).text.to_owned()
 }
 
 #[test]
@@ -87,6 +85,7 @@ fn awkward_project() -> Folder {
         "option",
         "some",
         "pack",
+        "field_reader",
         "system",
         "source",
         "one",
@@ -188,11 +187,13 @@ fn generated_c_compiles_and_reads_the_pack() {
 fn generated_csharp_compiles_and_reads_the_pack() {
     let folder = awkward_project();
     let main = r#"
+        using Bodyc;
         using GameContent;
         static class Program {
             static int Bit(bool? it) => it == true ? 1 : 0;
+            static Pack Open(byte[] bytes) => Pack.Open(bytes);
             static void Main() {
-                var pack = new Pack(System.IO.File.ReadAllBytes("pack"));
+                var pack = new FieldReader(System.IO.File.ReadAllBytes("pack"));
                 var it = pack.Type(0xOLD);
                 System.Console.OutputEncoding = new System.Text.UTF8Encoding(false);
                 System.Console.WriteLine(System.FormattableString.Invariant(
@@ -200,11 +201,11 @@ fn generated_csharp_compiles_and_reads_the_pack() {
             }
         }"#;
     folder.write("Main.cs", main.replace("OLD", &bodyc_runtime::Id::of("old").to_string()));
-    tool(
-        &folder,
-        &["mcs", "-warn:4", "-warnaserror", "-doc:doc.xml", "-out:main.exe", "Main.cs", "Content.cs"],
-    )
-    .ok();
+    // A game has the package's names in scope too.
+    let package = format!("-recurse:{}/*.cs", repository().join("runtime/capi/unity/Runtime").display());
+    tool(&folder, &["mcs", "-unsafe", "-target:library", "-out:Bodyc.dll", &package]).ok();
+    let strict = ["mcs", "-warn:4", "-warnaserror", "-doc:doc.xml"];
+    tool(&folder, &[&strict[..], &["-r:Bodyc.dll", "-out:main.exe", "Main.cs", "Content.cs"]].concat()).ok();
     assert_eq!(tool(&folder, &["mono", "main.exe"]).ok().out, expected_output());
 }
 

@@ -2,7 +2,8 @@
 
 use bodyc_runtime::{Id, OpenError, Pack};
 
-use crate::support::{Project, inspect, repository};
+use crate::markdown::page;
+use crate::support::{Project, inspect};
 
 const EVERY_SECTION: &str = r##"
 # bodyc.toml
@@ -78,7 +79,7 @@ fn contents(pack: &[u8]) -> [serde_json::Value; 2] {
 fn the_documented_layout_is_the_real_one() {
     let pack = Project::new(EVERY_SECTION).pack();
     assert!(written(&sections(&pack), 1, 1) == pack);
-    let page = std::fs::read_to_string(repository().join("docs/pack-format.md")).unwrap();
+    let page = page("docs/pack-format.md");
     assert_eq!(sections(&pack).len(), page.lines().filter(|line| line.starts_with("### `")).count());
     for (tag, records) in sections(&pack) {
         let heading = format!("### `{}`: ", tag.escape_ascii());

@@ -4,11 +4,11 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 
+use crate::markdown::pieces;
 use crate::support::{Project, repository};
 
 fn project(examples: &str) -> Project {
-    let blocks: Vec<(&str, &str)> =
-        examples.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap()).collect();
+    let blocks = Vec::from_iter(pieces(examples).filter_map(|piece| Some((piece.info?, piece.text))));
     let named = |text: &str| {
         if text.starts_with("# ") && text.lines().next().unwrap().ends_with(".toml") {
             ""
@@ -69,30 +69,4 @@ fn every_page_shows_its_code_and_a_cure() {
 fn every_page_belongs_to_a_code() {
     let pages = std::fs::read_dir(repository().join("docs/codes")).unwrap().count();
     assert_eq!(pages, bodyc::internal::codes().count() + 1, "one for each code, and the index");
-}
-
-fn blocks<'p>(page: &'p str, language: &'p str) -> impl Iterator<Item = &'p str> {
-    page.split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
-}
-
-#[test]
-fn the_readme_shows_what_its_example_really_prints() {
-    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
-    let said = Project::new(blocks(&readme, "toml").next().unwrap()).run(&["check"]).err;
-    assert!(said.starts_with(blocks(&readme, "text").next().unwrap()), "{said}");
-}
-
-#[test]
-fn the_languages_examples_are_clean() {
-    let page = std::fs::read_to_string(repository().join("docs/language.md")).unwrap();
-    for example in blocks(&page, "toml") {
-        let codes = Project::new(example).codes();
-        assert!(
-            codes.is_empty() || (codes == ["no-types"] && example.starts_with("# bodyc.toml")),
-            "{example}{codes:?}"
-        );
-    }
 }

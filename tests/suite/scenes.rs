@@ -37,15 +37,6 @@ fn a_new_project_passes_its_own_test() {
 }
 
 #[test]
-fn the_manual_shows_what_its_example_really_prints() {
-    let page = std::fs::read_to_string(repository().join("docs/scenes.md")).unwrap();
-    let block =
-        |language: &str| page.split("```").find_map(|it| it.strip_prefix(language)).unwrap().trim_start();
-    let run = Project::with_human(&format!("{TYPES}{}", block("toml\n"))).run(&["test"]);
-    assert!(run.code == 1 && run.err.starts_with(block("text\n")), "{}", run.err);
-}
-
-#[test]
 fn the_trace_has_a_line_for_the_start_and_for_each_tick() {
     let project = staged(&format!(
         "{WALK}; [[event]]; tick = 30; body = 'hero'; hold = ['crouch']; add_status = 'bloated'; \

@@ -1,0 +1,79 @@
+//! The README and the manual: their links, and the examples that need only Rust.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::markdown::{anchors, blocks, links, page, pieces};
+use crate::scene_files::TYPES;
+use crate::support::{Folder, Project, repository};
+
+fn every_page() -> Vec<PathBuf> {
+    let listed = ["docs", "docs/codes"].map(|folder| repository().join(folder).read_dir().unwrap());
+    let files = listed.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    pages.chain([repository().join("README.md")]).map(|path| path.canonicalize().unwrap()).collect()
+}
+
+#[test]
+fn every_link_leads_somewhere_and_every_page_is_linked() {
+    let mut unlinked = BTreeSet::from_iter(every_page());
+    for path in every_page() {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let prose = pieces(&text).filter(|piece| piece.info.is_none());
+        for link in prose.flat_map(|piece| links(piece.text)).filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor = || anchors(&std::fs::read_to_string(&target).unwrap()).any(|it| it == anchor);
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{}: {link}", path.display());
+            unlinked.remove(&target.canonicalize().unwrap());
+        }
+    }
+    unlinked.remove(&repository().join("README.md").canonicalize().unwrap());
+    assert_eq!(unlinked, BTreeSet::new());
+}
+
+#[test]
+fn the_page_of_commands_has_every_command_and_flag() {
+    let (page, help) = (page("docs/commands.md"), |arguments: &[&str]| {
+        Folder::new("").run(&[arguments, &["-h"]].concat()).ok().out
+    });
+    let all = help(&[]);
+    let listed = all.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    for command in listed.filter_map(|line| line.split_whitespace().next()).filter(|&it| it != "help") {
+        let rows = page.lines().filter(|line| line.starts_with(&format!("| `{command}")));
+        let (rows, help) = (rows.collect::<String>(), help(&[command]));
+        assert!(!rows.is_empty(), "{command}");
+        let options = help.split_once("Options:\n").unwrap().1.lines();
+        let flags =
+            options.filter_map(|line| line.split_whitespace().next().filter(|it| it.starts_with('-')));
+        for flag in flags.map(|flag| flag.trim_end_matches(',')).filter(|&flag| flag != "-h") {
+            assert!(rows.contains(flag), "{command} {flag}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_shows_what_its_example_really_prints() {
+    let readme = page("README.md");
+    let said = Project::new(blocks(&readme, "toml").next().unwrap()).run(&["check"]).err;
+    assert!(said.starts_with(blocks(&readme, "text").next().unwrap()), "{said}");
+}
+
+#[test]
+fn the_page_of_scenes_shows_what_its_example_really_prints() {
+    let page = page("docs/scenes.md");
+    let block = |language| blocks(&page, language).next().unwrap();
+    let run = Project::with_human(&format!("{TYPES}{}", block("toml"))).run(&["test"]);
+    assert!(run.code == 1 && run.err.starts_with(block("text")), "{}", run.err);
+}
+
+#[test]
+fn the_languages_examples_are_clean() {
+    for example in blocks(&page("docs/language.md"), "toml") {
+        let codes = Project::new(example).codes();
+        assert!(
+            codes.is_empty() || (codes == ["no-types"] && example.starts_with("# bodyc.toml")),
+            "{example}{codes:?}"
+        );
+    }
+}

@@ -1,0 +1,50 @@
+//! The manual's pages, as far as the tests need to read them.
+
+use crate::support::repository;
+
+/// A paragraph, list, table or heading; or a fenced block, which has `info`.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// What follows the opening fence: "toml".
+    pub info: Option<&'a str>,
+    pub text: &'a str,
+}
+
+pub fn page(path: &str) -> String {
+    std::fs::read_to_string(repository().join(path)).unwrap()
+}
+
+pub fn pieces(page: &str) -> impl Iterator<Item = Piece<'_>> {
+    page.split("```").enumerate().flat_map(|(index, stretch)| match stretch.split_once('\n') {
+        Some((info, text)) if index % 2 == 1 => vec![Piece { info: Some(info), text }],
+        _ => {
+            let paragraphs = stretch.split("\n\n").map(str::trim).filter(|text| !text.is_empty());
+            paragraphs.map(|text| Piece { info: None, text }).collect()
+        }
+    })
+}
+
+/// The fenced blocks in one language.
+pub fn blocks<'p>(page: &'p str, language: &'p str) -> impl Iterator<Item = &'p str> {
+    pieces(page).filter(move |piece| piece.info == Some(language)).map(|piece| piece.text)
+}
+
+/// What stands between backticks.
+pub fn code_spans(paragraph: &str) -> impl Iterator<Item = &str> {
+    paragraph.split('`').skip(1).step_by(2)
+}
+
+/// Where each link and image leads.
+pub fn links(paragraph: &str) -> impl Iterator<Item = &str> {
+    let outside_code = paragraph.split('`').step_by(2);
+    outside_code.flat_map(|text| text.split("](").skip(1)).map(|rest| rest.split_once(')').unwrap().0)
+}
+
+/// The anchor of each heading, as GitHub makes it.
+pub fn anchors(page: &str) -> impl Iterator<Item = String> {
+    let headings = pieces(page).filter(|piece| piece.info.is_none() && piece.text.starts_with('#'));
+    headings.map(|heading| {
+        let words = heading.text.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.chars().filter(|&it| it.is_alphanumeric() || it == '-' || it == '_').collect()
+    })
+}

@@ -1,0 +1,143 @@
+//! Follows `docs/tutorial.md` as its reader does, with the real binary.
+//!
+//! | On the page | Is |
+//! |---|---|
+//! | A `toml` block | Added to the end of the file that was last named, after an empty line |
+//! | A `diff` block | An edit to that file |
+//! | "Copy", a link, and a path | A file to copy |
+//! | A `console` block | Commands after `$`, each with all that it prints. `console exit=1` gives their exit code |
+//! | One with no command | What the `watch` or `view` that is still running prints next |
+
+use std::fs::File;
+
+use crate::markdown::{Piece, code_spans, links, page, pieces};
+use crate::support::{Folder, Running, eventually, repository};
+
+struct Reader {
+    /// Before `folder`, so that it stops before that goes.
+    running: Option<Running>,
+    folder: Folder,
+    /// The working folder, from the temporary one.
+    here: String,
+    /// The file that the page last named.
+    file: String,
+    /// All that the page has shown of the last command's output.
+    shown: String,
+    commands: Vec<String>,
+}
+
+impl Reader {
+    fn follow(&mut self, Piece { info, text }: Piece<'_>) {
+        match info.map(|info| info.split_once(" exit=").unwrap_or((info, "0"))) {
+            None => self.read(text),
+            Some(("toml", _)) => {
+                let before = self.text().map_or_else(String::new, |before| before + "\n");
+                self.folder.write(&self.file, before + text);
+            }
+            Some(("diff", _)) => self.edit(text),
+            Some(("console", code)) => self.type_in(text, code.parse().unwrap()),
+            Some((other, _)) => panic!("nothing tests a `{other}` block"),
+        }
+    }
+
+    fn read(&mut self, paragraph: &str) {
+        let named = |suffix: &str| {
+            let name = code_spans(paragraph).filter(|it| it.contains('/') && it.ends_with(suffix)).last()?;
+            Some(format!("{}/{name}", self.here))
+        };
+        if paragraph.starts_with("Copy ") {
+            let original = repository().join("docs").join(links(paragraph).next().unwrap());
+            self.folder.write(&named(".glb").unwrap(), std::fs::read(original).unwrap());
+        }
+        if let Some(file) = named(".toml") {
+            self.file = file;
+        }
+    }
+
+    fn text(&self) -> Option<String> {
+        std::fs::read_to_string(self.folder.path(&self.file)).ok()
+    }
+
+    fn edit(&self, diff: &str) {
+        let without = |sign: char| -> String {
+            diff.split_inclusive('\n').filter(|line| !line.starts_with(sign)).map(|line| &line[1..]).collect()
+        };
+        let (text, old, new) = (self.text().unwrap(), without('+'), without('-'));
+        assert_eq!(text.matches(&old).count(), 1, "{} must hold this once:\n{old}", self.file);
+        self.folder.write(&self.file, text.replace(&old, &new));
+    }
+
+    fn type_in(&mut self, block: &str, code: i32) {
+        let block = format!("\n{}", block.trim_end());
+        let mut commands = block.split("\n$ ");
+        if let Some(more) = commands.next().filter(|more| !more.is_empty()) {
+            assert!(self.running.is_some(), "nothing is running that could print:{more}");
+            self.shown += more;
+            self.check_output();
+        }
+        for command in commands {
+            let (line, shown) = command.split_once('\n').unwrap_or((command, ""));
+            (self.running, self.shown) = (None, shown.to_owned());
+            match Vec::from_iter(line.split(' '))[..] {
+                ["cd", folder] if shown.is_empty() => self.here += &format!("/{folder}"),
+                ["bodyc", ref arguments @ ..] => self.run(arguments, code),
+                _ => panic!("nothing tests `{line}`"),
+            }
+        }
+    }
+
+    fn run(&mut self, arguments: &[&str], code: i32) {
+        self.commands.push(arguments[0].to_owned());
+        let (log, mut command) =
+            (File::create(self.folder.path("log")).unwrap(), self.folder.command(arguments));
+        command.current_dir(self.folder.path(&self.here)).stdout(log.try_clone().unwrap()).stderr(log);
+        match arguments[0] {
+            "watch" => self.running = Some(Running::start(&mut command)),
+            // The usual port may be in use.
+            "view" => self.running = Some(Running::start(command.args(["--port", "0"]))),
+            _ => assert_eq!(command.status().unwrap().code(), Some(code), "{arguments:?}:\n{}", self.said()),
+        }
+        self.check_output();
+    }
+
+    fn said(&self) -> String {
+        String::from_utf8_lossy(&self.folder.read("log")).into_owned()
+    }
+
+    fn check_output(&self) {
+        let is_as_shown = || steady(&self.said()) == steady(&self.shown);
+        let holds = if self.running.is_some() { eventually(is_as_shown) } else { is_as_shown() };
+        assert!(holds, "the page shows\n{}\n\nbut the command prints\n{}", self.shown, self.said());
+    }
+}
+
+/// Its lines, without the times and the port, which differ from run to run.
+fn steady(output: &str) -> Vec<String> {
+    let is_digit = |it: char| it.is_ascii_digit() || it == '.';
+    let without_time = |line: &str| {
+        let (before, time) = line.rsplit_once(" in ")?;
+        let unit = time.strip_prefix(is_digit)?.trim_start_matches(is_digit);
+        Some(format!("{before} in TIME{}", unit.strip_prefix(" ms").or(unit.strip_prefix(" s"))?))
+    };
+    let steady = |line: &str| match line.strip_prefix("http://127.0.0.1:") {
+        Some(port) => format!("ADDRESS{}", port.trim_start_matches(is_digit)),
+        None => without_time(line).unwrap_or_else(|| line.trim_end().to_owned()),
+    };
+    output.trim_end().lines().map(steady).collect()
+}
+
+#[test]
+fn the_tutorial_goes_as_its_page_says() {
+    let mut reader = Reader {
+        running: None,
+        folder: Folder::new(""),
+        here: ".".to_owned(),
+        file: String::new(),
+        shown: String::new(),
+        commands: Vec::new(),
+    };
+    pieces(&page("docs/tutorial.md")).for_each(|piece| reader.follow(piece));
+    for taught in ["init", "check", "explain", "test", "view", "watch", "build", "diff"] {
+        assert!(reader.commands.iter().any(|command| command == taught), "`{taught}` was never run");
+    }
+}
