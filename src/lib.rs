@@ -14,6 +14,13 @@
 //!     Ok(())
 //! }
 //! ```
+//!
+//! The game then takes both in:
+//!
+//! ```text
+//! const PACK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/game.bodypack"));
+//! include!(concat!(env!("OUT_DIR"), "/content.rs"));
+//! ```
 
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 #![cfg_attr(
@@ -36,12 +43,12 @@ mod resolve;
 mod bake;
 mod check;
 
-mod codegen;
 mod compiler;
 
 // The front ends.
 #[cfg(feature = "cli")]
 mod cli;
+mod codegen;
 #[cfg(feature = "cli")]
 mod describe;
 #[cfg(feature = "cli")]

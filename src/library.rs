@@ -29,6 +29,15 @@ pub struct Build {
 }
 
 /// What a successful [`Build`] gives.
+///
+/// ```
+/// let baked = bodyc::Build::new("content").run()?;
+/// assert!(baked.pack().starts_with(b"BODYPACK"));
+/// assert!(baked.rust().contains("pub const CAPTAIN"));
+/// assert!(baked.inputs().any(|input| input.ends_with("models/torii.glb")));
+/// assert_eq!(baked.warnings(), "");
+/// # Ok::<(), bodyc::BuildError>(())
+/// ```
 #[derive(Debug)]
 pub struct Baked {
     pack: Vec<u8>,
@@ -37,7 +46,12 @@ pub struct Baked {
     inputs: Vec<PathBuf>,
 }
 
-/// Why a [`Build`] failed. It displays as the diagnostics that `bodyc check` prints.
+/// Why a [`Build`] failed. It displays as the diagnostics that `bodyc build` prints.
+///
+/// ```
+/// let error = bodyc::Build::new("content").layers(["bsae"]).run().unwrap_err();
+/// assert!(error.to_string().contains("`bsae`"));
+/// ```
 pub struct BuildError(String);
 
 impl Build {
@@ -46,7 +60,7 @@ impl Build {
         Build { path: path.into(), layers: None, deny_warnings: false, tell_cargo: false }
     }
 
-    /// Uses only these layers.
+    /// Uses only these of the `layers` in `bodyc.toml`, as `--layers` does.
     pub fn layers(self, layers: impl IntoIterator<Item = impl Into<String>>) -> Build {
         Build { layers: Some(layers.into_iter().map(Into::into).collect()), ..self }
     }
@@ -100,7 +114,7 @@ impl Build {
 }
 
 impl Baked {
-    /// The pack's bytes.
+    /// The pack's bytes, for `bodyc_runtime::Pack::open`.
     pub fn pack(&self) -> &[u8] {
         &self.pack
     }
@@ -114,12 +128,12 @@ impl Baked {
         )
     }
 
-    /// The warnings as `bodyc check` prints them, or nothing.
+    /// The warnings as `bodyc build` prints them, or nothing. They are for people, and their wording may change.
     pub fn warnings(&self) -> &str {
         &self.warnings
     }
 
-    /// Every file that was read and every folder that was searched.
+    /// Every file that was read and every folder that was searched. The pack depends on nothing else.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         self.inputs.iter().map(PathBuf::as_path)
     }
