@@ -55,9 +55,22 @@ pub enum Command {
 pub struct Content {
     /// A project's folder, or a type file [default: the nearest bodyc.toml upward, or else this folder]
     pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub layers: Layers,
+}
+
+#[derive(Args)]
+pub struct Layers {
     /// Use only these layers
-    #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    pub layers: Option<Vec<String>>,
+    #[arg(long = "layers", value_delimiter = ',', value_name = "A,B")]
+    pub only: Option<Vec<String>>,
+}
+
+#[derive(Args)]
+pub struct Watching {
+    /// Look for changes again and again, for network and WSL drives, which send no events
+    #[arg(long)]
+    pub poll: bool,
 }
 
 #[derive(Args)]
@@ -116,9 +129,8 @@ pub struct Explain {
     /// The project that defines the type [default: the nearest bodyc.toml upward, or else this folder]
     #[arg(long, value_name = "PATH")]
     pub project: Option<PathBuf>,
-    /// Use only these layers
-    #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    pub layers: Option<Vec<String>>,
+    #[command(flatten)]
+    pub layers: Layers,
 }
 
 #[derive(Args)]
@@ -153,9 +165,8 @@ pub struct Watch {
     /// The pack to write. While the content is broken, the last good one stays
     #[arg(short, long, value_name = "PACK")]
     pub output: PathBuf,
-    /// Look for changes again and again, for network and WSL drives, which send no events
-    #[arg(long)]
-    pub poll: bool,
+    #[command(flatten)]
+    pub watching: Watching,
 }
 
 #[derive(Args)]
@@ -168,9 +179,8 @@ pub struct View {
     /// Only print the address, even in a terminal
     #[arg(long)]
     pub no_open: bool,
-    /// Look for changes again and again, for network and WSL drives, which send no events
-    #[arg(long)]
-    pub poll: bool,
+    #[command(flatten)]
+    pub watching: Watching,
 }
 
 #[derive(Args)]

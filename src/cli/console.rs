@@ -68,7 +68,7 @@ impl<'a> Console<'a> {
     }
 
     pub fn project(&self, content: &Content) -> Result<Project, Failure> {
-        Ok(Project { layers: content.layers.clone(), ..self.locate(content.path.as_deref())? })
+        Ok(Project { layers: content.layers.only.clone(), ..self.locate(content.path.as_deref())? })
     }
 
     pub fn compile(&self, project: Project) -> Compiler {

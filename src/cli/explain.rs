@@ -21,7 +21,7 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
     }
 
     let project = console.locate(arguments.project.as_deref())?;
-    let compiler = console.compile(Project { layers: arguments.layers.clone(), ..project });
+    let compiler = console.compile(Project { layers: arguments.layers.only.clone(), ..project });
     let (name, field) = asked.split_once('.').unwrap_or((asked, ""));
     let subject = compiler.analysis().and_then(|analysis| Subject::named(name, &analysis.graph));
     let subject = match (subject, code) {

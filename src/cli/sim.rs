@@ -53,7 +53,7 @@ fn show(run: &mut Run, has_trace: bool, console: &mut Console<'_>) -> Outcome {
     console.print(|out| {
         if !has_trace {
             run.finish();
-            return run.summary().try_for_each(|line| writeln!(out, "{}", plain_text(&line)));
+            return run.now.summary().try_for_each(|line| writeln!(out, "{}", plain_text(&line)));
         }
         writeln!(out, "{}", run.trace())?;
         while !run.is_over() {

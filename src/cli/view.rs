@@ -21,7 +21,7 @@ pub fn run(arguments: &View, console: &mut Console<'_>) -> Outcome {
     let listener = listen(arguments.port, console)?;
     let cannot_serve = |error| Failure::Usage(format!("cannot serve the page: {}", words::reason(&error)));
     let address = format!("http://{}/", listener.local_addr().map_err(cannot_serve)?);
-    let mut rebuilder = Rebuilder::new(project.with_scenes(), None, arguments.poll, console)?;
+    let mut rebuilder = Rebuilder::new(project.with_scenes(), None, arguments.watching.poll, console)?;
     let preview = Preview::start(listener, &rebuilder.compiler).map_err(cannot_serve)?;
     console.print(|out| writeln!(out, "{address}"))?;
     if !arguments.no_open && io::stdout().is_terminal() && open::that_detached(&address).is_err() {

@@ -21,7 +21,7 @@ pub fn run(arguments: &Watch, console: &mut Console<'_>) -> Outcome {
     console.check_output(&arguments.output)?;
     let project = console.project(&arguments.content)?;
     let path = anchored(&arguments.output, console.files)?;
-    let mut rebuilder = Rebuilder::new(project, Some(&path), arguments.poll, console)?;
+    let mut rebuilder = Rebuilder::new(project, Some(&path), arguments.watching.poll, console)?;
     let mut output = Output { path, shown: &arguments.output, published: None, state: State::Starting };
     loop {
         let start = Instant::now();

@@ -3,7 +3,7 @@
 use bodyc_runtime::Id;
 
 use super::identifiers::{Style, identifiers};
-use super::{Ids, NOTICE, comment, names_of, words_of};
+use super::subjects::{Ids, NOTICE, comment, names_of, words_of};
 use crate::bake::value_kind;
 use crate::diagnostic::plain_text;
 use crate::language::OwnField;

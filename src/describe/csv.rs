@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use serde_json::{Value as Json, json};
 
 use super::flat::{Flat, flatten};
-use super::json::{of_status, of_type};
-use super::{statuses_by_name, types_by_name};
+use super::listing::{statuses_by_name, types_by_name};
+use super::values::{of_status, of_type};
 
 pub fn write_csv(pack: &Pack<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (types, statuses) = (types_by_name(pack), statuses_by_name(pack));

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use bodyc_runtime::{Body, Data, Pack, Part, Solid, Status, Type};
 
-use super::json::{of_data, written_bodies};
-use super::{statuses_by_name, types_by_name};
+use super::listing::{statuses_by_name, types_by_name, written_bodies};
+use super::values::of_data;
 use crate::diagnostic::{plain_text, words};
 
 pub fn write_text(pack: &Pack<'_>, out: &mut dyn Write) -> io::Result<()> {

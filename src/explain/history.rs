@@ -1,6 +1,6 @@
 //! The lines that had a hand in one value.
 
-use super::{Explanation, Reason};
+use super::explanation::{Explanation, Reason};
 use crate::compiler::Compiler;
 use crate::diagnostic::words;
 use crate::language::{Class, Entry, Item, Key, Operation, Value, key};

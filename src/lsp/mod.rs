@@ -10,7 +10,9 @@ mod navigation;
 mod overlay;
 mod problems;
 mod protocol;
+mod rename;
 mod scene;
+mod symbols;
 mod view;
 mod words;
 mod workspace;
@@ -116,13 +118,11 @@ impl Server<'_> {
             "textDocument/references" => {
                 workspace.at_cursor(&params, |cursor| navigation::references(cursor, &params))
             }
-            "textDocument/prepareRename" => workspace.at_cursor(&params, navigation::prepare_rename),
-            "textDocument/rename" => {
-                workspace.at_cursor(&params, |cursor| navigation::rename(cursor, &params))
-            }
-            "textDocument/documentSymbol" => navigation::document_symbols(workspace, &params),
+            "textDocument/prepareRename" => workspace.at_cursor(&params, rename::prepare),
+            "textDocument/rename" => workspace.at_cursor(&params, |cursor| rename::rename(cursor, &params)),
+            "textDocument/documentSymbol" => symbols::in_document(workspace, &params),
             "textDocument/codeAction" => problems::quick_fixes(workspace, &params),
-            "workspace/symbol" => Ok(navigation::workspace_symbols(workspace, &params)),
+            "workspace/symbol" => Ok(symbols::in_workspace(workspace, &params)),
             _ => Err(Refusal(ErrorCode::MethodNotFound, format!("bodyc does not answer `{method}`"))),
         };
         self.send(match answer {

@@ -1,34 +1,28 @@
-//! Definitions, references, renaming and symbols.
+//! Where a name is defined, and where it is mentioned.
 
-use lsp_server::ErrorCode;
 use serde_json::{Value as Json, json};
 
 use super::meaning::{self, Place, Symbol};
-use super::protocol::{self, Answer, Refusal};
+use super::protocol::Answer;
 use super::scene::{self, Local};
 use super::view::{Cursor, View};
 use super::words::{self, Word};
-use super::workspace::Workspace;
-use crate::diagnostic::words::{key as as_key, quoted};
-use crate::language::{Class, Kind, Role, key, name};
-use crate::parse::Definition;
+use crate::language::{Kind, Role, key, name};
 use crate::resolve::{Node, path_ids};
 use crate::source::{Files, Span, path};
 
-const MAX_SYMBOLS: usize = 500;
-
 #[derive(Clone, Copy)]
-enum Named {
+pub enum Named {
     InProject(Symbol),
     InScene(Local),
 }
 
-fn named(Cursor { view, file, word }: &Cursor<'_>) -> Option<Named> {
+pub fn named(Cursor { view, file, word }: &Cursor<'_>) -> Option<Named> {
     let symbol = meaning::symbol(*view, file, word).map(Named::InProject);
     symbol.or_else(|| scene::local(*view, file, word).map(Named::InScene))
 }
 
-fn defined_at(Cursor { view, file, .. }: &Cursor<'_>, named: Named) -> Option<Span> {
+pub fn defined_at(Cursor { view, file, .. }: &Cursor<'_>, named: Named) -> Option<Span> {
     match named {
         Named::InProject(symbol) => Some(node(*view, symbol)?.definition.span),
         Named::InScene(local) => Some(Span::new(file.id, scene::definition(file, local)?.1.range)),
@@ -72,7 +66,7 @@ fn origin(Cursor { view, file, word }: &Cursor<'_>) -> Option<Json> {
 }
 
 /// Every word of the project that stands for `named`, in tables with syntax errors too.
-fn mentions(&Cursor { view, file, .. }: &Cursor<'_>, named: Named) -> Vec<(Span, Word)> {
+pub fn mentions(&Cursor { view, file, .. }: &Cursor<'_>, named: Named) -> Vec<(Span, Word)> {
     let symbol = match named {
         Named::InProject(symbol) => symbol,
         Named::InScene(local) => {
@@ -111,108 +105,10 @@ pub fn references(cursor: &Cursor<'_>, parameters: &Json) -> Answer {
         .collect())
 }
 
-fn unquoted(span: Span, word: &Word) -> Span {
+pub fn unquoted(span: Span, word: &Word) -> Span {
     if word.is_quoted && span.end - span.start > 1 {
         Span { start: span.start + 1, end: span.end - 1, ..span }
     } else {
         span
     }
-}
-
-fn refuse(why: String) -> Refusal {
-    Refusal(ErrorCode::RequestFailed, why)
-}
-
-fn renamable(cursor: &Cursor<'_>) -> Result<Named, Refusal> {
-    named(cursor)
-        .ok_or_else(|| refuse("only a type, a status or what a scene defines can be renamed".to_owned()))
-}
-
-pub fn prepare_rename(cursor: &Cursor<'_>) -> Answer {
-    let Cursor { file, word, .. } = cursor;
-    let span = unquoted(Span::new(file.id, word.range.clone()), word);
-    renamable(cursor)
-        .map(|_| json!({ "range": protocol::range(file, span.range()), "placeholder": word.text }))
-}
-
-pub fn rename(cursor: &Cursor<'_>, parameters: &Json) -> Answer {
-    let (view, named) = (cursor.view, renamable(cursor)?);
-    let new = name::normal(parameters["newName"].as_str().ok_or_else(|| Refusal::lacking("newName"))?.trim());
-    if !name::is_legal(&new) {
-        return Err(refuse(format!("`{new}` cannot be a name: a name holds letters, digits, `_` and `-`")));
-    }
-    if let Some(other) = other_holder(cursor, named, &new).and_then(|other| defined_at(cursor, other)) {
-        return Err(refuse(format!("`{new}` is taken, at {}", view.compiler.sources().place(other))));
-    }
-    let edit = |(span, word): (Span, Word)| {
-        let written = view.file(span.file).slice(span);
-        match (
-            word.is_quoted,
-            written.len() > 1 && written.len() == written.trim_matches(['"', '\'', '+']).len() + 2,
-        ) {
-            (true, true) => (unquoted(span, &word), new.to_string()),
-            (true, false) => (span, quoted(&new)),
-            (false, _) => (span, as_key(&new)),
-        }
-    };
-    Ok(view.edit(mentions(cursor, named).into_iter().map(edit)))
-}
-
-/// What would clash with `named` if that were called `new`. A change of letter case clashes with nothing.
-fn other_holder(cursor: &Cursor<'_>, named: Named, new: &str) -> Option<Named> {
-    match named {
-        Named::InProject(symbol) => {
-            let among = meaning::namespace(cursor.view.graph()?, symbol.is_status);
-            let holder = among
-                .index_of(new)
-                .filter(|&it| it != symbol.node || !name::alike(among.node(it).name(), new))?;
-            Some(Named::InProject(Symbol { node: holder, ..symbol }))
-        }
-        Named::InScene(local) => Some(local.renamed(new)).filter(|&it| it != local).map(Named::InScene),
-    }
-}
-
-fn writings(view: View<'_>) -> impl Iterator<Item = &Definition> {
-    let nodes =
-        view.graph().into_iter().flat_map(|graph| graph.types.nodes.iter().chain(&graph.status_names.nodes));
-    nodes.flat_map(Node::writings).map(|writing| &**writing)
-}
-
-fn symbol_information(view: View<'_>, definition: &Definition) -> Json {
-    // The protocol's Struct, Class and Event.
-    let kind = match definition.class {
-        Class::Model => 23,
-        Class::Body => 5,
-        Class::Status => 24,
-    };
-    let container = format!("{}{}", if definition.is_patch { "patch." } else { "" }, definition.class.name());
-    json!({ "name": definition.name.as_str(), "kind": kind, "containerName": container, "location": view.location(definition.span) })
-}
-
-pub fn document_symbols(workspace: &Workspace<'_>, parameters: &Json) -> Answer {
-    let Some((view, file)) = workspace.document(parameters)? else { return Ok(json!([])) };
-    let mut here: Vec<&Definition> = writings(view).filter(|it| it.span.file == file.id).collect();
-    here.sort_by_key(|it| it.span.start);
-    // The protocol's Object.
-    let local = scene::definitions(file).map(|(table, word)| {
-        let location = view.location(Span::new(file.id, word.range));
-        json!({ "name": word.text, "kind": 19, "containerName": table.name, "location": location })
-    });
-    Ok(here.into_iter().map(|it| symbol_information(view, it)).chain(local).collect())
-}
-
-/// Names that hold the query's letters in order, the shortest first.
-pub fn workspace_symbols(workspace: &Workspace<'_>, parameters: &Json) -> Json {
-    let query = name::folded(parameters["query"].as_str().unwrap_or_default());
-    let matches = |definition: &Definition| {
-        let name = name::folded(&definition.name);
-        let mut letters = name.chars();
-        !definition.is_patch && query.chars().all(|wanted| letters.any(|letter| letter == wanted))
-    };
-    let mut found: Vec<_> = workspace
-        .views()
-        .flat_map(|view| writings(view).filter(|it| matches(it)).map(move |it| (view, it)))
-        .collect();
-    found.sort_by_key(|(_, it)| (it.name.len(), &it.name));
-    found.into_iter().take(MAX_SYMBOLS).map(|(view, it)| symbol_information(view, it)).collect()
 }

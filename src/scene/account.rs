@@ -3,23 +3,11 @@
 use bodyc_runtime::Id;
 use bodyc_sim::{BodyView, Cause, Filter, Hit, Mode, Obstacle, Pose, Rotation, Thing, Vec3};
 
-use super::Run;
 use super::history::{Harm, Stop};
+use super::moment::Moment;
+use super::numbers::{number, rounded, vector};
 use crate::diagnostic::Diagnostic;
 use crate::language::scene::{Expectation, Query, Stated};
-
-pub fn rounded(value: f64, places: i32) -> f64 {
-    let scale = 10_f64.powi(places);
-    (value * scale).round() / scale + 0.0
-}
-
-fn number(value: f64) -> f64 {
-    rounded(value, 3)
-}
-
-pub fn vector(value: Vec3) -> String {
-    format!("[{}, {}, {}]", number(value.x), number(value.y), number(value.z))
-}
 
 /// As scenes spell it.
 pub fn rope(body: &BodyView<'_>) -> &'static str {
@@ -30,7 +18,7 @@ fn during([first, last]: [u32; 2]) -> String {
     if first == last { format!("at tick {first}") } else { format!("from tick {first} to {last}") }
 }
 
-impl Run {
+impl Moment {
     /// A line for each body and prop, and for the latest answer to each query.
     pub fn summary(&self) -> impl Iterator<Item = String> {
         let things = self.stage.movers().filter_map(|(name, thing)| {

@@ -3,7 +3,8 @@
 use bodyc_runtime::Id;
 use bodyc_sim::{Blast, Error, Projectile, Thing, Vec3, Wish};
 
-use super::stage::{Stage, refusal};
+use super::conversions::refusal;
+use super::stage::Stage;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::scene::{self, Button, Event, Explosion, RopeAction, Stated};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bodyc_sim::{Blocked, BodyView, Bounds, Cause, Happened, Kind, Thing, Vec3};
 use foldhash::{HashMap, HashSet};
 
-use super::Stage;
+use super::stage::Stage;
 use crate::language::scene::{Scene, VolumeKind};
 
 pub struct History {

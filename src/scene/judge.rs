@@ -4,7 +4,9 @@ use std::fmt::Display;
 
 use bodyc_sim::{BodyView, Hit, Thing, Vec3};
 
-use super::{Run, account};
+use super::account;
+use super::moment::Moment;
+use super::numbers::rounded;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::scene::{Axes, Expectation, Stated, Wanted};
 use crate::source::Span;
@@ -24,17 +26,17 @@ struct Miss {
 }
 
 struct Judge<'a> {
-    run: &'a Run,
+    now: &'a Moment,
     wanted: &'a Stated<Expectation>,
     subject: &'a str,
     misses: Vec<Miss>,
 }
 
-impl Run {
+impl Moment {
     /// `None` if it holds.
     pub(super) fn judge(&self, wanted: &Stated<Expectation>) -> Option<Diagnostic> {
         let subject = wanted.subject().or(wanted.query.as_deref())?;
-        let mut judge = Judge { run: self, wanted, subject, misses: Vec::new() };
+        let mut judge = Judge { now: self, wanted, subject, misses: Vec::new() };
         let answer = wanted.query.as_deref().and_then(|name| self.answers.get(name));
         match answer {
             Some((_, hit)) => judge.answer(hit.as_ref()),
@@ -65,7 +67,7 @@ impl Run {
 
 impl Judge<'_> {
     fn thing(&mut self, thing: Thing) {
-        let (wanted, stage) = (self.wanted, &self.run.stage);
+        let (wanted, stage) = (self.wanted, &self.now.stage);
         let Some((place, velocity)) = stage.motion(thing) else {
             return self.fail("body", "be there".to_owned(), "it has been removed".to_owned());
         };
@@ -80,8 +82,8 @@ impl Judge<'_> {
     }
 
     fn body(&mut self, thing: Thing, body: &BodyView<'_>) {
-        let (wanted, stage) = (self.wanted, &self.run.stage);
-        let stop = self.run.history.of(thing).and_then(|life| life.stop.as_ref());
+        let (wanted, stage) = (self.wanted, &self.now.stage);
+        let stop = self.now.history.of(thing).and_then(|life| life.stop.as_ref());
         self.switch("grounded", wanted.grounded, body.is_grounded());
         self.switch("resizing", wanted.resizing, body.is_waiting());
         self.switch("alive", wanted.alive, body.is_alive());
@@ -110,7 +112,7 @@ impl Judge<'_> {
         }
         let sees = |other: &str| stage.simulation.sees(thing, stage.thing(other)).unwrap_or(false);
         for other in wanted.sees.iter().filter(|other| !sees(other)) {
-            self.fail("sees", format!("see `{other}`"), self.run.why_unseen(thing, other));
+            self.fail("sees", format!("see `{other}`"), self.now.why_unseen(thing, other));
         }
         for other in wanted.unseen.iter().filter(|other| sees(other)) {
             self.fail("unseen", format!("be unable to see `{other}`"), format!("it sees `{other}`"));
@@ -118,8 +120,8 @@ impl Judge<'_> {
     }
 
     fn touches(&mut self, thing: Thing) {
-        let (wanted, stage) = (self.wanted, &self.run.stage);
-        let Some(life) = self.run.history.of(thing) else { return };
+        let (wanted, stage) = (self.wanted, &self.now.stage);
+        let Some(life) = self.now.history.of(thing) else { return };
         let touch = |name: &str| life.touches.get(&stage.thing(name));
         for other in wanted.touched.iter().flatten().filter(|other| touch(other).is_none()) {
             self.fail("touched", format!("have touched `{other}`"), format!("it never reached `{other}`"));
@@ -141,7 +143,7 @@ impl Judge<'_> {
     }
 
     fn answer(&mut self, hit: Option<&Hit>) {
-        let (wanted, stage) = (self.wanted, &self.run.stage);
+        let (wanted, stage) = (self.wanted, &self.now.stage);
         let Some(hit) = hit else {
             if wanted.hit != Some(false) {
                 let key = if wanted.target.is_some() {
@@ -209,8 +211,7 @@ impl Judge<'_> {
             Wanted::Between { max, .. } => format!("at most {}", max.unwrap_or_default()),
         };
         // Rounding must not make it look as if it held.
-        let shown =
-            (3..9).map(|places| account::rounded(found, places)).find(|&it| !fits(it)).unwrap_or(found);
+        let shown = (3..9).map(|places| rounded(found, places)).find(|&it| !fits(it)).unwrap_or(found);
         self.differ(key, path, &claim, &shown);
     }
 

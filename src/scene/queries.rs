@@ -3,7 +3,8 @@
 use bodyc_runtime::Stops;
 use bodyc_sim::{Convex, Filter, Hit, Vec3};
 
-use super::stage::{Stage, rotation, shape};
+use super::conversions::{rotation, shape};
+use super::stage::Stage;
 use crate::language::scene::{Ask, Query};
 use crate::language::types::Stop;
 

@@ -5,11 +5,13 @@ use std::fmt::{self, Display, Formatter};
 use bodyc_sim::{BodyView, Hit, Vec3};
 use serde_json::json;
 
-use super::{Run, account};
+use super::account;
+use super::numbers::rounded;
+use super::run::Run;
 
 /// A nanometre hides the noise of arithmetic, and nothing that the simulation means.
 fn number(value: f64) -> f64 {
-    account::rounded(value, 9)
+    rounded(value, 9)
 }
 
 fn vector(value: Vec3) -> impl Display {
@@ -20,11 +22,17 @@ impl Run {
     /// Written straight out, since a trace can be millions of values long.
     pub fn trace(&self) -> impl Display {
         fmt::from_fn(|f| {
-            write!(f, r#"{{"tick":{},"hash":"{:016x}","bodies":{{"#, self.tick, self.simulation().hash())?;
+            write!(
+                f,
+                r#"{{"tick":{},"hash":"{:016x}","bodies":{{"#,
+                self.now.tick,
+                self.now.simulation().hash()
+            )?;
             let present = self
+                .now
                 .stage
                 .movers()
-                .filter_map(|(name, thing)| Some((name, thing, self.stage.motion(thing)?)));
+                .filter_map(|(name, thing)| Some((name, thing, self.now.stage.motion(thing)?)));
             for (count, (name, thing, (at, velocity))) in present.enumerate() {
                 write!(
                     f,
@@ -34,21 +42,21 @@ impl Run {
                     vector(at),
                     vector(velocity)
                 )?;
-                self.simulation().body(thing).map_or(Ok(()), |body| self.trace_body(&body, f))?;
+                self.now.simulation().body(thing).map_or(Ok(()), |body| self.trace_body(&body, f))?;
                 f.write_str("}")?;
             }
             f.write_str(r#"},"queries":{"#)?;
-            for (count, position) in self.queries.due(self.tick).into_iter().enumerate() {
-                let name = self.scene.queries[position].name.as_str();
+            for (count, (position, hit)) in self.answered().enumerate() {
+                let name = self.now.scene.queries[position].name.as_str();
                 write!(f, "{}{}:", comma(count), json!(name))?;
-                self.trace_answer(self.answers.get(name).and_then(|(_, hit)| hit.as_ref()), f)?;
+                self.trace_answer(hit, f)?;
             }
             f.write_str("}}")
         })
     }
 
     fn trace_body(&self, body: &BodyView<'_>, f: &mut Formatter<'_>) -> fmt::Result {
-        let (stance, wears) = (json!(self.stage.stance_name(body)), json!(body.wears().name()));
+        let (stance, wears) = (json!(self.now.stage.stance_name(body)), json!(body.wears().name()));
         write!(
             f,
             r#","grounded":{},"mode":"{}","stance":{stance},"wears":{wears}"#,
@@ -57,7 +65,7 @@ impl Run {
         )?;
         write!(f, r#","height":{},"health":{}"#, body.shape().height(), number(body.health()))?;
         write!(f, r#","eye_height":{},"breath":{}"#, body.eye_height() as f32, number(body.breath()))?;
-        let (stamina, statuses) = (number(body.stamina()), json!(self.stage.status_names(body)));
+        let (stamina, statuses) = (number(body.stamina()), json!(self.now.stage.status_names(body)));
         write!(f, r#","stamina":{stamina},"rope":"{}","statuses":{statuses}"#, account::rope(body))
     }
 
@@ -66,7 +74,7 @@ impl Run {
             return f.write_str(r#"{"hit":false,"target":null,"part":null,"distance":null,"normal":null,"depth":null,"at":null}"#);
         };
         let (target, part) =
-            (json!(self.stage.name(hit.thing)), json!(self.stage.part_name(hit.thing, hit.part)));
+            (json!(self.now.stage.name(hit.thing)), json!(self.now.stage.part_name(hit.thing, hit.part)));
         write!(f, r#"{{"hit":true,"target":{target},"part":{part},"distance":{}"#, number(hit.distance))?;
         write!(
             f,

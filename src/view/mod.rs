@@ -4,6 +4,7 @@
 //! news. A page then asks for just what it shows, and each answer is a `parcel` of JSON and meshes. All
 //! geometry is made here; the `page` only places and paints it.
 
+mod assets;
 mod catalogue;
 mod figure;
 mod guard;

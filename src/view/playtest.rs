@@ -112,8 +112,8 @@ impl Playtest {
         let (mut run, seats) = (staged.start()?, staged.seats());
         let seat = seats.iter().find(|seat| **seat == casting.seat).or(seats.first());
         let seated = run.take_over(seat.unwrap_or(&""));
-        let heading = seat.and_then(|seat| heading(seat, &run.scene));
-        let simulation = &mut run.stage.simulation;
+        let heading = seat.and_then(|seat| heading(seat, &run.now.scene));
+        let simulation = &mut run.now.stage.simulation;
         if staged.is_stale {
             simulation.reload(build.pack.clone());
         }
@@ -142,12 +142,18 @@ impl Playtest {
             return Ok(());
         }
         if build.staged(&self.casting.scene).is_ok_and(|it| it.text() != self.staged.text()) {
-            let at = self.run.stage.motion(self.driver).map_or(Vec3::ZERO, |(at, _)| at);
+            let at = self.run.now.stage.motion(self.driver).map_or(Vec3::ZERO, |(at, _)| at);
             *self = Playtest { is_put_down: false, ..Playtest::start(self.casting.clone(), build)? };
             self.remark = Some("The scene was saved, so it has started again around you.".to_owned());
-            return self.run.stage.simulation.teleport(self.driver, at).map_err(|error| error.to_string());
+            return self
+                .run
+                .now
+                .stage
+                .simulation
+                .teleport(self.driver, at)
+                .map_err(|error| error.to_string());
         }
-        let stage = &mut self.run.stage;
+        let stage = &mut self.run.now.stage;
         if stage.simulation.pack().as_bytes() != build.pack.pack().as_bytes() {
             let orphans = stage.simulation.reload(build.pack.clone()).orphans;
             self.remark = Some(match orphans.is_empty() {
@@ -163,7 +169,7 @@ impl Playtest {
     }
 
     fn obey(&mut self, order: Order) {
-        let (simulation, driver) = (&mut self.run.stage.simulation, self.driver);
+        let (simulation, driver) = (&mut self.run.now.stage.simulation, self.driver);
         let done = match order {
             Order::Become { body } => {
                 simulation.swap(driver, body.as_str()).map(|()| self.casting.chosen = Some(body))
@@ -180,21 +186,21 @@ impl Playtest {
 
     fn advance(&mut self, input: Input) -> Result<(), Error> {
         self.is_jump_due |= input.jump;
-        self.run.stage.simulation.look(self.driver, input.yaw.rem_euclid(360.0), input.pitch)?;
+        self.run.now.stage.simulation.look(self.driver, input.yaw.rem_euclid(360.0), input.pitch)?;
         for _ in 0..self.clock.advance(input.seconds) {
             let jump = std::mem::take(&mut self.is_jump_due) || input.jump;
             let steering = Steering::keys(input.forward, input.right)
                 .jump(jump)
                 .crouch(input.crouch)
                 .sprint(input.sprint);
-            self.run.stage.simulation.steer(self.driver, steering)?;
+            self.run.now.stage.simulation.steer(self.driver, steering)?;
             self.run.step();
         }
         Ok(())
     }
 
     fn take(&mut self, leash: f64) -> Result<Vec<u8>, String> {
-        let (simulation, fraction) = (&self.run.stage.simulation, self.clock.fraction());
+        let (simulation, fraction) = (&self.run.now.stage.simulation, self.clock.fraction());
         let body = simulation.body(self.driver).map_err(|error| error.to_string())?;
         let max_slope = max_slope(Some(body));
         self.troupe.take_if(|troupe| troupe.max_slope != max_slope);

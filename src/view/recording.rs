@@ -36,7 +36,7 @@ struct Recording<'a> {
 
 pub fn of(staged: &Staged) -> Result<Vec<u8>, String> {
     let (start, mut run, seats) = (Instant::now(), staged.start()?, staged.seats());
-    let walker = seats.first().and_then(|seat| run.stage.simulation.body(run.stage.thing(seat)).ok());
+    let walker = seats.first().and_then(|seat| run.now.stage.simulation.body(run.now.stage.thing(seat)).ok());
     let mut troupe = Troupe::new(super::figure::max_slope(walker));
     let mut verdicts = Verdicts::new(&run);
     let (mut frames, mut answers, mut changes) = (Vec::new(), Vec::new(), 0);
@@ -46,7 +46,8 @@ pub fn of(staged: &Staged) -> Result<Vec<u8>, String> {
         frames.push(frame);
         verdicts.note(&run);
         answers.extend(
-            run.answered().map(|(position, hit)| (position, run.tick, hit.copied(), run.outcome(hit))),
+            run.answered()
+                .map(|(position, hit)| (position, run.now.tick, hit.copied(), run.now.outcome(hit))),
         );
         if run.is_over() || changes > MOST_CHANGES || start.elapsed() > LONGEST_RUN {
             break;
@@ -58,7 +59,7 @@ pub fn of(staged: &Staged) -> Result<Vec<u8>, String> {
     let mut diagnostics = run.diagnostics().to_vec();
     staged.compiler.apply_lints(&mut diagnostics);
     let shown = answers.iter().take(MOST_QUERIES).map(|(position, tick, hit, outcome)| {
-        query(&run.scene.queries[*position], *tick, hit.map(|it| it.distance), outcome, &mut parcel)
+        query(&run.now.scene.queries[*position], *tick, hit.map(|it| it.distance), outcome, &mut parcel)
     });
     let recording = Recording {
         looks,
@@ -107,7 +108,8 @@ fn remarks(run: &Run, staged: &Staged, diagnostics: &[Diagnostic], answers: usiz
         remarks.push("This scene has errors, so this is its last good run.".to_owned());
     }
     if !run.is_over() {
-        let [shown, all] = [run.tick, run.scene.setting.ticks].map(|ticks| words::grouped(ticks as usize));
+        let [shown, all] =
+            [run.now.tick, run.now.scene.setting.ticks].map(|ticks| words::grouped(ticks as usize));
         remarks.push(format!("Only {shown} of its {all} ticks are shown. `bodyc test` runs them all."));
     }
     if answers > MOST_QUERIES {

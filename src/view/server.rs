@@ -13,58 +13,12 @@ use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use tokio::sync::watch::Receiver;
 
+use super::assets::{PAGE, media_type};
 use super::guard::guard;
 use super::parcel::refusal;
 use super::playtest::Frame;
 use super::question::Question;
 use super::snapshot::Snapshot;
-
-macro_rules! page_files {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
-}
-
-/// Every file that can be asked for. None is read from a disk.
-const PAGE: &[(&str, &str)] = page_files![
-    "base.css",
-    "camera.js",
-    "catalogue.js",
-    "choices.js",
-    "controls.js",
-    "dom.js",
-    "film.js",
-    "gallery.js",
-    "icon.svg",
-    "index.html",
-    "inspector.css",
-    "inspector.js",
-    "labels.js",
-    "legend.js",
-    "lineup.js",
-    "list.css",
-    "list.js",
-    "main.js",
-    "marks.js",
-    "math.js",
-    "palette.js",
-    "picker.js",
-    "playtest.js",
-    "problems.css",
-    "problems.js",
-    "project.js",
-    "protocol.js",
-    "readout.js",
-    "renderer.js",
-    "scenes.css",
-    "shaders.js",
-    "stage.js",
-    "theatre.js",
-    "theme.js",
-    "timeline.js",
-    "values.js",
-    "viewport.css",
-    "viewport.js",
-    "words.js",
-];
 
 /// The page says very little, so anything longer is not from the page.
 const LONGEST_MESSAGE: usize = 1 << 20;
@@ -93,15 +47,6 @@ fn routes(snapshots: Snapshots) -> Router {
         router = router.route(&path, get(async move || ([(header::CONTENT_TYPE, media_type(name))], text)));
     }
     router.layer(axum::middleware::from_fn(guard)).with_state(snapshots)
-}
-
-fn media_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    }
 }
 
 async fn ask(State(snapshots): State<Snapshots>, body: Bytes) -> Response {

@@ -88,7 +88,7 @@ impl Troupe {
     /// With each thing this `fraction` of the way through its last tick.
     pub fn changes(&mut self, run: &Run, fraction: f64) -> Result<Vec<Change>, String> {
         let (mut gone, mut changes) = (std::mem::take(&mut self.known), Vec::new());
-        for thing in run.stage.simulation.things() {
+        for thing in run.now.stage.simulation.things() {
             let Some(actor) = self.actor(thing, run, fraction)? else { continue };
             if gone.remove(&thing).as_ref() != Some(&actor) {
                 changes.push((id(thing), Some(actor.clone())));
@@ -105,7 +105,7 @@ impl Troupe {
     }
 
     fn actor(&mut self, thing: Thing, run: &Run, fraction: f64) -> Result<Option<Actor>, String> {
-        let (simulation, mut name) = (&run.stage.simulation, run.stage.name(thing));
+        let (simulation, mut name) = (&run.now.stage.simulation, run.now.stage.name(thing));
         let mut doing = None;
         let (at, guises) = if let Ok(body) = simulation.body(thing) {
             if !body.is_active() {
@@ -118,7 +118,7 @@ impl Troupe {
             if !solid.is_active() {
                 return Ok(None);
             }
-            let look = self.solid(thing, &solid, name, &run.scene)?;
+            let look = self.solid(thing, &solid, name, &run.now.scene)?;
             (solid.position_at(fraction), vec![Guise::new(look, solid.pose().rotation, solid.scale())])
         } else if let Ok(shot) = simulation.projectile(thing) {
             let look = self.look(LookKey::Ball, || {
@@ -126,7 +126,7 @@ impl Troupe {
             })?;
             (shot.position, vec![Guise::new(look, Rotation::NONE, shot.radius.max(LEAST_RADIUS))])
         } else {
-            let look = self.look(LookKey::Written(thing), || volume(name, &run.scene).into())?;
+            let look = self.look(LookKey::Written(thing), || volume(name, &run.now.scene).into())?;
             (Vec3::ZERO, vec![Guise::new(look, Rotation::NONE, 1.0)])
         };
         Ok(Some(Actor { name: name.to_owned(), at: rounded(at), guises, body: doing }))
@@ -197,7 +197,7 @@ impl Guise {
 
 impl Doing {
     fn of(body: &BodyView<'_>, run: &Run) -> Doing {
-        let (stage, wears) = (&run.stage, body.wears().name());
+        let (stage, wears) = (&run.now.stage, body.wears().name());
         Doing {
             own: stage.simulation.pack().get(body.own_type()).map_or(wears, |own| own.name()).to_owned(),
             wears: wears.to_owned(),
@@ -208,8 +208,8 @@ impl Doing {
             health: body.health() as f32,
             velocity: rounded(body.velocity()).map(|it| it as f32),
             is_waiting: body.is_waiting(),
-            ground: body.ground().map(|ground| run.piece(ground.thing, ground.part)),
-            stopped: run.what_stops(body),
+            ground: body.ground().map(|ground| run.now.piece(ground.thing, ground.part)),
+            stopped: run.now.what_stops(body),
             hook: body.hook().map(|hook| rounded(hook.position)),
         }
     }

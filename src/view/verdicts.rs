@@ -40,11 +40,11 @@ struct Outcome {
 
 impl Verdicts {
     pub fn new(run: &Run) -> Verdicts {
-        let all = vec![Outcome::default(); run.scene.expectations.len()];
+        let all = vec![Outcome::default(); run.now.scene.expectations.len()];
         let mut verdicts =
             Verdicts { all, by_last_tick: HashMap::default(), by_line: HashMap::default(), read: 0 };
         for (position, first) in run.first_ticks() {
-            let wanted = &run.scene.expectations[position];
+            let wanted = &run.now.scene.expectations[position];
             let last = wanted.until.unwrap_or(first);
             verdicts.all[position].ticks = [first, last];
             verdicts.by_last_tick.entry(last).or_default().push(position);
@@ -57,16 +57,16 @@ impl Verdicts {
 
     /// To be called at every tick.
     pub fn note(&mut self, run: &Run) {
-        let place = |position: usize| run.place_of(&run.scene.expectations[position]);
+        let place = |position: usize| run.now.place_of(&run.now.scene.expectations[position]);
         let fresh = run.diagnostics().iter().enumerate().skip(self.read);
         for (index, failure) in fresh.filter(|(_, it)| it.code == Code::FailedExpectation) {
             if let Some(&position) = failure.span().and_then(|span| self.by_line.get(&span)) {
                 (self.all[position].failure, self.all[position].at) =
-                    (Some((run.tick, index)), place(position));
+                    (Some((run.now.tick, index)), place(position));
             }
         }
         self.read = run.diagnostics().len();
-        for position in self.by_last_tick.remove(&run.tick).unwrap_or_default() {
+        for position in self.by_last_tick.remove(&run.now.tick).unwrap_or_default() {
             if self.all[position].failure.is_none() {
                 self.all[position].at = place(position);
             }
@@ -91,7 +91,7 @@ impl Verdicts {
                 "region": region.transpose()?.map(|mesh| json!({ "mesh": mesh })),
             }))
         };
-        self.all.iter().zip(&run.scene.expectations).zip(run.verdicts()).map(describe).collect()
+        self.all.iter().zip(&run.now.scene.expectations).zip(run.verdicts()).map(describe).collect()
     }
 }
 

@@ -5,6 +5,7 @@
 //! scans them all each time.
 
 mod events;
+mod folders;
 mod polling;
 
 use std::path::Path;
@@ -47,7 +48,7 @@ impl Watcher {
     /// changed unseen since the compiler looked.
     pub fn follow(&mut self, inputs: &Inputs, files: &dyn Files) -> notify::Result<bool> {
         match self {
-            Watcher::Events(events) => events.follow(inputs, files),
+            Watcher::Events(events) => events.folders.follow(inputs, files),
             Watcher::Polling(_) => Ok(false),
         }
     }

@@ -7,7 +7,8 @@ use bodyc_runtime::{Body, Pack, Status, Type};
 use serde_json::{Value as Json, json};
 
 use crate::describe::flat::flatten;
-use crate::describe::json::{of_status as describe_status, of_type as describe_type, written_bodies};
+use crate::describe::listing::written_bodies;
+use crate::describe::values::{of_status as describe_status, of_type as describe_type};
 use crate::diagnostic::words;
 use crate::language::types::STEPS_IN_A_HEIGHT;
 

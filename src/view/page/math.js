@@ -10,7 +10,7 @@
 export const ORIGIN = [0, 0, 0];
 
 /** @param {(axis: number) => number} along @returns {Vec3} */
-export const vector = (along) => [along(0), along(1), along(2)];
+const vector = (along) => [along(0), along(1), along(2)];
 
 /** `a + b × factor`. @param {Vec3} a @param {Vec3} b */
 export const plus = (a, b, factor = 1) => vector((axis) => a[axis] + b[axis] * factor);
@@ -57,6 +57,6 @@ export function matrix({ at, rotation: [x, y, z, w] = [0, 0, 0, 1], scale = 1 })
 }
 
 /** @param {number[]} by @param {Vec3} point */
-export function transform(by, [x, y, z]) {
+function transform(by, [x, y, z]) {
   return vector((row) => by[row] * x + by[4 + row] * y + by[8 + row] * z + by[12 + row]);
 }

@@ -61,7 +61,7 @@ export function tally({ errors, warnings }) {
 }
 
 /** @param {Excerpt} excerpt */
-export function excerpt({ file, line, before, marked, after, message }) {
+function excerpt({ file, line, before, marked, after, message }) {
   return make(
     "div",
     { className: "excerpt" },

@@ -1,0 +1,20 @@
+//! A pack's types and statuses, in the order in which every report lists them.
+
+use bodyc_runtime::{Body, Pack, Status, Type};
+
+pub fn types_by_name<'a>(pack: &Pack<'a>) -> Vec<Type<'a>> {
+    let mut types: Vec<Type<'a>> = pack.types().collect();
+    types.sort_by_cached_key(Type::name);
+    types
+}
+
+pub fn statuses_by_name<'a>(pack: &Pack<'a>) -> Vec<Status<'a>> {
+    let mut statuses: Vec<Status<'a>> = pack.statuses().collect();
+    statuses.sort_by_key(Status::name);
+    statuses
+}
+
+/// The bodies that a status can be put on.
+pub fn written_bodies<'a>(types: impl IntoIterator<Item = Type<'a>>) -> impl Iterator<Item = Body<'a>> {
+    types.into_iter().filter_map(|it| it.as_body()).filter(|body| body.base().is_none())
+}

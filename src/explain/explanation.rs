@@ -1,0 +1,52 @@
+//! One final value and its reasons, and how they are printed.
+
+use std::fmt;
+
+use crate::diagnostic::plain_text;
+use crate::language::name;
+
+/// One final value.
+#[derive(Debug)]
+pub struct Explanation {
+    /// As a type file would write it: `shape.height`.
+    pub path: String,
+    pub value: String,
+    /// In the order in which they apply.
+    pub reasons: Vec<Reason>,
+}
+
+impl Explanation {
+    /// Whether it is the value at `path`, or one in the table there. Everything is under the empty path.
+    pub fn is_at_or_under(&self, path: &str) -> bool {
+        let (own, path) = (name::folded(&self.path), name::folded(path));
+        path.is_empty()
+            || own.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+}
+
+#[derive(Debug)]
+pub struct Reason {
+    /// "= 1.8", "× 1.2".
+    pub change: String,
+    /// "types/humans.toml:3", or nothing for a default.
+    pub place: String,
+    pub why: String,
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let head = plain_text(&format!("{} = {}", self.path, self.value));
+        if let [Reason { place, why, .. }] = &self.reasons[..] {
+            return writeln!(f, "{head}  # {}", plain_text(&[place.as_str(), why].join(" ")).trim());
+        }
+        writeln!(f, "{head}")?;
+        let width = |column: fn(&Reason) -> &String| {
+            self.reasons.iter().map(|it| column(it).chars().count()).max().unwrap_or(0).min(60)
+        };
+        let (changes, places) = (width(|it| &it.change), width(|it| &it.place));
+        for Reason { change, place, why } in &self.reasons {
+            writeln!(f, "{}", plain_text(&format!("    {change:changes$}  {place:places$}  {why}")))?;
+        }
+        Ok(())
+    }
+}

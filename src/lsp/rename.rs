@@ -1,0 +1,66 @@
+//! Renaming a type, a status or something in a scene, wherever it is mentioned.
+
+use lsp_server::ErrorCode;
+use serde_json::{Value as Json, json};
+
+use super::meaning::{self, Symbol};
+use super::navigation::{Named, defined_at, mentions, named, unquoted};
+use super::protocol::{self, Answer, Refusal};
+use super::view::Cursor;
+use super::words::Word;
+use crate::diagnostic::words::{key as as_key, quoted};
+use crate::language::name;
+use crate::source::Span;
+
+fn refuse(why: String) -> Refusal {
+    Refusal(ErrorCode::RequestFailed, why)
+}
+
+fn renamable(cursor: &Cursor<'_>) -> Result<Named, Refusal> {
+    named(cursor)
+        .ok_or_else(|| refuse("only a type, a status or what a scene defines can be renamed".to_owned()))
+}
+
+pub fn prepare(cursor: &Cursor<'_>) -> Answer {
+    let Cursor { file, word, .. } = cursor;
+    let span = unquoted(Span::new(file.id, word.range.clone()), word);
+    renamable(cursor)
+        .map(|_| json!({ "range": protocol::range(file, span.range()), "placeholder": word.text }))
+}
+
+pub fn rename(cursor: &Cursor<'_>, parameters: &Json) -> Answer {
+    let (view, named) = (cursor.view, renamable(cursor)?);
+    let new = name::normal(parameters["newName"].as_str().ok_or_else(|| Refusal::lacking("newName"))?.trim());
+    if !name::is_legal(&new) {
+        return Err(refuse(format!("`{new}` cannot be a name: a name holds letters, digits, `_` and `-`")));
+    }
+    if let Some(other) = other_holder(cursor, named, &new).and_then(|other| defined_at(cursor, other)) {
+        return Err(refuse(format!("`{new}` is taken, at {}", view.compiler.sources().place(other))));
+    }
+    let edit = |(span, word): (Span, Word)| {
+        let written = view.file(span.file).slice(span);
+        match (
+            word.is_quoted,
+            written.len() > 1 && written.len() == written.trim_matches(['"', '\'', '+']).len() + 2,
+        ) {
+            (true, true) => (unquoted(span, &word), new.to_string()),
+            (true, false) => (span, quoted(&new)),
+            (false, _) => (span, as_key(&new)),
+        }
+    };
+    Ok(view.edit(mentions(cursor, named).into_iter().map(edit)))
+}
+
+/// What would clash with `named` if that were called `new`. A change of letter case clashes with nothing.
+fn other_holder(cursor: &Cursor<'_>, named: Named, new: &str) -> Option<Named> {
+    match named {
+        Named::InProject(symbol) => {
+            let among = meaning::namespace(cursor.view.graph()?, symbol.is_status);
+            let holder = among
+                .index_of(new)
+                .filter(|&it| it != symbol.node || !name::alike(among.node(it).name(), new))?;
+            Some(Named::InProject(Symbol { node: holder, ..symbol }))
+        }
+        Named::InScene(local) => Some(local.renamed(new)).filter(|&it| it != local).map(Named::InScene),
+    }
+}
