@@ -7,8 +7,9 @@ use bodyc::internal::{Format, Session};
 use fastrand::Rng;
 use serde_json::json;
 
+use crate::support::random::FILES;
+use crate::support::world::{World, Writes};
 use crate::support::{Project, fixture, seeds};
-use crate::world::{FILES, World, Writes};
 
 const SCENERY: &str =
     "[model.steps]\nmesh = \"../stairs.gltf\"\n\n[model.wide_steps]\nextends = \"steps\"\nscale = 2\n";

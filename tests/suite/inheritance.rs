@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use bodyc_runtime::{Id, Pack};
 use fastrand::Rng;
 
-use crate::naive;
+use crate::support::naive;
+use crate::support::world::World;
 use crate::support::{Project, holds, seeds};
-use crate::world::World;
 
 #[test]
 fn random_projects_bake_as_the_naive_model_says() {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::markdown::{anchors, blocks, links, page, pieces};
-use crate::scene_files::TYPES;
+use crate::support::markdown::{anchors, blocks, links, page, pieces};
+use crate::support::staging::TYPES;
 use crate::support::{Folder, Project, repository};
 
 fn every_page() -> Vec<PathBuf> {

@@ -2,7 +2,7 @@
 
 use bodyc_runtime::{Id, OpenError, Pack};
 
-use crate::markdown::page;
+use crate::support::markdown::page;
 use crate::support::{Project, inspect};
 
 const EVERY_SECTION: &str = r##"

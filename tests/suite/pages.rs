@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 
-use crate::markdown::pieces;
+use crate::support::markdown::pieces;
 use crate::support::{Project, repository};
 
 fn project(examples: &str) -> Project {

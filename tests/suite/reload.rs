@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use bodyc_runtime::{Changes, Generation, Id, LookupFault, OpenError, Pack, ReloadError, Reloader};
 use fastrand::Rng;
 
-use crate::naive;
+use crate::support::naive;
+use crate::support::world::{World, Writes};
 use crate::support::{Folder, Project, fixture, inspect, seeds};
-use crate::world::{World, Writes};
 
 const BEFORE: &str = "[body.soldier]\nextends = 'human'\n[body.grunt]\nextends = 'human'\n[body.ghost]\nextends = 'human'\n\
     [body.medic]\nextends = 'human'\n[status.slow]\nspeed = 0.5\napplies_to = ['human']\n[status.fast]\nspeed = 2";

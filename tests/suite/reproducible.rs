@@ -3,9 +3,9 @@
 use bodyc::internal::{MemoryFiles, Session};
 use fastrand::Rng;
 
-use crate::naive;
+use crate::support::naive;
+use crate::support::world::World;
 use crate::support::{Project, fixture, seeds};
-use crate::world::World;
 
 fn bake(files: &MemoryFiles, root: &str, threads: usize) -> Vec<u8> {
     let mut session = Session::new(root);

@@ -1,6 +1,6 @@
 //! What each key of a scene does when it runs.
 
-use crate::scene_files::{STAGE, WALK, staged};
+use crate::support::staging::{STAGE, WALK, staged};
 
 /// Each row is what is added to the stage, what then holds, what does not, and words of the failure.
 #[test]

@@ -4,7 +4,7 @@ use bodyc::internal::{Disk, run_on};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
-use crate::scene_files::{TYPES, WALK, project, staged};
+use crate::support::staging::{TYPES, WALK, project, staged};
 use crate::support::{Folder, HUMAN, Project, assert_holds, repository, seeds};
 
 fn trace(project: &Project, more: &[&str]) -> Vec<Json> {

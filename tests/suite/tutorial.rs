@@ -10,7 +10,7 @@
 
 use std::fs::File;
 
-use crate::markdown::{Piece, code_spans, links, page, pieces};
+use crate::support::markdown::{Piece, code_spans, links, page, pieces};
 use crate::support::{Folder, Running, eventually, repository};
 
 struct Reader {

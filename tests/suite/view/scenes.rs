@@ -5,8 +5,8 @@ use std::net::TcpStream;
 use serde_json::{Map, Value as Json, json};
 use tungstenite::{Message, WebSocket};
 
-use super::{SOLDIER, Viewing, socket, unwrap};
 use crate::support::assert_holds;
+use crate::support::viewing::{SOLDIER, Viewing, socket, unwrap};
 
 const FLOOR: &str = "[solid.floor]\nmin = [-50, -1, -50]\nmax = [50, 0, 50]\n";
 /// The default `movement.speed`, over the ticks in a second.

@@ -1,170 +1,17 @@
-//! The server behind `bodyc view`, asked as its page asks it. `tests/browser` drives the page itself.
-
-mod scenes;
+//! Shapes, values and problems.
 
 use std::f64::consts::PI;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::Stdio;
-use std::time::Duration;
 
 use serde_json::{Value as Json, json};
-use tungstenite::WebSocket;
 
-use crate::support::{Folder, HUMAN, Running, assert_holds, fixture, repository};
-
-struct Viewing {
-    _server: Running,
-    folder: Folder,
-    host: String,
-    news: WebSocket<TcpStream>,
-}
-
-fn connect(host: &str) -> TcpStream {
-    let stream = TcpStream::connect(host).unwrap();
-    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-    stream
-}
-
-fn socket(host: &str, route: &str) -> WebSocket<TcpStream> {
-    tungstenite::client(format!("ws://{host}/{route}"), connect(host)).unwrap().0
-}
-
-impl Viewing {
-    /// Returns once the project has been compiled.
-    fn start(files: &str) -> Viewing {
-        let folder = Folder::new(&format!("{files}\n# human.toml{HUMAN}"));
-        let mut command = folder.command(&["view", "--port", "0"]);
-        let mut server = Running::start(command.stdout(Stdio::piped()).stderr(Stdio::null()));
-        let address = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let host = address.strip_prefix("http://").and_then(|it| it.strip_suffix('/')).unwrap().to_owned();
-        let mut viewing = Viewing { news: socket(&host, "news"), folder, _server: server, host };
-        viewing.until(|news| news["revision"] != 0);
-        viewing
-    }
-
-    fn until(&mut self, holds: impl Fn(&Json) -> bool) {
-        while !holds(&serde_json::from_slice(&self.news.read().unwrap().into_data()).unwrap()) {}
-    }
-
-    /// The status code, the rest of the head, and the body.
-    fn request(&self, line: &str, headers: &str, body: &str) -> (u16, String, Vec<u8>) {
-        let (mut stream, mut reply) = (connect(&self.host), Vec::new());
-        let request = format!("{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-        stream.write_all(request.as_bytes()).unwrap();
-        stream.read_to_end(&mut reply).unwrap();
-        let body = reply.split_off(reply.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4);
-        let head = String::from_utf8(reply).unwrap();
-        (head[9..12].parse().unwrap(), head, body)
-    }
-
-    fn get(&self, path: &str) -> (u16, String, Vec<u8>) {
-        self.request(&format!("GET {path}"), &format!("Host: {}", self.host), "")
-    }
-
-    fn ask(&self, question: Json) -> Json {
-        let (status, _, parcel) =
-            self.request("POST /ask", &format!("Host: {}", self.host), &question.to_string());
-        assert_eq!(status, 200, "{}", String::from_utf8_lossy(&parcel));
-        unwrap(&parcel)
-    }
-
-    fn figure(&self, name: &str, statuses: &[&str], walker: &str) -> Json {
-        self.ask(json!({ "ask": "figure", "name": name, "statuses": statuses, "walker": walker }))
-    }
-}
-
-/// The JSON, in which each mesh has gained its `volume` and `area`.
-fn unwrap(parcel: &[u8]) -> Json {
-    let mut words = parcel.as_chunks::<4>().0.iter().copied();
-    let length = u32::from_ne_bytes(words.next().unwrap()) as usize;
-    let text: Vec<u8> = words.by_ref().take(length / 4).flatten().collect();
-    let mut answer: Json = serde_json::from_slice(&text).unwrap();
-    for mesh in answer["meshes"].as_array_mut().unwrap() {
-        let [points, _, triangles, _] = [0, 1, 2, 3]
-            .map(|at| Vec::from_iter(words.by_ref().take(mesh["lengths"][at].as_u64().unwrap() as usize)));
-        let point = |index| {
-            [0, 1, 2].map(|axis| {
-                f64::from(f32::from_ne_bytes(points[3 * u32::from_ne_bytes(index) as usize + axis]))
-            })
-        };
-        let (mut volume, mut area) = (0.0, 0.0);
-        for [a, b, c] in triangles.as_chunks::<3>().0.iter().map(|corners| corners.map(point)) {
-            let normal = [(1, 2), (2, 0), (0, 1)]
-                .map(|(i, j)| (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]));
-            volume += (0..3).map(|axis| normal[axis] * a[axis]).sum::<f64>() / 6.0;
-            area += normal.iter().map(|it| it * it).sum::<f64>().sqrt() / 2.0;
-        }
-        (mesh["volume"], mesh["area"]) = (json!(volume), json!(area));
-    }
-    assert_eq!(words.next(), None);
-    answer
-}
+use crate::support::assert_holds;
+use crate::support::viewing::{SOLDIER, Viewing};
 
 /// The mesh of one pose's piece, or `null`.
 fn piece<'a>(figure: &'a Json, pose: usize, role: &str, name: &str) -> &'a Json {
     let pieces = figure["poses"][pose]["pieces"].as_array().unwrap();
     let found = pieces.iter().find(|it| it["role"] == role && it["name"] == name);
     found.map_or(&Json::Null, |it| &figure["meshes"][it["mesh"].as_u64().unwrap() as usize])
-}
-
-const SOLDIER: &str = "[body.soldier]\nextends = 'human'\nhealth = 80\n";
-
-#[test]
-fn only_its_own_page_at_a_loopback_name_is_answered() {
-    let it = Viewing::start(SOLDIER);
-    let port = it.host.strip_prefix("127.0.0.1:").unwrap();
-    let upgrade = "Connection: upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==";
-    for own in [format!("127.0.0.1:{port}"), format!("localhost:{port}"), "localhost:9".to_owned()] {
-        assert_eq!(it.request("GET /", &format!("Host: {own}\r\nOrigin: http://{own}"), "").0, 200, "{own}");
-    }
-    for headers in [
-        "Accept: */*".to_owned(),
-        format!("Host: site.example:{port}"),
-        format!("Host: localhost.site.example:{port}"),
-        "Host: localhost:1@site.example".to_owned(),
-        format!("Host: {}\r\nOrigin: http://site.example", it.host),
-        format!("Host: {}\r\nOrigin: http://127.0.0.1:9", it.host),
-        format!("Host: {}\r\nOrigin: null", it.host),
-    ] {
-        assert_eq!(it.request("GET /", &headers, "").0, 403, "{headers}");
-        assert_eq!(it.request("POST /ask", &headers, "").0, 403, "{headers}");
-        assert_eq!(it.request("GET /news", &format!("{headers}\r\n{upgrade}"), "").0, 403, "{headers}");
-    }
-}
-
-#[test]
-fn the_whole_page_is_served_and_no_other_file() {
-    let it = Viewing::start(SOLDIER);
-    for file in std::fs::read_dir(repository().join("src/view/page")).unwrap().map(Result::unwrap) {
-        let path = format!("/{}", file.file_name().to_str().unwrap()).replace("index.html", "");
-        let (status, head, body) = it.get(&path);
-        assert_eq!((status, body), (200, std::fs::read(file.path()).unwrap()), "{path}");
-        assert!(head.contains("default-src 'none'"), "{head}");
-    }
-    it.folder.write("unused.glb", fixture("torii.glb").unwrap());
-    for path in ["/types.toml", "/unused.glb", "/../types.toml", "/%2e%2e/types.toml", "/page/main.js"] {
-        assert_eq!(it.get(path).0, 404, "{path}");
-    }
-    for model in ["unused.glb", it.folder.path("unused.glb").to_str().unwrap()] {
-        assert_eq!(it.ask(json!({ "ask": "surface", "model": model }))["refusal"], "no type has that model");
-    }
-    for nonsense in ["", "[]", "{\"ask\": \"figure\"}", &"[".repeat(10_000)] {
-        assert_eq!(it.request("POST /ask", "Host: localhost", nonsense).0, 400);
-    }
-    assert!(it.figure("human", &[], "")["refusal"].is_string());
-}
-
-#[test]
-fn a_busy_port_is_named() {
-    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = taken.local_addr().unwrap().port().to_string();
-    let run = Folder::new(HUMAN).run(&["view", "--port", &port]);
-    assert_eq!((run.code, run.out.as_str()), (2, ""));
-    assert!(
-        run.err.starts_with(&format!("error: port {port} is in use")) && run.err.contains("--port"),
-        "{run:?}"
-    );
 }
 
 #[test]

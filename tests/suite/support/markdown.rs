@@ -1,6 +1,6 @@
 //! The manual's pages, as far as the tests need to read them.
 
-use crate::support::repository;
+use super::files::repository;
 
 /// A paragraph, list, table or heading; or a fenced block, which has `info`.
 #[derive(Clone, Copy)]
@@ -27,6 +27,13 @@ pub fn pieces(page: &str) -> impl Iterator<Item = Piece<'_>> {
 /// The fenced blocks in one language.
 pub fn blocks<'p>(page: &'p str, language: &'p str) -> impl Iterator<Item = &'p str> {
     pieces(page).filter(move |piece| piece.info == Some(language)).map(|piece| piece.text)
+}
+
+/// The fenced block of a page that starts with this line.
+pub fn example(path: &str, first_line: &str) -> String {
+    let page = page(path);
+    let block = pieces(&page).find(|piece| piece.info.is_some() && piece.text.starts_with(first_line));
+    block.unwrap_or_else(|| panic!("{path} has no {first_line}")).text.to_owned()
 }
 
 /// What stands between backticks.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use crate::world::{Type, World, Writes};
+use super::world::{Type, World, Writes};
 
 pub type Faults = BTreeSet<&'static str>;
 

@@ -1,0 +1,22 @@
+//! What the tests share. Nothing here imports from a test.
+
+mod files;
+mod folder;
+mod json;
+mod process;
+mod project;
+
+pub mod editor;
+pub mod markdown;
+pub mod naive;
+pub mod random;
+pub mod staging;
+pub mod viewing;
+pub mod world;
+
+pub use self::files::*;
+pub use self::folder::*;
+pub use self::json::*;
+pub use self::process::*;
+pub use self::project::*;
+pub use self::random::seeds;

@@ -1,0 +1,100 @@
+//! A project as plain data, which can be written out as TOML or worked out by `naive`.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub types: Vec<Type>,
+    pub statuses: Vec<Status>,
+    pub default_armor: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Type {
+    pub name: String,
+    pub file: usize,
+    pub is_abstract: bool,
+    pub extends: Vec<String>,
+    pub renamed_from: Vec<String>,
+    pub writes: Writes,
+    pub patch: Option<Patch>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Patch {
+    pub extends: Option<Vec<String>>,
+    pub more_parents: Vec<String>,
+    pub writes: Writes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub name: String,
+    pub applies_to: Option<Vec<String>>,
+    pub except: Vec<String>,
+    pub overrides: Writes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Writes {
+    pub unset: Vec<String>,
+    pub values: BTreeMap<String, Json>,
+    /// By operation, then by path.
+    pub changes: BTreeMap<(&'static str, String), Json>,
+}
+
+impl Writes {
+    fn lines(&self, prefix: &str) -> String {
+        let unset = (!self.unset.is_empty()).then(|| format!("{prefix}unset = {:?}\n", self.unset));
+        let values = self.values.iter().map(|(path, value)| format!("{prefix}{path} = {value}\n"));
+        let changes =
+            self.changes.iter().map(|((operation, path), by)| format!("{prefix}{operation}.{path} = {by}\n"));
+        unset.into_iter().chain(values).chain(changes).collect()
+    }
+}
+
+impl World {
+    pub fn files(&self) -> BTreeMap<String, String> {
+        let mut files = BTreeMap::from([
+            ("bodyc.toml".to_owned(), self.settings()),
+            ("base/statuses.toml".to_owned(), self.statuses.iter().map(status_text).collect()),
+            ("dlc/patches.toml".to_owned(), self.types.iter().filter_map(patch_text).collect()),
+        ]);
+        for it in &self.types {
+            let Type { name, is_abstract, extends, renamed_from, .. } = it;
+            let head = format!(
+                "[body.{name}]\nabstract = {is_abstract}\nextends = {extends:?}\nrenamed_from = {renamed_from:?}\n"
+            );
+            *files.entry(format!("base/{}/types.toml", it.file)).or_default() +=
+                &(head + &it.writes.lines("") + "\n");
+        }
+        files
+    }
+
+    fn settings(&self) -> String {
+        format!(
+            "layers = [\"base\", \"dlc\"]\n\
+             field.armor = {{ type = \"int\", min = 0, default = {} }}\n\
+             field.tags = {{ type = \"string\", list = true, default = [\"a\"] }}\n\
+             field.ally = {{ type = \"type\", optional = true }}\n",
+            self.default_armor
+        )
+    }
+}
+
+fn patch_text(it: &Type) -> Option<String> {
+    let Patch { extends, more_parents, writes } = it.patch.as_ref()?;
+    let extends = extends.as_ref().map_or(String::new(), |names| format!("extends = {names:?}\n"));
+    Some(format!(
+        "[patch.body.{}]\n{extends}append.extends = {more_parents:?}\n{}\n",
+        it.name,
+        writes.lines("")
+    ))
+}
+
+fn status_text(Status { name, applies_to, except, overrides }: &Status) -> String {
+    let applies_to = applies_to.as_ref().map_or(String::new(), |names| format!("applies_to = {names:?}\n"));
+    format!("[status.{name}]\n{applies_to}except = {except:?}\n{}\n", overrides.lines("override."))
+}
