@@ -61,8 +61,11 @@ pub fn lines(breaks: &[Break<'_>]) -> Vec<String> {
     }
     let line = |((kind, name), names): ((&str, Option<&str>), Vec<&str>)| match name {
         Some(name) => format!("breaking: the {kind} `{name}` no longer resolves in {}", words::a_few(names)),
+        None if names.len() == 1 => {
+            format!("breaking: the {kind} {} no longer resolves", words::a_few(names))
+        }
         None => format!(
-            "breaking: {} no longer resolving: {}",
+            "breaking: {} no longer resolve: {}",
             words::counted(names.len(), kind),
             words::a_few(names)
         ),
