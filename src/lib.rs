@@ -24,8 +24,8 @@
 
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 #![cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "only the commands use some things")
+    not(feature = "internal"),
+    allow(dead_code, unused_imports, reason = "only the commands or the tests use some things")
 )]
 
 // The phases, from text to bytes. Each imports only from those above it.
@@ -53,7 +53,7 @@ mod codegen;
 mod describe;
 #[cfg(feature = "cli")]
 mod explain;
-#[cfg(feature = "cli")]
+#[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
 mod library;
@@ -66,4 +66,8 @@ mod view;
 #[cfg(feature = "cli")]
 mod watch;
 
+// For `main.rs` alone.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as __run;
 pub use library::{Baked, Build, BuildError};

@@ -5,5 +5,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    bodyc::internal::run(std::env::args_os()).into()
+    bodyc::__run(std::env::args_os()).into()
 }
