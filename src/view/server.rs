@@ -1,4 +1,4 @@
-//! The routes. They are private to the page, which is always of the same version as they are.
+//! The routes. They are a contract: more may be added, and none may change.
 
 use std::io;
 use std::net::TcpListener;

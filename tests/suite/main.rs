@@ -16,6 +16,7 @@ mod own_content;
 mod pack;
 mod pages;
 mod pipeline;
+mod promises;
 mod reload;
 mod reproducible;
 mod rungs;

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use crate::support::help::{commands, options};
 use crate::support::markdown::{anchors, blocks, links, page, pieces};
 use crate::support::staging::TYPES;
-use crate::support::{Folder, Project, repository};
+use crate::support::{Project, repository};
 
 fn every_page() -> Vec<PathBuf> {
     let listed = ["docs", "docs/codes"].map(|folder| repository().join(folder).read_dir().unwrap());
@@ -34,20 +35,12 @@ fn every_link_leads_somewhere_and_every_page_is_linked() {
 
 #[test]
 fn the_page_of_commands_has_every_command_and_flag() {
-    let (page, help) = (page("docs/commands.md"), |arguments: &[&str]| {
-        Folder::new("").run(&[arguments, &["-h"]].concat()).ok().out
-    });
-    let all = help(&[]);
-    let listed = all.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
-    for command in listed.filter_map(|line| line.split_whitespace().next()).filter(|&it| it != "help") {
-        let rows = page.lines().filter(|line| line.starts_with(&format!("| `{command}")));
-        let (rows, help) = (rows.collect::<String>(), help(&[command]));
+    let page = page("docs/commands.md");
+    for command in commands() {
+        let rows: String = page.lines().filter(|line| line.starts_with(&format!("| `{command}"))).collect();
         assert!(!rows.is_empty(), "{command}");
-        let options = help.split_once("Options:\n").unwrap().1.lines();
-        let flags =
-            options.filter_map(|line| line.split_whitespace().next().filter(|it| it.starts_with('-')));
-        for flag in flags.map(|flag| flag.trim_end_matches(',')).filter(|&flag| flag != "-h") {
-            assert!(rows.contains(flag), "{command} {flag}");
+        for option in options(&command) {
+            assert!(rows.contains(&option.flags[0]), "{command} {}", option.flags[0]);
         }
     }
 }

@@ -7,6 +7,7 @@ mod process;
 mod project;
 
 pub mod editor;
+pub mod help;
 pub mod markdown;
 pub mod naive;
 pub mod random;

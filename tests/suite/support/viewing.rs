@@ -64,10 +64,14 @@ impl Viewing {
     }
 
     pub fn ask(&self, question: Json) -> Json {
+        unwrap(&self.parcel(&question))
+    }
+
+    pub fn parcel(&self, question: &Json) -> Vec<u8> {
         let (status, _, parcel) =
             self.request("POST /ask", &format!("Host: {}", self.host), &question.to_string());
         assert_eq!(status, 200, "{}", String::from_utf8_lossy(&parcel));
-        unwrap(&parcel)
+        parcel
     }
 
     pub fn figure(&self, name: &str, statuses: &[&str], walker: &str) -> Json {
@@ -75,12 +79,19 @@ impl Viewing {
     }
 }
 
+fn json_end(parcel: &[u8]) -> usize {
+    4 + u32::from_ne_bytes(*parcel.first_chunk().unwrap()) as usize
+}
+
+/// The JSON as it was sent.
+pub fn parcel_head(parcel: &[u8]) -> Json {
+    serde_json::from_slice(&parcel[4..json_end(parcel)]).unwrap()
+}
+
 /// The JSON, in which each mesh has gained its `volume` and `area`.
 pub fn unwrap(parcel: &[u8]) -> Json {
-    let mut words = parcel.as_chunks::<4>().0.iter().copied();
-    let length = u32::from_ne_bytes(words.next().unwrap()) as usize;
-    let text: Vec<u8> = words.by_ref().take(length / 4).flatten().collect();
-    let mut answer: Json = serde_json::from_slice(&text).unwrap();
+    let mut answer = parcel_head(parcel);
+    let mut words = parcel[json_end(parcel)..].as_chunks::<4>().0.iter().copied();
     for mesh in answer["meshes"].as_array_mut().unwrap() {
         let [points, _, triangles, _] = [0, 1, 2, 3]
             .map(|at| Vec::from_iter(words.by_ref().take(mesh["lengths"][at].as_u64().unwrap() as usize)));
