@@ -39,21 +39,24 @@ pub(crate) struct Touch {
     pub depth: f64,
 }
 
-#[inline]
+/// Most triangles near a body are ruled out by their plane, so that test is made in the caller's own loop.
+#[inline(always)]
 pub(crate) fn cast(query: &Convex, course: &Course, target: &Convex) -> Option<Touch> {
     match (course.path, &query.0, &target.0) {
         (Path::Fastest, Core::Capsule(capsule), Core::Triangle(triangle)) => {
-            let start = match reach_plane(capsule.facing_plane(triangle), capsule.radius, course, triangle) {
-                Break(answer) => return answer,
-                Continue(start) => start,
-            };
-            let measure = |offset: Vec3| {
-                let nearest = segment_and_triangle(capsule.ends.map(|end| end + offset), triangle);
-                Separation::from_segment(nearest, capsule.radius)
-            };
-            advance(course, capsule.radius, start, measure)
-                .unwrap_or_else(|| cast_any(query, course, target, start))
+            match reach_plane(capsule.facing_plane(triangle), capsule.radius, course, triangle) {
+                Break(answer) => answer,
+                Continue(start) => cast_at_edges(capsule, course, triangle, start)
+                    .unwrap_or_else(|| cast_any(query, course, target, start)),
+            }
         }
+        _ => cast_at_other(query, course, target),
+    }
+}
+
+#[inline(never)]
+fn cast_at_other(query: &Convex, course: &Course, target: &Convex) -> Option<Touch> {
+    match (course.path, &query.0, &target.0) {
         (Path::Fastest, Core::Capsule(capsule), Core::Cuboid(cuboid)) => {
             cast_at_box(capsule, course, cuboid).unwrap_or_else(|| cast_any(query, course, target, 0.0))
         }
@@ -67,8 +70,22 @@ pub(crate) fn cast(query: &Convex, course: &Course, target: &Convex) -> Option<T
     }
 }
 
+#[inline(never)]
+fn cast_at_edges(
+    capsule: &Capsule,
+    course: &Course,
+    triangle: &Triangle,
+    start: f64,
+) -> Option<Option<Touch>> {
+    let [a, b] = capsule.ends;
+    let measure = |offset: Vec3| {
+        Separation::from_segment(segment_and_triangle([a + offset, b + offset], triangle), capsule.radius)
+    };
+    advance(course, capsule.radius, start, measure)
+}
+
 /// Nothing reaches a triangle before it reaches its plane. That gives the answer, or else where to go on from.
-#[inline]
+#[inline(always)]
 fn reach_plane(
     (lowest, normal): (Vec3, Vec3),
     rounding: f64,
@@ -104,6 +121,7 @@ fn cast_at_box(capsule: &Capsule, course: &Course, cuboid: &Cuboid) -> Option<Op
     Some(touch.map(|it| Touch { normal: pose.rotation.apply(it.normal), point: pose.apply(it.point), ..it }))
 }
 
+#[inline(never)]
 fn cast_any(query: &Convex, course: &Course, target: &Convex, start: f64) -> Option<Touch> {
     let measure = |offset: Vec3| Some(separation(query, offset, target, course.path));
     advance(course, query.rounding() + target.rounding(), start, measure).flatten()

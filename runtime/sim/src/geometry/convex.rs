@@ -286,8 +286,10 @@ impl Triangle {
     /// Whether it is straight above or below `point`.
     #[inline]
     pub fn is_plumb_with(&self, point: Vec3) -> bool {
-        let [a, b, c] = self.corners.map(|corner| corner - point);
-        let [ab, bc, ca] = [(a, b), (b, c), (c, a)].map(|(from, to)| from.x * to.z > from.z * to.x);
+        let [a, b, c] = self.corners;
+        let (a, b, c) = (a - point, b - point, c - point);
+        let turns_left = |from: Vec3, to: Vec3| from.x * to.z > from.z * to.x;
+        let (ab, bc, ca) = (turns_left(a, b), turns_left(b, c), turns_left(c, a));
         (ab == bc) & (bc == ca)
     }
 

@@ -127,7 +127,7 @@ impl Mesh {
         Bounds::new(local.min / self.scale, local.max / self.scale)
     }
 
-    #[inline]
+    #[inline(always)]
     fn triangle(&self, pose: &Pose, is_plain: bool, item: u32) -> Option<(Triangle, u32)> {
         let ([a, b, c], index) = self.shared.packed[item as usize];
         let place = |corner| {

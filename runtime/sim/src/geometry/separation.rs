@@ -140,7 +140,8 @@ impl Capsule {
     #[inline]
     pub(super) fn facing_plane(&self, triangle: &Triangle) -> (Vec3, Vec3) {
         let [a, b] = self.ends;
-        let [above_a, above_b] = [a, b].map(|end| (end - triangle.corners[0]).dot(triangle.normal));
+        let above = |end: Vec3| (end - triangle.corners[0]).dot(triangle.normal);
+        let (above_a, above_b) = (above(a), above(b));
         let is_behind = above_a + above_b < 0.0;
         (
             if (above_a <= above_b) != is_behind { a } else { b },

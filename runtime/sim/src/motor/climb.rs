@@ -15,12 +15,18 @@ impl Mover<'_> {
             let away = pushed.unwrap_or(-self.body.gaze.ahead).flat() * limit;
             return self.leap(away + Vec3::up(self.look.movement.jump_speed.into()));
         }
-        let wish = self.free_wish(limit);
+        let (wish, level) = (self.free_wish(limit), self.level_wish(limit));
+        // Whichever way it steers, so that it can back onto the ladder.
+        let wish =
+            if self.is_looking_down() && level != Vec3::ZERO { level.with_y(-level.length()) } else { wish };
         let rise = between(wish.y + pushed.map_or(0.0, |wall| self.scramble(wall, limit)), -1.0, 1.0);
         // On the way down it keeps to the rungs, so that walking off the top of a ladder does not lose it.
         let is_descending = rise < -0.3 && self.body.memory.ground.is_none();
-        let mut velocity =
-            if is_descending { Vec3::up(-lesser(wish.length(), 1.0)) } else { wish.with_y(rise) } * limit;
+        let mut velocity = if is_descending {
+            Vec3::up(-lesser(if self.is_looking_down() { -rise } else { wish.length() }, 1.0))
+        } else {
+            wish.with_y(rise)
+        } * limit;
         // With nothing to climb onto, it stops at the top.
         if pushed.is_none() {
             velocity.y = lesser(velocity.y, greater(top + SKIN - self.body.position.y, 0.0) / TICK);

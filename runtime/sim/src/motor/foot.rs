@@ -3,7 +3,7 @@
 use super::Senses;
 use crate::body::{Block, Surface};
 use crate::math::{Vec3, greater, lesser};
-use crate::moving::{Mover, Style, along_slope, lay};
+use crate::moving::{Mover, Style, Trek, along_slope, lay};
 use crate::thing::Kind;
 use crate::{TICK, TOP_SPEED};
 
@@ -69,7 +69,8 @@ impl Mover<'_> {
             self.pursue(along_slope(self.level_wish(limit) * limit, floor), movement.accelerate, None);
         let velocity = self.body.memory.momentum + drive;
 
-        let walked = self.walk(ground, (velocity + current).flat() * TICK);
+        let mut walked = Trek::default();
+        self.walk(ground, (velocity + current).flat() * TICK, &mut walked);
 
         self.note_block(&walked.blocker, velocity);
         let memory = &mut self.body.memory;
@@ -88,7 +89,7 @@ impl Mover<'_> {
     pub fn shove(&mut self, motion: Vec3) {
         match self.body.memory.ground {
             Some(ground) if self.body.memory.momentum.dot(ground.normal) <= LAUNCHED => {
-                self.walk(&ground, motion);
+                self.walk(&ground, motion, &mut Trek::default());
                 let memory = &mut self.body.memory;
                 match &memory.ground {
                     Some(new) => memory.momentum = along_slope(memory.momentum, new.normal),

@@ -121,8 +121,9 @@ impl Mover<'_> {
 
     #[inline]
     fn note_block(&mut self, blocker: &Option<Hit>, velocity: Vec3) {
-        self.body.memory.block =
-            blocker.as_ref().map(|hit| Block { surface: Surface::of(hit), is_ledge: false, velocity });
+        if let Some(hit) = blocker {
+            self.body.memory.block = Some(Block { surface: Surface::of(hit), is_ledge: false, velocity });
+        }
     }
 
     /// Whether jump is held, and has not been used since it went down.

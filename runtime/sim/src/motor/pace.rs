@@ -42,7 +42,11 @@ impl Mover<'_> {
         let wish = self.body.steering.wish.share(self.body.gaze.ahead, top_speed).at_most(1.0);
         let push =
             if wish.y == 0.0 { greater(-wish.dot(wall.flat().unit().unwrap_or_default()), 0.0) } else { 0.0 };
-        if self.is_player() && self.body.gaze.pitch < LOOKING_DOWN { -push } else { push }
+        if self.is_looking_down() { -push } else { push }
+    }
+
+    pub(super) fn is_looking_down(&self) -> bool {
+        self.is_player() && self.body.gaze.pitch < LOOKING_DOWN
     }
 
     #[inline]

@@ -38,13 +38,8 @@ impl Mover<'_> {
     }
 
     /// Walks along the ledge that `refused` went over, if it can, and else stays.
-    pub(super) fn skirt_ledge(
-        &mut self,
-        ground: &Surface,
-        motion: Vec3,
-        refused: Trek,
-    ) -> (Trek, Option<Support>) {
-        let from = self.body.position;
+    pub(super) fn skirt_ledge(&mut self, ground: &Surface, motion: Vec3, trek: &mut Trek) -> Option<Support> {
+        let (from, refused) = (self.body.position, std::mem::take(trek));
         // A ball dropped where the feet went rolls off the ledge at right angles to it.
         let radius = (refused.position - from).length() + 4.0 * SKIN;
         let ball = Convex::sphere(refused.position.with_y(from.y + 2.0 * radius), radius);
@@ -53,13 +48,15 @@ impl Mover<'_> {
         let mut walls = refused.walls;
         if let Some(outward) = touched.and_then(|hit| hit.normal.flat().unit()) {
             walls.add(-outward);
-            let (trek, support) = self.try_walk(ground, walls.clip(motion));
-            if self.is_safe(ground, &trek, &support) {
+            let support = self.try_walk(ground, walls.clip(motion), trek);
+            if self.is_safe(ground, trek, &support) {
                 trek.walls.normals().iter().for_each(|&wall| _ = walls.add(wall));
-                return (Trek { walls, ..trek }, support);
+                trek.walls = walls;
+                return support;
             }
         }
         motion.unit().into_iter().for_each(|heading| _ = walls.add(-heading));
-        (Trek { position: from, walls, blocker: None }, self.follow_ground(ground, from))
+        *trek = Trek { position: from, walls, ..Trek::default() };
+        self.follow_ground(ground, from)
     }
 }

@@ -19,6 +19,7 @@ pub use blame::{Blocked, Obstacle};
 pub(crate) use planes::{along_slope, lay};
 pub(crate) use slide::{Slid, Style};
 pub(crate) use surroundings::Surroundings;
+pub(crate) use walk::Trek;
 
 use crate::body::Body;
 use crate::content::Look;

@@ -66,7 +66,9 @@ impl Mover<'_> {
     fn up_and_across(&mut self, rise: f64, ground: &Surface, motion: Vec3) -> Trek {
         let (from, up) = (self.body.position, Vec3::up(greater(rise, 0.0)));
         let (share, _) = self.advance(from, up);
-        self.trek(from + up * share, ground, motion)
+        let mut trek = Trek::default();
+        self.trek(from + up * share, ground, motion, &mut trek);
+        trek
     }
 
     /// The height that a step is measured from. On a slope, the ground goes on rising ahead of the foot.

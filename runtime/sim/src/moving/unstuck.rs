@@ -50,7 +50,7 @@ impl<'a> Mover<'a> {
     /// Gets out of a moving solid's way. `None` if that solid's motion is not what put the body inside it.
     fn yield_to(&mut self, lift: &Hit) -> Option<Trouble> {
         let (depth, stride) = (lift.depth - CRAMPED, lift.velocity.length() * TICK + SKIN);
-        let was_pinned = self.body.memory.trouble == Trouble::Pinned;
+        let was_pinned = self.was_pinned();
         // Pushing a trapped body again and again would carry it through the platform.
         if was_pinned && depth > TOUCH && (depth > stride || lift.velocity.dot(lift.normal) < -1e-9) {
             return Some(Trouble::Pinned);
@@ -124,10 +124,12 @@ impl<'a> Mover<'a> {
     fn stays_this_side(&self, way: Vec3) -> bool {
         let (Some((direction, length)), centre) = (way.split(), self.body.centre()) else { return true };
         let Some(first) = self.around.ray(centre, direction, length) else { return true };
+        if self.was_pinned() {
+            return false;
+        }
         let last = self.around.ray(centre + way, -direction, length).unwrap_or(first);
         if first.distance == 0.0 {
-            let is_same = last.thing == first.thing;
-            return if self.was_pinned() { is_same && way.y >= 0.0 } else { is_same || way.y > 0.0 };
+            return last.thing == first.thing || way.y > 0.0;
         }
         let shape = self.shape.moved(self.body.position);
         let is_straddled =

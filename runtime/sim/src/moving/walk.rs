@@ -8,23 +8,17 @@ use crate::body::Surface;
 use crate::math::{Vec3, greater};
 use crate::world::Hit;
 
-/// Where a slide over the ground would end. The body has not moved.
-pub(super) struct Trek {
-    pub position: Vec3,
-    /// Level normals.
-    pub walls: Planes,
-    pub blocker: Option<Hit>,
-}
-
-/// What stopped a walk.
+/// Where a slide over the ground ends, and what stopped it. It is large, so it is filled in where it lies.
 #[derive(Default)]
-pub(crate) struct Walked {
-    walls: Planes,
+pub(crate) struct Trek {
+    pub(super) position: Vec3,
+    /// Level normals.
+    pub(super) walls: Planes,
     pub blocker: Option<Hit>,
     pub is_at_ledge: bool,
 }
 
-impl Walked {
+impl Trek {
     /// What is left of a velocity along the floor `from`, turned to lie along the floor `to`.
     #[inline]
     pub fn clip(&self, velocity: Vec3, from: Vec3, to: Vec3) -> Vec3 {
@@ -39,12 +33,11 @@ impl Walked {
 
 impl Mover<'_> {
     /// Moves a grounded body by the level `motion`, and finds what it then stands on.
-    pub fn walk(&mut self, ground: &Surface, motion: Vec3) -> Walked {
-        let (mut trek, mut support) = self.try_walk(ground, motion);
-        let is_at_ledge =
-            self.look.movement.ledge_guard && self.body.is_alive() && !self.is_safe(ground, &trek, &support);
-        if is_at_ledge {
-            (trek, support) = self.skirt_ledge(ground, motion, trek);
+    pub fn walk(&mut self, ground: &Surface, motion: Vec3, trek: &mut Trek) {
+        let mut support = self.try_walk(ground, motion, trek);
+        if self.look.movement.ledge_guard && self.body.is_alive() && !self.is_safe(ground, trek, &support) {
+            support = self.skirt_ledge(ground, motion, trek);
+            trek.is_at_ledge = true;
         }
         let position = support.as_ref().map_or(trek.position, |it| it.position);
         // The eyes follow a slope at once, and a step in their own time.
@@ -52,23 +45,24 @@ impl Mover<'_> {
         self.body.memory.eye_lag += position.y - self.body.position.y - slope;
         self.body.position = position;
         self.body.memory.ground = support.map(|it| it.ground);
-        Walked { walls: trek.walls, blocker: trek.blocker, is_at_ledge }
     }
 
-    pub(super) fn try_walk(&mut self, ground: &Surface, motion: Vec3) -> (Trek, Option<Support>) {
-        let slid = self.trek(self.body.position, ground, motion);
-        if slid.blocker.is_some()
-            && let Ok((trek, support)) = self.step(ground, motion, &slid)
+    /// The body does not move.
+    #[inline]
+    pub(super) fn try_walk(&mut self, ground: &Surface, motion: Vec3, trek: &mut Trek) -> Option<Support> {
+        self.trek(self.body.position, ground, motion, trek);
+        if trek.blocker.is_some()
+            && let Ok((over, support)) = self.step(ground, motion, trek)
         {
-            return (trek, Some(support));
+            *trek = over;
+            return Some(support);
         }
-        let support = self.follow_ground(ground, slid.position);
-        (slid, support)
+        self.follow_ground(ground, trek.position)
     }
 
     /// Slides in the ground's plane. Floors change how much it rises, and only walls change its heading.
-    pub(super) fn trek(&mut self, from: Vec3, ground: &Surface, motion: Vec3) -> Trek {
-        let mut trek = Trek { position: from, walls: Planes::default(), blocker: None };
+    pub(super) fn trek(&mut self, from: Vec3, ground: &Surface, motion: Vec3, trek: &mut Trek) {
+        trek.position = from;
         let (mut left, mut floor, mut nudge) = (1.0, ground.normal, Vec3::ZERO);
         // Meeting a steep floor must not turn a stride into a leap.
         let longest = 2.0 * lay(motion, floor).length();
@@ -78,20 +72,19 @@ impl Mover<'_> {
             let (share, hit) = self.advance(trek.position, wanted);
             trek.position += wanted * share;
             left *= 1.0 - share;
-            let Some(hit) = hit else { break };
-            let is_new = if self.is_floor(&hit, ground) {
+            let Some(hit) = &hit else { break };
+            let is_new = if self.is_floor(hit, ground) {
                 std::mem::replace(&mut floor, hit.normal).dot(hit.normal) < 1.0 - 1e-6
             } else {
                 // The level direction in which a motion along the floor enters it fastest.
                 let wall = (hit.normal - floor * (hit.normal.y / floor.y)).flat().unit();
-                trek.blocker.get_or_insert(hit);
+                trek.blocker.get_or_insert(*hit);
                 wall.is_some_and(|wall| trek.walls.add(wall))
             };
             if !is_new {
                 nudge += hit.normal * NUDGE;
             }
         }
-        trek
     }
 
     /// A wide round foot meets a tall edge at a gentle angle, which must not make a ramp of it.

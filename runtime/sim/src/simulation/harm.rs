@@ -12,6 +12,9 @@ use crate::thing::{Kind, Thing};
 use crate::world::Filter;
 use crate::{TICK, TOP_SPEED};
 
+/// A projectile looks this many metres behind it for what has swept over it in one tick.
+const FASTEST_DOOR: f64 = 2.0;
+
 impl Simulation {
     /// The one function through which all damage goes.
     pub(super) fn hurt(&mut self, thing: Thing, amount: f64, cause: Cause, by: Option<Thing>) {
@@ -88,10 +91,16 @@ impl Simulation {
         let it = *it;
 
         let filter = Filter::SHOT.ignoring(it.owner.as_slice());
-        let hit = match it.radius {
-            0.0 => self.ray(from, it.position, filter),
+        let first_along = |from: Vec3, motion: Vec3| match it.radius {
+            0.0 => self.ray(from, from + motion, filter),
             radius => self.cast(&Convex::sphere(from, radius), motion, motion.length(), filter),
         };
+        // A thin door that is coming the other way has already moved, perhaps clean past it.
+        let back = motion.unit().map_or(Vec3::ZERO, |ahead| -ahead);
+        let passed =
+            first_along(from, back * FASTEST_DOOR).filter(|hit| hit.velocity.dot(back) * TICK > hit.distance);
+        let lead = passed.map_or(Vec3::ZERO, |hit| hit.velocity * TICK);
+        let hit = first_along(from + lead, motion - lead);
         if let Some(hit) = hit {
             let what =
                 Happened::Struck { target: hit.thing, part: hit.part, point: hit.point, normal: hit.normal };

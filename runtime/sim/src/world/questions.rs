@@ -119,13 +119,18 @@ pub(crate) trait Probe {
     }
 
     /// Keeps the hit on `target` if it comes before `nearest`.
-    #[inline]
+    #[inline(always)]
     fn consider(&self, target: &Convex, tag: &Tag, triangle: u32, nearest: &mut Option<Hit>) {
         if let Some(touch) = self.touch(target, self.limit(nearest)) {
-            let hit = tag.hit(&touch, self.face(target, &touch), triangle);
-            if nearest.as_ref().is_none_or(|nearest| hit.precedes(nearest, self.direction())) {
-                *nearest = Some(hit);
-            }
+            self.keep(&touch, target, tag, triangle, nearest);
+        }
+    }
+
+    #[inline(never)]
+    fn keep(&self, touch: &Touch, target: &Convex, tag: &Tag, triangle: u32, nearest: &mut Option<Hit>) {
+        let hit = tag.hit(touch, self.face(target, touch), triangle);
+        if nearest.as_ref().is_none_or(|nearest| hit.precedes(nearest, self.direction())) {
+            *nearest = Some(hit);
         }
     }
 }
@@ -206,7 +211,7 @@ impl Probe for Sweep<'_> {
         &self.filter
     }
 
-    #[inline]
+    #[inline(always)]
     fn touch(&self, target: &Convex, length: f64) -> Option<Touch> {
         let Sweep { shape, direction, margin, may_leave, filter, .. } = *self;
         cast(shape, &Course { direction, length, margin, may_leave, path: filter.path }, target)

@@ -100,17 +100,23 @@ impl Solids {
             for near in near.filter(|near| probe.filter().sees(&near.tag)) {
                 probe.consider(&near.convex, &near.tag, near.triangle, &mut nearest);
             }
-            return nearest;
-        }
-        for tree in &self.trees {
-            tree.along(&start, direction, probe.limit(&nearest), |index| {
-                if let Some(piece) = &self.pieces[index as usize] {
-                    piece.probe(probe, &mut nearest);
-                }
-                probe.limit(&nearest)
-            });
+        } else {
+            self.probe_trees(probe, &mut nearest);
         }
         nearest
+    }
+
+    #[inline(never)]
+    fn probe_trees(&self, probe: &impl Probe, nearest: &mut Option<Hit>) {
+        let (start, direction) = (probe.start(), probe.direction());
+        for tree in &self.trees {
+            tree.along(&start, direction, probe.limit(nearest), |index| {
+                if let Some(piece) = &self.pieces[index as usize] {
+                    piece.probe(probe, nearest);
+                }
+                probe.limit(nearest)
+            });
+        }
     }
 }
 

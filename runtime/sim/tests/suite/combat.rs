@@ -136,3 +136,20 @@ fn a_blast_fades_with_distance_pushes_and_is_stopped_only_by_whole_cover() {
         assert_near(rig.peak(prop, 60), SKIN + 100.0 / (2.0 * GRAVITY), 10.0 * TICK);
     });
 }
+
+#[test]
+fn a_thin_door_that_comes_the_other_way_cannot_step_over_a_projectile() {
+    each_world(Needs::Boxes, |make| {
+        for offset in 0..40 {
+            let mut rig = make();
+            let door = rig.lift([-1.0, -1.0, 5.0], [1.0, 1.0, 5.01], [0.0, 0.0, -10.0]);
+            let shot =
+                rig.launch(Projectile::new([0.0, 0.0, f64::from(offset) / 80.0], [0.0, 0.0, 20.0])).unwrap();
+            rig.run(30);
+            let struck = rig.seen(shot, |what| {
+                if let Happened::Struck { target, normal, .. } = what { Some((target, normal)) } else { None }
+            });
+            assert_eq!(struck, [(door, -Vec3::Z)], "{offset}");
+        }
+    });
+}

@@ -200,3 +200,22 @@ fn what_is_put_on_a_running_lift_rides_from_the_first_tick() {
         }
     });
 }
+
+#[test]
+fn a_body_pinned_by_a_thin_door_stays_on_its_side_while_that_stops_and_backs_away() {
+    each_shape(Needs::Boxes, |make| {
+        for ticks in [50, 65, 70] {
+            let mut rig = make().floored();
+            rig.block([-9.0, 0.0, 0.6], [9.0, 9.0, 2.0]);
+            let door = rig.lift([-9.0, 0.0, -1.2], [9.0, 9.0, -1.0], [0.0, 0.0, 0.9]);
+            let (body, back) = (rig.walker([0.0; 3]), rig.vector([0.0, 0.0, -1.0]));
+            rig.run(ticks + 10);
+            for velocity in [Vec3::ZERO, back] {
+                rig.set_velocity(door, velocity).unwrap();
+                rig.run(90);
+                assert!(rig.at(body).length() < 0.25, "{:?} after {ticks}", rig.at(body));
+            }
+            assert!(rig.of(body).is_grounded() && !rig.of(body).is_stuck());
+        }
+    });
+}

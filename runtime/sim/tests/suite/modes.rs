@@ -163,3 +163,18 @@ fn a_ladder_is_taken_from_the_top_held_there_and_caught_again_after_a_jump() {
         }
     });
 }
+
+#[test]
+fn a_player_who_looks_down_backs_or_walks_onto_a_ladder() {
+    for (body_type, yaw, pitch) in
+        [("human", 0.0, -35.0), ("box", 0.0, -80.0), ("human", 180.0, -80.0), ("box", 180.0, -60.0)]
+    {
+        let (mut rig, body) = player(body_type, [0.0, 6.0, 2.0]);
+        rig.block([-5.0, 0.0, 0.0], [5.0, 6.0, 9.0]);
+        rig.add_volume(Volume::ladder(bounds([-0.5, 0.0, -0.2], [0.5, 6.0, 0.0]))).unwrap();
+        rig.look(body, yaw, pitch).unwrap();
+        rig.press(body, Steering::toward(-Vec3::Z));
+        rig.until(240, |rig| rig.at(body).y < 1.0);
+        assert_eq!((rig.of(body).mode(), rig.velocity(body)), (Mode::Climb, v(0.0, -3.0, 0.0)));
+    }
+}

@@ -318,3 +318,23 @@ fn a_light_prop_on_the_head_hardly_hinders_a_jump() {
         assert!(rig.peak(body, 40) > 1.0);
     });
 }
+
+#[test]
+fn thin_triggers_are_tripped_at_any_speed() {
+    let mut rig = weightless();
+    let zones = [10.3, 10.6]
+        .map(|z| rig.add_volume(Volume::trigger(bounds([-9.0, -9.0, z], [9.0, 9.0, z + 0.01]))).unwrap());
+    let things = [rig.spawn("human", [0.0; 3]), rig.model("shard", [5.0, 0.0, 0.0])];
+    things.into_iter().for_each(|it| rig.set_velocity(it, [0.0, 0.0, 240.0]).unwrap());
+    rig.run(9);
+    for thing in things {
+        assert_eq!(
+            rig.seen(thing, |what| if let Happened::Contact { other, .. } = what {
+                Some(other)
+            } else {
+                None
+            }),
+            zones
+        );
+    }
+}

@@ -34,7 +34,7 @@ fn the_trajectory_hash_is_pinned() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(folder.join("pinned.bodypack"), pack().pack().as_bytes()).unwrap();
     std::fs::write(folder.join("pinned.replay"), game.sim.finish_recording().unwrap()).unwrap();
-    assert_eq!((REVISION, format!("{hash:016x}")), (1, "4bf7872b4793165b".into()));
+    assert_eq!((REVISION, format!("{hash:016x}")), (1, "4eba82226dba014e".into()));
 }
 
 #[test]

@@ -108,7 +108,7 @@ impl Simulation {
             _ => surface.velocity,
         };
         let is_carried =
-            (velocity != Vec3::ZERO || surface.velocity != Vec3::ZERO) && memory.trouble != Trouble::Pinned;
+            (velocity != Vec3::ZERO || surface.velocity != Vec3::ZERO) && !memory.trouble.holds();
         is_carried.then_some((surface.thing, velocity * TICK))
     }
 

@@ -7,16 +7,18 @@ use super::ledger::Meeting;
 use crate::body::Body;
 use crate::event::Happened;
 use crate::geometry::{Convex, ray};
-use crate::level::{Volume, Zone};
+use crate::level::{Prop, Volume, Zone};
 use crate::math::{Bounds, Vec3, greater, lesser};
 use crate::motor::{Immersion, Senses};
 use crate::moving::SKIN;
 use crate::simulation::Simulation;
 use crate::simulation::stage::shapes_of;
 use crate::thing::{Kind, Thing};
-use crate::world::{Filter, Hit, Overlap, World};
+use crate::world::{Filter, Hit, Overlap, Sweep, World};
 
 const AIR: Id = Id::of("air");
+/// How many triggers one tick's move is followed through.
+const MOST_CROSSED: usize = 16;
 
 impl Simulation {
     /// Visits the liquids, ladders and portals that meet `bounds`, in no order.
@@ -32,17 +34,18 @@ impl Simulation {
 
     #[inline]
     pub(in crate::simulation) fn sense(&self, body: &Body) -> Senses {
+        if self.stage.zones.is_empty() { Senses::default() } else { self.sense_zones(body) }
+    }
+
+    fn sense_zones(&self, body: &Body) -> Senses {
         let mut senses = Senses::default();
-        if !self.stage.zones.is_empty() {
-            // A body that stands level with a ladder's top touches it.
-            self.each_zone(&body.figure.bounds(body.position).swept(Vec3::up(-2.0 * SKIN)), |_, volume| {
-                if volume.zone == Zone::Ladder {
-                    senses.ladder = Some(greater(senses.ladder.unwrap_or(f64::MIN), volume.bounds.max.y));
-                }
-            });
-            senses.liquid = self.immersion(body);
-        }
-        senses
+        // A body that stands level with a ladder's top touches it.
+        self.each_zone(&body.figure.bounds(body.position).swept(Vec3::up(-2.0 * SKIN)), |_, volume| {
+            if volume.zone == Zone::Ladder {
+                senses.ladder = Some(greater(senses.ladder.unwrap_or(f64::MIN), volume.bounds.max.y));
+            }
+        });
+        Senses { liquid: self.immersion(body), ..senses }
     }
 
     /// The liquid that has most of the line from its feet to its standing height. Volumes of it are joined.
@@ -160,19 +163,45 @@ impl Simulation {
         if self.ledger.overflow.pairs {
             return;
         }
-        let (mut contacts, ignored) = (std::mem::take(&mut self.scratch.contacts), [thing]);
+        let (mut contacts, mut ignored) =
+            (std::mem::take(&mut self.scratch.contacts), std::mem::take(&mut self.scratch.near));
         contacts.clear();
-        let mut test = |shape: Convex, mask: u32| {
-            let filter = self.around(Filter::ALL.in_layers(mask).ignoring(&ignored)).filter;
-            self.stage.triggers.penetrations(&Overlap { shape: &shape, margin: 0.0, filter }, &mut contacts);
+        let mut test = |shape: Convex, mask: u32, motion: Vec3| {
+            let filter = self.around(Filter::ALL.in_layers(mask)).filter;
+            ignored.clear();
+            ignored.push(thing);
+            let overlap = Overlap { shape: &shape, margin: 0.0, filter: filter.ignoring(&ignored) };
+            self.stage.triggers.penetrations(&overlap, &mut contacts);
+
+            // A fast thing can cross a thin trigger between two ticks.
+            let Vec3 { x, y, z } = shape.bounds().half();
+            let Some((direction, length)) = motion.split().filter(|it| it.1 > lesser(lesser(x, y), z)) else {
+                return;
+            };
+            let shape = &shape.moved(-motion);
+            for _ in 0..MOST_CROSSED {
+                let sweep = Sweep {
+                    shape,
+                    direction,
+                    length,
+                    margin: 0.0,
+                    may_leave: false,
+                    filter: filter.ignoring(&ignored),
+                };
+                let Some(hit) = self.stage.triggers.sweep(&sweep) else { break };
+                ignored.push(hit.thing);
+                contacts.extend((hit.distance > 0.0).then_some(hit));
+            }
         };
         if thing.kind() == Kind::Body {
             let body = &self.state.bodies[thing];
-            test(body.figure.at(body.position), body.mask);
+            test(body.figure.at(body.position), body.mask, body.position - body.previous);
         } else {
-            let prop = &self.state.props[thing];
-            shapes_of(thing, &prop.fixture).for_each(|shape| test(shape, prop.mask));
+            let Prop { fixture, mask, .. } = &self.state.props[thing];
+            let motion = fixture.placement.pose.position - fixture.previous;
+            shapes_of(thing, fixture).for_each(|shape| test(shape, *mask, motion));
         }
+        self.scratch.near = ignored;
         keep_deepest_of_each(&mut contacts);
         for hit in &contacts[..self.ledger.grant(contacts.len())] {
             if self.allows(thing, hit.thing, judge) {
