@@ -43,15 +43,23 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> Outcome {
         return Err(Failure::Wrong("the project has errors, so these values may be incomplete".to_owned()));
     }
     if wanted.is_empty() {
-        let paths = || all.iter().map(|it| it.path.as_str());
-        let near = words::nearest(&field, paths())
-            .or_else(|| paths().find(|path| path.ends_with(&format!(".{field}"))));
-        let help = near.map_or(format!("`bodyc explain {name}` lists its values"), |near| {
-            format!("did you mean `{name}.{near}`?")
-        });
+        let help = nearest_path(&field, &all)
+            .map_or(format!("`bodyc explain {name}` lists its values"), |near| {
+                format!("did you mean `{name}.{near}`?")
+            });
         return Err(Failure::Wrong(format!("`{name}` has no `{field}`; {help}")));
     }
     Ok(())
+}
+
+/// By the whole path, or else by its end: `hieght` is near `shape.height`.
+fn nearest_path<'a>(field: &str, all: &'a [Explanation]) -> Option<&'a str> {
+    let paths = || all.iter().map(|it| it.path.as_str());
+    let ends = paths().flat_map(|path| path.match_indices('.').map(|(dot, _)| &path[dot + 1..]));
+    words::nearest(field, paths()).or_else(|| {
+        let end = format!(".{}", words::nearest(field, ends)?);
+        paths().find(|path| path.ends_with(&end))
+    })
 }
 
 fn unknown(name: &str, compiler: &Compiler) -> Failure {

@@ -156,10 +156,8 @@ fn explain_shows_every_line_that_had_a_hand_in_a_value() {
         explain("bloated").contains("override.shape.radius = 0.5")
             && explain("human").contains("part.head.damage = 2")
     );
-    assert!(
-        project
-            .run(&["explain", "captain.shape.hieght"])
-            .err
-            .contains("did you mean `captain.shape.height`?")
-    );
+    for slip in ["captain.shape.hieght", "captain.height", "captain.hieght"] {
+        let said = project.run(&["explain", slip]).err;
+        assert!(said.contains("did you mean `captain.shape.height`?"), "{said}");
+    }
 }
