@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use serde_json::Value as Json;
+
 use crate::support::help::{commands, options};
 use crate::support::markdown::{anchors, blocks, links, page, pieces};
 use crate::support::staging::TYPES;
@@ -43,6 +45,15 @@ fn the_page_of_commands_has_every_command_and_flag() {
             assert!(rows.contains(&option.flags[0]), "{command} {}", option.flags[0]);
         }
     }
+}
+
+#[test]
+fn the_page_of_commands_shows_a_real_diagnostic() {
+    let shown: Json =
+        serde_json::from_str(blocks(&page("docs/commands.md"), "json").next().unwrap()).unwrap();
+    let file =
+        "# types/humans.toml\n\n[body.human]\nshape = { kind = 'capsule', hieght = 1.8, radius = 0.4 }";
+    assert_eq!(Project::new(file).diagnostics(), [shown]);
 }
 
 #[test]
