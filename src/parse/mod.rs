@@ -1,11 +1,13 @@
 //! TOML text to checked definitions, with a span on every value.
 //!
-//! `toml_parser` gives events, [`statements`] builds a [`document`] from them, and [`reader`] checks that
-//! against the field model. Building straight from events costs a third of `toml`'s own tree, and lets a
-//! syntax error cost only its own table.
+//! [`plain`] builds the [`document`] of an everyday file. [`statements`] builds any other from
+//! `toml_parser`'s events, which lets a syntax error cost only its own table. [`reader`] then checks the
+//! document against the field model.
 
 mod definition;
 mod document;
+mod limits;
+mod plain;
 mod reader;
 mod scalars;
 mod scene_file;
@@ -13,6 +15,7 @@ mod settings;
 mod slips;
 mod statements;
 mod syntax;
+mod text;
 mod type_file;
 mod unknown_key;
 mod wrong_type;

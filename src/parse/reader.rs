@@ -1,10 +1,11 @@
 //! Checks a document's tables against the field model.
 
+use bodyc_runtime::Id;
 use smol_str::SmolStr;
 
 use super::definition::{Reference, Size};
 use super::document::{Document, Node, RawKey};
-use super::statements::MAX_DIAGNOSTICS;
+use super::limits::MAX_DIAGNOSTICS;
 use super::syntax;
 use crate::diagnostic::{Code, Diagnostic, Fix, words};
 use crate::language::{Entry, Field, Kind, Role, Table, Value, key, name};
@@ -107,7 +108,7 @@ impl<'d, 't> Reader<'d, 't> {
 
     /// The field that `key` names, even in the wrong letter case or with spaces around it.
     pub fn field(&mut self, key: &RawKey<'t>, table: &'d Kind) -> Option<&'d Field> {
-        if let Some(exact) = table.fields().iter().find(|field| field.name == *key.text) {
+        if let Some(exact) = table.field(Id::of(&key.text).to_bits()).filter(|it| it.name == *key.text) {
             return Some(exact);
         }
         let written = key.text.trim();

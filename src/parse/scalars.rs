@@ -161,10 +161,11 @@ impl<'d, 't> Reader<'d, 't> {
         let is_hex = matches!(digits.len(), 3 | 6) && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
         if is_hex && written.trim().len() == digits.len() + 1 {
             self.respell(written, span, written.trim(), words::quoted);
-            let repeats = 6 / digits.len();
-            let digits =
-                digits.chars().flat_map(|digit| std::iter::repeat_n(digit.to_ascii_lowercase(), repeats));
-            return Value::Text(['#'].into_iter().chain(digits).collect());
+            let mut colour = *b"#000000";
+            for (place, digit) in colour[1..].chunks_mut(6 / digits.len()).zip(digits.bytes()) {
+                place.fill(digit.to_ascii_lowercase());
+            }
+            return Value::Text(String::from_utf8_lossy(&colour).into());
         }
         let error = Diagnostic::new(Code::WrongType, format!("`{}` must be a colour", self.place()))
             .label(span, "expected `#` and six hex digits, such as \"#8a0303\"");

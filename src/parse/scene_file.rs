@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::document::{Document, Node, ROOT, Raw};
 use super::reader::Reader;
 use super::statements::Parsed;
-use super::type_file::parse_text;
+use super::text::parse_text;
 use crate::diagnostic::Diagnostic;
 use crate::language::{Value, key, name, scene};
 use crate::source::{Garbled, SourceFile};

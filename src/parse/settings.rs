@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::definition::{Need, Reference};
 use super::document::ROOT;
 use super::reader::Reader;
-use super::type_file::parse_text;
+use super::text::parse_text;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::settings::{self, FieldDeclaration, Level, OwnTier, OwnType};
 use crate::language::{Entry, Field, Key, OwnField, Table, key, read};

@@ -13,16 +13,11 @@ use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 use toml_parser::{ParseError, Source};
 
 use super::document::{Children, Clash, Document, Made, NodeId, ROOT, Raw, RawKey};
+use super::limits::{MAX_DEPTH, MAX_DIAGNOSTICS, MAX_NODES, MAX_TOKENS};
 use super::syntax::{self, Fault};
 use crate::diagnostic::Diagnostic;
 use crate::language::name;
 use crate::source::{SourceFile, Span};
-
-/// These keep a file of 64 MiB, whatever is in it, to a few hundred megabytes of memory.
-pub const MAX_TOKENS: usize = 2_000_000;
-pub const MAX_NODES: usize = 8_000_000;
-pub const MAX_DEPTH: u32 = 32;
-pub const MAX_DIAGNOSTICS: usize = 1000;
 
 pub struct Parsed<'t> {
     pub document: Document<'t>,
@@ -33,15 +28,16 @@ pub struct Parsed<'t> {
     pub is_cut_short: bool,
 }
 
+impl<'t> Parsed<'t> {
+    pub fn faultless(document: Document<'t>) -> Parsed<'t> {
+        Parsed { document, diagnostics: Vec::new(), lost_names: HashSet::default(), is_cut_short: false }
+    }
+}
+
 pub fn parse(file: &SourceFile) -> Parsed<'_> {
     let mut builder = Builder {
         file,
-        parsed: Parsed {
-            document: Document::new(file.text.len()),
-            diagnostics: Vec::new(),
-            lost_names: HashSet::default(),
-            is_cut_short: false,
-        },
+        parsed: Parsed::faultless(Document::new(file.text.len())),
         header: Vec::new(),
         keys: Vec::new(),
     };

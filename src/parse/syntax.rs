@@ -5,8 +5,8 @@ use std::ops::Range;
 use toml_parser::lexer::{Token, TokenKind};
 use toml_parser::{Expected, ParseError};
 
+use super::limits::{MAX_DEPTH, MAX_DIAGNOSTICS, MAX_NODES, MAX_TOKENS};
 use super::slips;
-use super::statements::{MAX_DEPTH, MAX_DIAGNOSTICS, MAX_NODES, MAX_TOKENS};
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::{Class, key};
 use crate::source::{SourceFile, Span};

@@ -8,11 +8,12 @@ use foldhash::HashSet;
 use super::definition::{Definition, Reference};
 use super::document::{Made, Node, ROOT, Raw};
 use super::reader::Reader;
-use super::statements::{self, Parsed};
+use super::statements::Parsed;
+use super::text::parse_text;
 use super::unknown_key::nearest_field;
 use crate::diagnostic::{Code, Diagnostic, Fix, words};
 use crate::language::{Class, Field, Kind, Language, Role, key, name, scene};
-use crate::source::{Garbled, SourceFile, Span};
+use crate::source::{Garbled, SourceFile};
 
 #[derive(Clone, Debug, Default)]
 pub struct TypeFile {
@@ -60,37 +61,6 @@ pub fn read_type_file(file: &SourceFile, garbled: Option<Garbled>, language: &La
         lost_names,
         is_lost: is_cut_short || reader.is_cut_short,
     }
-}
-
-/// Parses what is text at all. A file in the wrong encoding is an error, but is still checked.
-pub fn parse_text(file: &SourceFile, garbled: Option<Garbled>) -> Result<Parsed<'_>, Box<Diagnostic>> {
-    let character = |at: usize| Span::new(file.id, at..file.text.ceil_char_boundary(at + 1));
-    let encoding = |message: &str| Diagnostic::new(Code::Encoding, message).help("save it again as UTF-8");
-    if file.text.starts_with("version https://git-lfs") {
-        let error = Diagnostic::new(Code::Syntax, "this is a Git LFS pointer, not the file itself");
-        return Err(error.label(Span::new(file.id, file.line(1)), "").help("run `git lfs pull`").into());
-    }
-    let error = match garbled {
-        None => return Ok(statements::parse(file)),
-        Some(Garbled::ZeroByte { at }) => {
-            let message =
-                "this file has zero bytes in it: it may be UTF-16 with no byte-order mark, or not text";
-            return Err(encoding(message).label(character(at), "the first is here").into());
-        }
-        Some(Garbled::Latin1 { at, byte }) => {
-            encoding("this file is not UTF-8: it looks like Latin-1 or Windows-1252")
-                .label(character(at), format!("this is the single byte 0x{byte:02x}"))
-        }
-        Some(Garbled::BrokenUtf16 { at }) => {
-            encoding("this file's UTF-16 is broken").label(character(at), "half a character")
-        }
-    };
-    let mut parsed = statements::parse(file);
-    // A character that was guessed at is not a second fault.
-    let is_guessed = |span: Span| !file.text[file.line(file.position(span.start).line)].is_ascii();
-    parsed.diagnostics.retain(|diagnostic| !diagnostic.span().is_some_and(is_guessed));
-    parsed.diagnostics.push(error);
-    Ok(parsed)
 }
 
 struct Top<'d, 't> {

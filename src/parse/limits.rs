@@ -1,0 +1,6 @@
+//! These keep a file of 64 MiB, whatever is in it, to about a gigabyte of memory.
+
+pub const MAX_TOKENS: usize = 2_000_000;
+pub const MAX_NODES: usize = 8_000_000;
+pub const MAX_DEPTH: u32 = 32;
+pub const MAX_DIAGNOSTICS: usize = 1000;
