@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Analysis;
-use super::types::{Resolved, check_last_unsets};
+use super::types::{Analysis, Resolved, check_last_unsets};
 use crate::check;
 use crate::diagnostic::{Code, CodeSet, Diagnostic, Severity, words};
 use crate::language::key;

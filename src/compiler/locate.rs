@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
-use super::Inputs;
+use super::inputs::Inputs;
 use crate::diagnostic::words;
 use crate::language::name;
 use crate::resolve::Place;

@@ -4,28 +4,30 @@
 
 mod discover;
 mod gather;
+mod inputs;
 mod layers;
 mod load;
 mod locate;
 mod models;
+mod progress;
 mod project;
 mod reuse;
 mod scenes;
+mod text;
 mod types;
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 pub use self::discover::{holds_only_types, holds_types, is_scene_file, is_settings, is_type_file};
+pub use self::inputs::{Inputs, Suspects};
 use self::load::Loader;
 use self::locate::Locator;
 use self::models::ModelCache;
+pub use self::progress::Progress;
 pub use self::project::{Project, Scenes, settings_above};
 pub use self::scenes::LoadedScene;
 use self::scenes::SceneCache;
-use self::types::Resolved;
-pub use self::types::with_draft;
+pub use self::types::{Analysis, with_draft};
 use crate::bake;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::{Language, OwnField};
@@ -49,35 +51,6 @@ pub struct Compiler {
     inputs: Inputs,
 }
 
-/// All that is known of a project whose settings could be read.
-#[derive(Clone)]
-pub struct Analysis {
-    pub graph: Graph,
-    pub assets: Assets,
-    /// One for each type of the graph's roster.
-    types: Vec<Arc<Resolved>>,
-}
-
-/// Files that may have changed even though their stamps have not.
-#[derive(Debug, Default)]
-pub struct Suspects {
-    /// Relative to the project.
-    pub paths: HashSet<String>,
-    pub every_type_file: bool,
-}
-
-/// Everything that the result depends on, relative to the project.
-#[derive(Clone, Debug, Default)]
-pub struct Inputs {
-    pub files: Vec<String>,
-    /// Every folder that was looked in, even on the way to a file.
-    pub folders: Vec<String>,
-    /// Those of `folders` in which a new file can change the result.
-    pub searched: Vec<String>,
-    /// Those of `files` that are symbolic links.
-    pub links: Vec<String>,
-}
-
 /// How much one run had to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -91,14 +64,6 @@ pub struct Work {
     /// Types resolved.
     pub types: usize,
 }
-
-pub trait Progress: Sync {
-    fn begin(&self, _stage: &'static str, _steps: usize) {}
-
-    fn advance(&self) {}
-}
-
-impl Progress for () {}
 
 impl Compiler {
     pub fn new(project: Project) -> Compiler {

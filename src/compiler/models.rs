@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use smol_str::SmolStr;
 
+use super::inputs::{Inputs, Suspects};
 use super::locate::Locator;
-use super::{Inputs, Progress, Suspects};
+use super::progress::Progress;
 use crate::diagnostic::{Code, words};
 use crate::mesh::{self, Finding, Model};
 use crate::parse::{Need, Reference};

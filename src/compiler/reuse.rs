@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Analysis;
-use super::types::{MeshUse, Resolved};
+use super::types::{Analysis, MeshUse, Resolved};
 use crate::language::OwnField;
 use crate::parse::TypeFile;
 use crate::resolve::{Assets, Baked, Graph, Namespace, Node};

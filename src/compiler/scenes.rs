@@ -5,9 +5,12 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::load::{Loader, Text};
+use super::gather;
+use super::inputs::Suspects;
+use super::load::Loader;
 use super::locate::Locator;
-use super::{Analysis, Suspects, gather};
+use super::text::Text;
+use super::types::Analysis;
 use crate::bake::Cooked;
 use crate::check::scene::{self, Catalog, Results};
 use crate::diagnostic::Diagnostic;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use smol_str::SmolStr;
 
-use super::Progress;
+use super::progress::Progress;
 use crate::bake::{Cooked, cook};
 use crate::check::check;
 use crate::diagnostic::{Code, CodeSet, Diagnostic, words};
@@ -18,6 +18,15 @@ use crate::resolve::{Assets, Baked, Draft, Finished, Form, Graph, Step, check_un
 const BATCH: usize = 16;
 const MAX_DIAGNOSTICS: usize = 100;
 const MAX_PROBLEMS: usize = 300_000;
+
+/// All that is known of a project whose settings could be read.
+#[derive(Clone)]
+pub struct Analysis {
+    pub graph: Graph,
+    pub assets: Assets,
+    /// One for each type of the graph's roster.
+    pub(super) types: Vec<Arc<Resolved>>,
+}
 
 /// All that is kept of a type. Only its diagnostics say where anything was written.
 #[derive(Debug)]

@@ -1,0 +1,29 @@
+//! The files that a result depends on, and those that may have changed since.
+
+use foldhash::HashSet;
+
+/// Files that may have changed even though their stamps have not.
+#[derive(Debug, Default)]
+pub struct Suspects {
+    /// Relative to the project.
+    pub paths: HashSet<String>,
+    pub every_type_file: bool,
+}
+
+/// Everything that the result depends on, relative to the project.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    pub files: Vec<String>,
+    /// Every folder that was looked in, even on the way to a file.
+    pub folders: Vec<String>,
+    /// Those of `folders` in which a new file can change the result.
+    pub searched: Vec<String>,
+    /// Those of `files` that are symbolic links.
+    pub links: Vec<String>,
+}
+
+impl Suspects {
+    pub fn includes(&self, path: &str) -> bool {
+        self.every_type_file || self.paths.contains(path)
+    }
+}

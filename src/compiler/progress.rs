@@ -1,0 +1,9 @@
+//! How far a run has come, for whoever shows it.
+
+pub trait Progress: Sync {
+    fn begin(&self, _stage: &'static str, _steps: usize) {}
+
+    fn advance(&self) {}
+}
+
+impl Progress for () {}
