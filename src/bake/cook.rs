@@ -109,12 +109,12 @@ pub fn cook(finished: Finished<'_>) -> Cooked {
     let set = |mut names: Vec<&str>| {
         names.sort_unstable();
         names.dedup();
-        names.into_iter().map(Name::new).collect()
+        names.iter().copied().map(Name::new).collect()
     };
     Cooked {
         record,
-        stances: stances.into_iter().map(|it| stance(it, scale, is_body)).collect(),
-        parts: parts.into_iter().map(|it| part(it, scale)).collect(),
+        stances: stances.iter().map(|it| stance(it, scale, is_body)).collect(),
+        parts: parts.iter().map(|it| part(it, scale)).collect(),
         liquids: body.map(|body| [body.swims_in, body.breathes_in].map(set)).unwrap_or_default(),
         data: data.into(),
     }
@@ -156,7 +156,7 @@ fn body_record(body: &BodyFields<'_>, step_height: f64) -> BodyRecord {
     }
 }
 
-fn stance(stance: Stance<'_>, scale: f64, is_body: bool) -> CookedStance {
+fn stance(stance: &Stance<'_>, scale: f64, is_body: bool) -> CookedStance {
     let turn = match stance.turn {
         Turn::None => turn::NONE,
         Turn::Yaw => turn::YAW,
@@ -170,11 +170,11 @@ fn stance(stance: Stance<'_>, scale: f64, is_body: bool) -> CookedStance {
         record.eye_height = number(stance.eye_height * scale);
         record.speed = number(stance.speed);
     }
-    let parts = stance.parts.into_iter().flatten().map(|it| part(it, scale)).collect();
+    let parts = stance.parts.as_deref().unwrap_or_default().iter().map(|it| part(it, scale)).collect();
     CookedStance { name: Name::new(stance.name), record, parts }
 }
 
-fn part(part: Part<'_>, scale: f64) -> CookedPart {
+fn part(part: &Part<'_>, scale: f64) -> CookedPart {
     let (shape, geometry) = match part.form {
         Form::Solid(solid) => (shape(&solid, part.at, scale), NONE),
         Form::Node(index, node) => {
@@ -195,7 +195,7 @@ fn part(part: Part<'_>, scale: f64) -> CookedPart {
         quaternion: quaternion(part.rotation).map(number),
     };
     let rotation = (part.rotation != [0.0; 3]).then(|| Box::new(rotation()));
-    CookedPart { name: Name::new(part.name), record, rotation, data: part.data.into() }
+    CookedPart { name: Name::new(part.name), record, rotation, data: part.data[..].into() }
 }
 
 fn shape(solid: &Solid<'_>, centre: [f64; 3], scale: f64) -> ShapeRecord {

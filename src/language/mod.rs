@@ -26,4 +26,4 @@ pub use field::{Bounds, Field, Kind, Role, Word};
 pub use key::Key;
 pub use own::OwnField;
 pub use tables::{Class, Language, Operation};
-pub use value::{Entry, Item, Table, Value};
+pub use value::{Entry, Item, Table, Value, find_by_id};

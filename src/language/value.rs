@@ -78,13 +78,18 @@ impl Value {
         self.text().map(|text| (text, span)).into_iter().chain(listed)
     }
 
+    #[inline]
     pub fn is_poisoned(&self) -> bool {
         match self {
             Value::Poison => true,
             Value::Bool(_) | Value::Number(_) | Value::Text(_) => false,
-            Value::List(items) => items.iter().any(|item| item.value.is_poisoned()),
-            Value::Table(table) => table.0.iter().any(|entry| entry.value.is_poisoned()),
+            Value::List(_) | Value::Table(_) => self.holds_poison(),
         }
+    }
+
+    fn holds_poison(&self) -> bool {
+        self.items().iter().any(|it| it.value.is_poisoned())
+            || self.entries().iter().any(|it| it.value.is_poisoned())
     }
 }
 
@@ -121,7 +126,15 @@ impl Table {
 }
 
 fn find(entries: &[Entry], id: u64) -> Option<&Entry> {
-    entries.binary_search_by_key(&id, |entry| entry.id).ok().map(|index| &entries[index])
+    find_by_id(entries, id, |entry| entry.id)
+}
+
+/// The items ascend by id. Nearly every table is so short that a scan beats a binary search.
+pub fn find_by_id<T>(items: &[T], id: u64, id_of: impl Fn(&T) -> u64) -> Option<&T> {
+    match items.len() {
+        ..=16 => items.iter().find(|item| id_of(item) == id),
+        _ => items.binary_search_by_key(&id, id_of).ok().map(|index| &items[index]),
+    }
 }
 
 /// As TOML.

@@ -3,7 +3,8 @@
 use bodyc_runtime::Stops;
 use foldhash::HashSet;
 
-use super::merge::{DOUBT, Merger, Slot, Step};
+use super::merge::{DOUBT, Merger, Step};
+use super::slot::Slot;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::types::Stop;
 use crate::language::{Bounds, Class, Entry, Item, Kind, Operation, Value, key};

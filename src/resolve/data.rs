@@ -3,8 +3,8 @@
 use smol_str::SmolStr;
 
 use super::graph::Graph;
-use super::merge::Slot;
 use super::namespace::Node;
+use super::slot::Slot;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::settings::{OwnTier, OwnType};
 use crate::language::{Class, OwnField, Value};

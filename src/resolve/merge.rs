@@ -1,18 +1,13 @@
 //! Inheritance: one generic merge that knows no field by name.
-//!
-//! The merged tree borrows every value from the definition that wrote it, and so remembers where each
-//! came from.
 
 use std::sync::LazyLock;
 
-use serde::Deserialize;
-
-use super::arithmetic::{self, History};
+use super::arithmetic;
 use super::graph::Graph;
 use super::namespace::clash;
+use super::slot::Slot;
 use super::unset::path_ids;
-use crate::diagnostic::{Code, CodeSet, Diagnostic, words};
-use crate::language::read::{Tree, Written};
+use crate::diagnostic::{Diagnostic, words};
 use crate::language::{Class, Entry, Key, Language, Operation, Table, Value, key, name};
 use crate::parse::Definition;
 use crate::source::Span;
@@ -24,18 +19,6 @@ pub struct Step<'a> {
     pub definition: &'a Definition,
     /// The type that it belongs to. A status belongs to none, and comes after all.
     pub node: Option<u32>,
-}
-
-/// One key of a merged tree.
-#[derive(Debug)]
-pub struct Slot<'a> {
-    /// What last wrote or changed it. For a table, what first did.
-    pub entry: &'a Entry,
-    /// The position of that writer among the steps.
-    pub step: u32,
-    /// In order of id.
-    pub(super) children: Vec<Slot<'a>>,
-    pub(super) history: Option<Box<History<'a>>>,
 }
 
 impl<'a> Step<'a> {
@@ -95,14 +78,15 @@ pub(super) struct Merger<'m, 'a> {
 impl<'a> Merger<'_, 'a> {
     /// Tables merge key by key, and anything else is replaced.
     fn lay(&mut self, table: &mut Slot<'a>, entries: impl Iterator<Item = &'a Entry>) {
-        let known = table.children.len();
+        let (known, mut index) = (table.children.len(), 0);
         for entry in entries {
-            let Ok(index) = table.children[..known].binary_search_by_key(&entry.id, |child| child.entry.id)
+            // Both ascend by id.
+            index += table.children[index..known].iter().take_while(|it| it.entry.id < entry.id).count();
+            let Some(slot) = table.children[..known].get_mut(index).filter(|it| it.entry.id == entry.id)
             else {
                 table.children.push(Slot::copy_of(entry, self.step));
                 continue;
             };
-            let slot = &mut table.children[index];
             self.check_spelling(slot, entry);
             match &entry.value {
                 Value::Table(inner) if slot.is_table() => self.lay(slot, inner.0.iter()),
@@ -119,123 +103,20 @@ impl<'a> Merger<'_, 'a> {
     }
 
     /// Two parts or stances meet by id, even when one is spelt another way.
+    #[inline]
     pub fn check_spelling(&mut self, slot: &Slot<'a>, entry: &Entry) {
-        let (first, span) = (slot.entry, entry.key_span);
-        if first.key != entry.key {
-            self.diagnostics.push(if name::alike(&first.key, &entry.key) {
-                Diagnostic::respelling(
-                    span,
-                    format!("`{}` is in the wrong letter case", entry.key),
-                    words::key(&first.key),
-                )
-                .label(first.key_span, "first spelt here")
-            } else {
-                clash((&entry.key, span), (&first.key, first.key_span))
-            });
+        if slot.entry.key != entry.key {
+            self.diagnostics.push(misspelt(entry, slot.entry));
         }
     }
 }
 
-impl<'a> Slot<'a> {
-    pub(super) fn empty(entry: &'a Entry, step: u32) -> Slot<'a> {
-        Slot { entry, step, children: Vec::new(), history: None }
+#[cold]
+fn misspelt(entry: &Entry, first: &Entry) -> Diagnostic {
+    if !name::alike(&first.key, &entry.key) {
+        return clash((&entry.key, entry.key_span), (&first.key, first.key_span));
     }
-
-    fn copy_of(entry: &'a Entry, step: u32) -> Slot<'a> {
-        let children = entry.value.entries().iter().map(|child| Slot::copy_of(child, step)).collect();
-        Slot { entry, step, children, history: None }
-    }
-
-    pub(super) fn search(&self, id: u64) -> Result<usize, usize> {
-        self.children.binary_search_by_key(&id, |child| child.entry.id)
-    }
-
-    fn remove(&mut self, path: &[u64]) {
-        match path.split_first().map(|(&first, rest)| (self.search(first), rest)) {
-            Some((Ok(index), [])) => drop(self.children.remove(index)),
-            Some((Ok(index), rest)) => self.children[index].remove(rest),
-            _ => {}
-        }
-    }
-
-    pub fn key(&self) -> &'a str {
-        &self.entry.key
-    }
-
-    pub fn is_table(&self) -> bool {
-        matches!(self.entry.value, Value::Table(_))
-    }
-
-    /// What it holds, unless it is a table.
-    pub fn value(&self) -> &Value {
-        self.history.as_ref().and_then(|history| history.value.as_ref()).unwrap_or(&self.entry.value)
-    }
-
-    pub fn children(&self) -> &[Slot<'a>] {
-        &self.children
-    }
-
-    pub fn get(&self, key: Key) -> Option<&Slot<'a>> {
-        self.child(key.id)
-    }
-
-    pub fn child(&self, id: u64) -> Option<&Slot<'a>> {
-        self.search(id).ok().map(|index| &self.children[index])
-    }
-
-    pub fn at(&self, path: &[u64]) -> Option<&Slot<'a>> {
-        path.iter().try_fold(self, |slot, &id| slot.child(id))
-    }
-
-    /// The tables inside the table at `key`, such as the parts.
-    pub fn named(&self, key: Key) -> impl Iterator<Item = &Slot<'a>> + Clone {
-        self.get(key).map_or(&[][..], Slot::children).iter().filter(|slot| slot.is_table())
-    }
-
-    /// Whether a key in this table could not be understood.
-    pub fn is_doubtful(&self) -> bool {
-        self.get(key::DOUBT).is_some()
-    }
-
-    pub fn is_poisoned(&self) -> bool {
-        if self.is_table() { self.children.iter().any(Slot::is_poisoned) } else { self.value().is_poisoned() }
-    }
-
-    /// Of two places that clash, the one written later is the one to blame.
-    pub fn latest<'s>(&'s self, other: &'s Slot<'a>) -> &'s Slot<'a> {
-        if other.step > self.step { other } else { self }
-    }
-
-    /// This table as one of the language's structs.
-    pub fn read<'s, T: Deserialize<'s> + Default>(&'s self) -> T {
-        let read = T::deserialize(Written(self));
-        debug_assert!(read.is_ok(), "a checked tree fits the struct that its fields came from");
-        read.unwrap_or_default()
-    }
-
-    /// The warnings that its `allow` names.
-    pub fn allowed(&self) -> CodeSet {
-        let names = self.get(key::ALLOW).map_or(&[][..], |allow| allow.value().items());
-        names.iter().filter_map(|item| Code::named(item.value.text()?)).collect()
-    }
-
-    /// This table as if one writer had written all of it.
-    pub fn to_table(&self) -> Table {
-        let entry = |slot: &Slot<'a>| Entry {
-            value: if slot.is_table() { Value::Table(slot.to_table()) } else { slot.value().clone() },
-            key: slot.entry.key.clone(),
-            ..*slot.entry
-        };
-        Table(self.children.iter().map(entry).collect())
-    }
-}
-
-impl<'s> Tree<'s> for &'s Slot<'_> {
-    fn leaf(self) -> Option<&'s Value> {
-        (!self.is_table()).then(|| self.value())
-    }
-
-    fn children(self) -> impl Iterator<Item = (&'s str, Self)> {
-        self.children.iter().map(|child| (child.key(), child))
-    }
+    let message = format!("`{}` is in the wrong letter case", entry.key);
+    Diagnostic::respelling(entry.key_span, message, words::key(&first.key))
+        .label(first.key_span, "first spelt here")
 }

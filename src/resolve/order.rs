@@ -61,7 +61,7 @@ impl Linker<'_, '_> {
         let mut is_sound = node.is_sound;
         for writing in node.writings() {
             let changes = [Operation::Append, Operation::Remove]
-                .map(|it| writing.changed_parents(it).filter(|_| writing.is_patch));
+                .map(|it| writing.is_patch.then(|| writing.changed_parents(it)).flatten());
             let replacement = writing.table.get(key::EXTENDS);
             if replacement.is_some() {
                 self.links.truncate(start);

@@ -4,7 +4,7 @@ use bodyc_runtime::Stops;
 
 use super::data::{self, Carrier, Datum};
 use super::finish::{Draft, Stance};
-use super::merge::Slot;
+use super::slot::Slot;
 use super::solid::Solid;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::solids::{PartTraits, PoseTraits, SIZES, ShapeKind};

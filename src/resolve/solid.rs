@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::finish::Draft;
-use super::merge::Slot;
+use super::slot::Slot;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::read::Written;
 use crate::language::solids::{SIZES, ShapeKind};

@@ -4,8 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::data::{self, Carrier, Datum};
 use super::graph::Graph;
-use super::merge::{Slot, Step, merge};
+use super::merge::{Step, merge};
 use super::namespace::Node;
+use super::slot::Slot;
 use super::unset::check_unsets;
 use crate::diagnostic::{Code, CodeSet, Diagnostic, words};
 use crate::language::status::StatusFields;

@@ -1,0 +1,132 @@
+//! A merged tree. It borrows every value from the definition that wrote it, and so remembers where each
+//! came from.
+
+use serde::Deserialize;
+
+use super::arithmetic::History;
+use crate::diagnostic::{Code, CodeSet};
+use crate::language::read::{Tree, Written};
+use crate::language::{Entry, Key, Table, Value, find_by_id, key};
+
+/// One key of a merged tree.
+#[derive(Debug)]
+pub struct Slot<'a> {
+    /// What last wrote or changed it. For a table, what first did.
+    pub entry: &'a Entry,
+    /// The position of that writer among the steps.
+    pub step: u32,
+    /// In order of id.
+    pub(super) children: Vec<Slot<'a>>,
+    pub(super) history: Option<Box<History<'a>>>,
+}
+
+impl<'a> Slot<'a> {
+    pub(super) fn empty(entry: &'a Entry, step: u32) -> Slot<'a> {
+        Slot { entry, step, children: Vec::new(), history: None }
+    }
+
+    #[inline]
+    pub(super) fn copy_of(entry: &'a Entry, step: u32) -> Slot<'a> {
+        match &entry.value {
+            Value::Table(table) => Slot { entry, step, children: Slot::copies(table, step), history: None },
+            _ => Slot::empty(entry, step),
+        }
+    }
+
+    fn copies(table: &'a Table, step: u32) -> Vec<Slot<'a>> {
+        table.0.iter().map(|child| Slot::copy_of(child, step)).collect()
+    }
+
+    pub(super) fn search(&self, id: u64) -> Result<usize, usize> {
+        self.children.binary_search_by_key(&id, |child| child.entry.id)
+    }
+
+    pub(super) fn remove(&mut self, path: &[u64]) {
+        match path.split_first().map(|(&first, rest)| (self.search(first), rest)) {
+            Some((Ok(index), [])) => drop(self.children.remove(index)),
+            Some((Ok(index), rest)) => self.children[index].remove(rest),
+            _ => {}
+        }
+    }
+
+    pub fn key(&self) -> &'a str {
+        &self.entry.key
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.entry.value, Value::Table(_))
+    }
+
+    /// What it holds, unless it is a table.
+    pub fn value(&self) -> &Value {
+        self.history.as_ref().and_then(|history| history.value.as_ref()).unwrap_or(&self.entry.value)
+    }
+
+    pub fn children(&self) -> &[Slot<'a>] {
+        &self.children
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Slot<'a>> {
+        self.child(key.id)
+    }
+
+    pub fn child(&self, id: u64) -> Option<&Slot<'a>> {
+        find_by_id(&self.children, id, |child| child.entry.id)
+    }
+
+    pub fn at(&self, path: &[u64]) -> Option<&Slot<'a>> {
+        path.iter().try_fold(self, |slot, &id| slot.child(id))
+    }
+
+    /// The tables inside the table at `key`, such as the parts.
+    pub fn named(&self, key: Key) -> impl Iterator<Item = &Slot<'a>> + Clone {
+        self.get(key).map_or(&[][..], Slot::children).iter().filter(|slot| slot.is_table())
+    }
+
+    /// Whether a key in this table could not be understood.
+    pub fn is_doubtful(&self) -> bool {
+        self.get(key::DOUBT).is_some()
+    }
+
+    pub fn is_poisoned(&self) -> bool {
+        if self.is_table() { self.children.iter().any(Slot::is_poisoned) } else { self.value().is_poisoned() }
+    }
+
+    /// Of two places that clash, the one written later is the one to blame.
+    pub fn latest<'s>(&'s self, other: &'s Slot<'a>) -> &'s Slot<'a> {
+        if other.step > self.step { other } else { self }
+    }
+
+    /// This table as one of the language's structs.
+    pub fn read<'s, T: Deserialize<'s> + Default>(&'s self) -> T {
+        let read = T::deserialize(Written(self));
+        debug_assert!(read.is_ok(), "a checked tree fits the struct that its fields came from");
+        read.unwrap_or_default()
+    }
+
+    /// The warnings that its `allow` names.
+    pub fn allowed(&self) -> CodeSet {
+        let names = self.get(key::ALLOW).map_or(&[][..], |allow| allow.value().items());
+        names.iter().filter_map(|item| Code::named(item.value.text()?)).collect()
+    }
+
+    /// This table as if one writer had written all of it.
+    pub fn to_table(&self) -> Table {
+        let entry = |slot: &Slot<'a>| Entry {
+            value: if slot.is_table() { Value::Table(slot.to_table()) } else { slot.value().clone() },
+            key: slot.entry.key.clone(),
+            ..*slot.entry
+        };
+        Table(self.children.iter().map(entry).collect())
+    }
+}
+
+impl<'s> Tree<'s> for &'s Slot<'_> {
+    fn leaf(self) -> Option<&'s Value> {
+        (!self.is_table()).then(|| self.value())
+    }
+
+    fn children(self) -> impl Iterator<Item = (&'s str, Self)> {
+        self.children.iter().map(|child| (child.key(), child))
+    }
+}
