@@ -190,8 +190,8 @@ impl World for Hosted {
         self.solids.remove(solid);
     }
 
-    fn focus(&mut self, bounds: &Bounds) {
-        self.solids.focus(bounds);
+    fn focus(&mut self, body: Thing, bounds: &Bounds) {
+        self.solids.focus(body, bounds);
     }
 
     fn ray(&self, ray: &Ray<'_>) -> Option<Hit> {

@@ -24,8 +24,19 @@ pub(crate) struct Triangles {
     pub corners: Vec<[u32; 3]>,
     bounds: Bounds,
     tree: Tree,
-    /// Each triangle's points and index, in the tree's order, so that a query reads one stretch of memory.
-    packed: Vec<([[f32; 3]; 3], u32)>,
+    /// In the tree's order, so that a query reads one stretch of memory.
+    facets: Vec<Facet>,
+}
+
+/// One triangle, in its mesh's space.
+#[derive(Clone, Copy)]
+pub(crate) struct Facet {
+    corners: [[f32; 3]; 3],
+    pub index: u32,
+}
+
+impl Facet {
+    pub const NONE: Facet = Facet { corners: [[0.0; 3]; 3], index: 0 };
 }
 
 impl Triangles {
@@ -37,10 +48,11 @@ impl Triangles {
         is_sound.then(|| {
             let around = |corners: &[u32; 3]| Bounds::of(corners.map(|it| Vec3::widen(points[it as usize])));
             let (tree, order) = Tree::fixed(corners.iter().map(around));
-            let pack = |index: u32| (corners[index as usize].map(|corner| points[corner as usize]), index);
-            let packed = order.into_iter().map(pack).collect();
+            let facet =
+                |index: u32| Facet { corners: corners[index as usize].map(|it| points[it as usize]), index };
+            let facets = order.into_iter().map(facet).collect();
             let bounds = Bounds::of(points.iter().copied().map(Vec3::widen));
-            Triangles { points, corners, bounds, tree, packed }
+            Triangles { points, corners, bounds, tree, facets }
         })
     }
 }
@@ -81,70 +93,92 @@ impl Mesh {
         Bounds::new(self.shared.bounds.min * self.scale, self.shared.bounds.max * self.scale)
     }
 
-    /// Visits the triangles near `bounds`, in the world, with their indices.
     #[inline]
-    pub(crate) fn search(
+    pub(crate) fn at<'a>(&'a self, pose: &'a Pose) -> PlacedMesh<'a> {
+        let [x, y, _] = pose.rotation.axes;
+        let is_plain = (self.scale == 1.0) & (x == Vec3::X) & (y == Vec3::Y);
+        PlacedMesh { triangles: &self.shared, scale: self.scale, pose, is_plain }
+    }
+}
+
+/// A mesh in the world.
+#[derive(Clone, Copy)]
+pub(crate) struct PlacedMesh<'a> {
+    triangles: &'a Triangles,
+    scale: f64,
+    pose: &'a Pose,
+    /// Whether it is neither turned nor scaled, as most of a level is not.
+    is_plain: bool,
+}
+
+impl PlacedMesh<'_> {
+    /// Visits the triangles near `bounds`, with their indices.
+    #[inline]
+    pub fn search(
         &self,
-        pose: &Pose,
         bounds: &Bounds,
         mut visit: impl FnMut(Triangle, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let is_plain = self.is_plain(pose);
-        self.shared.tree.search(&self.localise(pose, is_plain, bounds), |item| {
-            match self.triangle(pose, is_plain, item) {
-                Some((triangle, index)) => visit(triangle, index),
-                None => ControlFlow::Continue(()),
-            }
+        self.search_facets(bounds, |facet| {
+            self.triangle(facet).map_or(ControlFlow::Continue(()), |triangle| visit(triangle, facet.index))
         })
+    }
+
+    #[inline]
+    pub fn search_facets(
+        &self,
+        bounds: &Bounds,
+        mut visit: impl FnMut(&Facet) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Triangles { tree, facets, .. } = self.triangles;
+        tree.search(&self.localise(bounds), |item| visit(&facets[item as usize]))
     }
 
     /// Visits the triangles in the way of `start`. `visit` returns how far is still of interest.
     #[inline]
-    pub(crate) fn along(
+    pub fn along(
         &self,
-        pose: &Pose,
         start: &Bounds,
         direction: Vec3,
         mut length: f64,
         mut visit: impl FnMut(Triangle, u32) -> f64,
     ) {
-        let is_plain = self.is_plain(pose);
-        let (start, direction) = (self.localise(pose, is_plain, start), pose.rotation.undo(direction));
-        self.shared.tree.along(&start, direction, length / self.scale, |item| {
-            if let Some((triangle, index)) = self.triangle(pose, is_plain, item) {
-                length = visit(triangle, index);
+        let Triangles { tree, facets, .. } = self.triangles;
+        tree.along(&self.localise(start), self.pose.rotation.undo(direction), length / self.scale, |item| {
+            let facet = &facets[item as usize];
+            if let Some(triangle) = self.triangle(facet) {
+                length = visit(triangle, facet.index);
             }
             length / self.scale
         });
     }
 
     #[inline]
-    fn localise(&self, pose: &Pose, is_plain: bool, bounds: &Bounds) -> Bounds {
-        if is_plain {
-            return bounds.moved(-pose.position).grown(SLACK);
+    fn localise(&self, bounds: &Bounds) -> Bounds {
+        if self.is_plain {
+            return bounds.moved(-self.pose.position).grown(SLACK);
         }
-        let local = bounds.unposed(pose).grown(SLACK);
+        let local = bounds.unposed(self.pose).grown(SLACK);
         Bounds::new(local.min / self.scale, local.max / self.scale)
     }
 
+    /// `None` when it has no area.
     #[inline(always)]
-    fn triangle(&self, pose: &Pose, is_plain: bool, item: u32) -> Option<(Triangle, u32)> {
-        let ([a, b, c], index) = self.shared.packed[item as usize];
-        let place = |corner| {
-            if is_plain {
-                pose.position + Vec3::widen(corner)
-            } else {
-                pose.apply(Vec3::widen(corner) * self.scale)
-            }
-        };
-        Some((Triangle::new([place(a), place(b), place(c)])?, index))
+    pub fn triangle(&self, facet: &Facet) -> Option<Triangle> {
+        Triangle::new(self.corners(facet))
     }
 
-    /// Whether it is neither turned nor scaled, as most of a level is not.
-    #[inline]
-    fn is_plain(&self, pose: &Pose) -> bool {
-        let [x, y, _] = pose.rotation.axes;
-        (self.scale == 1.0) & (x == Vec3::X) & (y == Vec3::Y)
+    #[inline(always)]
+    pub fn corners(&self, facet: &Facet) -> [Vec3; 3] {
+        let [a, b, c] = facet.corners;
+        let place = |corner| {
+            if self.is_plain {
+                self.pose.position + Vec3::widen(corner)
+            } else {
+                self.pose.apply(Vec3::widen(corner) * self.scale)
+            }
+        };
+        [place(a), place(b), place(c)]
     }
 }
 

@@ -17,9 +17,10 @@ mod ray;
 mod separation;
 
 pub(crate) use cast::{Course, Touch, cast};
+pub(crate) use convex::Triangle;
 pub use convex::{Convex, Form};
 pub use mesh::Mesh;
-pub(crate) use mesh::Triangles;
+pub(crate) use mesh::{Facet, Triangles};
 pub(crate) use primitive::Primitive;
 pub(crate) use ray::ray;
 pub(crate) use separation::{Path, Separation, is_within, separation, within};

@@ -55,6 +55,11 @@ impl Tree {
     }
 
     #[inline]
+    pub fn has(&self, item: u32) -> bool {
+        self.home(item).is_some()
+    }
+
+    #[inline]
     fn home(&self, item: u32) -> Option<(usize, usize)> {
         self.homes.get(item as usize)?.get()
     }

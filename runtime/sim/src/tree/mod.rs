@@ -7,7 +7,8 @@ mod edit;
 mod node;
 mod search;
 
-use node::{Child, Extent, Node, Place};
+pub(crate) use node::Extent;
+use node::{Child, Node, Place};
 
 /// Items are small numbers, chosen by the owner.
 #[derive(Clone, Default)]

@@ -1,8 +1,10 @@
+use wide::f32x4;
+
 use crate::math::Bounds;
 
 /// Bounds in single precision. Rounding keeps order, so boxes that met before still meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     pub min: [f32; 3],
     pub max: [f32; 3],
 }
@@ -25,8 +27,12 @@ impl Extent {
         }
     }
 
+    #[inline]
     pub fn meets(&self, other: &Extent) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        let at_most = |[a, b, c]: [f32; 3], [x, y, z]: [f32; 3]| {
+            f32x4::from_array([a, b, c, 0.0]).simd_le(f32x4::from_array([x, y, z, 0.0]))
+        };
+        (at_most(self.min, other.max) & at_most(other.min, self.max)).all()
     }
 
     /// Half its surface area, which is how likely a query is to meet it.

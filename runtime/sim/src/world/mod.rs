@@ -1,9 +1,11 @@
 //! The level, as the simulation sees it: one trait, and the two built-in answerers.
 
 mod boxes;
+mod focus;
 mod hit;
 mod piece;
 mod questions;
+mod shortlist;
 mod solids;
 
 use std::any::Any;
@@ -45,9 +47,9 @@ pub trait World: Any + Send + Sync {
     /// Removes a solid, if it has it.
     fn remove(&mut self, solid: Thing);
 
-    /// Hints that the next few questions will mostly lie within `bounds`. It must change no answer.
-    fn focus(&mut self, bounds: &Bounds) {
-        let _ = bounds;
+    /// Hints that the next few questions are about `body`, and mostly lie within `bounds`. It must change no answer.
+    fn focus(&mut self, body: Thing, bounds: &Bounds) {
+        let _ = (body, bounds);
     }
 
     /// The first solid on a ray. One that starts inside a solid hits it at distance 0.

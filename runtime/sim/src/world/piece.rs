@@ -171,8 +171,7 @@ impl Piece {
         match &self.geometry {
             Geometry::Convex(convex) => probe.consider(convex, &self.tag, 0, nearest),
             Geometry::Mesh(mesh, pose) => {
-                mesh.along(
-                    pose,
+                mesh.at(pose).along(
                     &probe.start(),
                     probe.direction(),
                     probe.limit(nearest),
@@ -195,7 +194,7 @@ impl Piece {
         match &self.geometry {
             Geometry::Convex(convex) => visit(convex, 0),
             Geometry::Mesh(mesh, pose) => {
-                mesh.search(pose, bounds, |triangle, index| visit(&triangle.convex(), index))
+                mesh.at(pose).search(bounds, |triangle, index| visit(&triangle.convex(), index))
             }
         }
     }

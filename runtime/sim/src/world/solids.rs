@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::{Geometry, Hit, Overlap, Piece, Probe, Ray, Sweep, Tag, World};
+use super::focus::Focus;
+use super::shortlist::{Lead, Shortlist};
+use super::{Geometry, Hit, Overlap, Piece, Probe, Ray, Sweep, World};
 use crate::error::Error;
-use crate::geometry::Convex;
+use crate::geometry::Facet;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::thing::Thing;
 use crate::tree::Tree;
@@ -18,9 +20,11 @@ pub struct Solids {
     spare: Vec<u32>,
     /// For still, moving and large pieces. Moving ones wear a tree out, and a large one swells every node above it.
     trees: [Tree; 3],
-    /// Everything that reaches into `focus`. A body asks several questions of the same few solids.
-    near: Vec<Near>,
-    focus: Option<Bounds>,
+    /// Counts the changes to what is not moving.
+    edition: u64,
+    /// By body's slot.
+    shortlists: Vec<Shortlist>,
+    focus: Focus,
 }
 
 const STILL: usize = 0;
@@ -28,16 +32,8 @@ const MOVING: usize = 1;
 const LARGE: usize = 2;
 /// A piece that reaches this many metres from its middle is large.
 const LARGE_REACH: f64 = 16.0;
-/// With more than this in focus, the trees are quicker than a scan.
-const MOST_NEAR: usize = 64;
-
-#[derive(Clone)]
-struct Near {
-    bounds: Bounds,
-    convex: Convex,
-    tag: Tag,
-    triangle: u32,
-}
+/// Any more bodies than this share shortlists.
+const MOST_LISTS: usize = 1 << 16;
 
 impl Solids {
     #[inline]
@@ -47,7 +43,7 @@ impl Solids {
 
     /// Adds or replaces a solid.
     pub(crate) fn put(&mut self, solid: Thing, pieces: &[Piece], is_moving: bool) {
-        self.focus = None;
+        self.focus.clear();
         if pieces.is_empty() {
             return self.remove(solid);
         }
@@ -59,7 +55,7 @@ impl Solids {
                     self.pieces.len() as u32 - 1
                 })
             });
-            self.near.reserve(MOST_NEAR.saturating_sub(self.near.len()));
+            self.focus.make_room();
             self.owned.insert(solid, indices.collect());
         }
         for (&index, piece) in self.owned[&solid].iter().zip(pieces) {
@@ -68,6 +64,7 @@ impl Solids {
                 (false, true) => LARGE,
                 (false, false) => STILL,
             };
+            self.edition += u64::from(home != MOVING || self.is_at_rest(index));
             (0..self.trees.len())
                 .filter(|&tree| tree != home)
                 .for_each(|tree| self.trees[tree].remove(index));
@@ -89,14 +86,66 @@ impl Solids {
     }
 
     #[inline]
-    fn in_focus(&self, bounds: &Bounds) -> Option<impl Iterator<Item = &Near>> {
-        self.focus.as_ref()?.holds(bounds).then(|| self.near.iter().filter(|near| near.bounds.meets(bounds)))
+    fn is_at_rest(&self, index: u32) -> bool {
+        self.trees[STILL].has(index) || self.trees[LARGE].has(index)
+    }
+
+    /// Makes `body`'s shortlist cover `bounds`.
+    #[inline(never)]
+    fn renew_shortlist(&mut self, body: usize, bounds: &Bounds) {
+        if self.shortlists.len() <= body {
+            self.shortlists.resize(body + 1, Shortlist::EMPTY);
+        }
+        let list = &mut self.shortlists[body];
+        let covered = list.restart(bounds, self.edition);
+        let mut add = |index: u32| match &self.pieces[index as usize] {
+            Some(Piece { geometry: Geometry::Mesh(mesh, pose), .. }) => {
+                let mesh = mesh.at(pose);
+                mesh.search_facets(&covered, |&facet| {
+                    list.add(&Bounds::of(mesh.corners(&facet)), Lead { piece: index, facet })
+                })
+            }
+            Some(piece) => list.add(&piece.bounds, Lead { piece: index, facet: Facet::NONE }),
+            None => ControlFlow::Continue(()),
+        };
+        let _ = [STILL, LARGE].into_iter().try_for_each(|tree| self.trees[tree].search(&covered, &mut add));
+    }
+
+    /// Brings into focus what reaches into `bounds`. Breaks if that is too much.
+    #[inline]
+    fn gather(&mut self, body: usize, bounds: &Bounds) -> ControlFlow<()> {
+        let is_anything_still = !(self.trees[STILL].is_empty() && self.trees[LARGE].is_empty());
+        if is_anything_still && !self.shortlists.get(body).is_some_and(|it| it.covers(bounds, self.edition)) {
+            self.renew_shortlist(body, bounds);
+        }
+        let Solids { pieces, trees, shortlists, focus, .. } = self;
+        let mut unlisted = &trees[..];
+        if is_anything_still && let Some(leads) = shortlists[body].within(bounds) {
+            unlisted = &trees[MOVING..=MOVING];
+            for lead in leads {
+                match &pieces[lead.piece as usize] {
+                    Some(piece @ Piece { geometry: Geometry::Mesh(mesh, pose), .. }) => {
+                        if let Some(triangle) = mesh.at(pose).triangle(&lead.facet) {
+                            focus.add_triangle(triangle, lead.facet.index, piece, bounds.centre())?;
+                        }
+                    }
+                    Some(piece) => focus.add_piece(piece, bounds)?,
+                    None => {}
+                }
+            }
+        }
+        let mut add = |index: u32| {
+            pieces[index as usize]
+                .as_ref()
+                .map_or(ControlFlow::Continue(()), |it| focus.add_piece(it, bounds))
+        };
+        unlisted.iter().try_for_each(|tree| tree.search(bounds, &mut add))
     }
 
     #[inline]
     fn first(&self, probe: &impl Probe) -> Option<Hit> {
         let (start, direction, mut nearest) = (probe.start(), probe.direction(), None);
-        if let Some(near) = self.in_focus(&start.swept(direction * probe.length())) {
+        if let Some(near) = self.focus.within(&start.swept(direction * probe.length())) {
             for near in near.filter(|near| probe.filter().sees(&near.tag)) {
                 probe.consider(&near.convex, &near.tag, near.triangle, &mut nearest);
             }
@@ -133,37 +182,18 @@ impl World for Solids {
 
     fn remove(&mut self, solid: Thing) {
         for index in self.owned.remove(&solid).unwrap_or_default() {
+            self.edition += u64::from(self.is_at_rest(index));
             self.trees.iter_mut().for_each(|tree| tree.remove(index));
             self.pieces[index as usize] = None;
             self.spare.push(index);
-            self.focus = None;
+            self.focus.clear();
         }
     }
 
-    fn focus(&mut self, bounds: &Bounds) {
-        let (mut near, centre) = (std::mem::take(&mut self.near), bounds.centre());
-        near.clear();
-        let gathered = self.search(bounds, |piece| {
-            let mut add = |bounds: Bounds, convex: Convex, triangle: u32, is_first: bool| {
-                let last = near.len();
-                if last == MOST_NEAR {
-                    return ControlFlow::Break(());
-                }
-                near.push(Near { bounds, convex, tag: piece.tag, triangle });
-                if is_first && last > 0 {
-                    near.swap(0, last);
-                }
-                ControlFlow::Continue(())
-            };
-            match &piece.geometry {
-                Geometry::Convex(convex) => add(piece.bounds, convex.clone(), 0, false),
-                // Once the floor underfoot has answered, its neighbours are quick to rule out.
-                Geometry::Mesh(mesh, pose) => mesh.search(pose, bounds, |it, index| {
-                    add(it.bounds(), it.convex(), index, it.is_plumb_with(centre))
-                }),
-            }
-        });
-        (self.near, self.focus) = (near, gathered.is_continue().then_some(*bounds));
+    fn focus(&mut self, body: Thing, bounds: &Bounds) {
+        self.focus.clear();
+        self.focus.bounds =
+            self.gather(body.index() as usize % MOST_LISTS, bounds).is_continue().then_some(*bounds);
     }
 
     fn ray(&self, ray: &Ray<'_>) -> Option<Hit> {
@@ -176,7 +206,7 @@ impl World for Solids {
 
     fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
         let bounds = overlap.bounds();
-        if let Some(mut near) = self.in_focus(&bounds) {
+        if let Some(mut near) = self.focus.within(&bounds) {
             return near.any(|near| overlap.filter.sees(&near.tag) && overlap.meets(&near.convex));
         }
         let stop_if_met = |piece: &Piece| {
@@ -187,7 +217,7 @@ impl World for Solids {
 
     fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
         let bounds = overlap.bounds();
-        if let Some(near) = self.in_focus(&bounds) {
+        if let Some(near) = self.focus.within(&bounds) {
             let seen = near.filter(|near| overlap.filter.sees(&near.tag));
             return contacts
                 .extend(seen.filter_map(|near| overlap.contact(&near.convex, &near.tag, near.triangle)));

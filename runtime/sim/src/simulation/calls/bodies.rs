@@ -106,6 +106,8 @@ impl Simulation {
             outfit,
         })?;
         self.make_room();
+        // The world takes its own room for a body when it first hears of it.
+        self.stage.level.focus(thing, &figure.bounds(spawn.position));
         self.arrive(thing);
         self.note(|| Input::Spawn(born.to_bits(), spawn));
         Ok(thing)

@@ -58,9 +58,9 @@ impl Simulation {
     /// Readies the level and the props for a body's moves within `bounds`.
     #[inline]
     pub(super) fn focus(&mut self, thing: Thing, bounds: &Bounds, judge: &mut Judge<'_>) {
-        self.stage.level.focus(bounds);
+        self.stage.level.focus(thing, bounds);
         if !self.stage.props.is_empty() {
-            self.stage.props.focus(bounds);
+            self.stage.props.focus(thing, bounds);
         }
         self.list_ignored(thing, bounds, judge);
     }
