@@ -28,14 +28,33 @@ struct Search<'a> {
 
 /// Among equal ways, up wins.
 pub fn way_out(difference: &Difference<'_>) -> Way {
-    let mut search = Search { difference, best: Way { direction: Vec3::Y, depth: f64::INFINITY } };
+    let mut search = Search::new(difference);
     if let Some(corners) = search.tetrahedron() {
         search.expand(corners);
     }
     search.best
 }
 
-impl Search<'_> {
+/// The same, when every face of the difference is known to lie across one of the unit `axes`.
+pub fn way_out_along(difference: &Difference<'_>, axes: impl IntoIterator<Item = Vec3>) -> Way {
+    let mut search = Search::new(difference);
+    search.probe(-Vec3::Y);
+    for axis in axes {
+        search.probe_both_ways(axis);
+    }
+    search.best
+}
+
+impl<'a> Search<'a> {
+    fn new(difference: &'a Difference<'a>) -> Search<'a> {
+        Search { difference, best: Way { direction: Vec3::Y, depth: f64::INFINITY } }
+    }
+
+    fn probe_both_ways(&mut self, axis: Vec3) -> [Vec3; 2] {
+        let upward = if axis.y < 0.0 { -axis } else { axis };
+        [self.probe(-upward), self.probe(upward)]
+    }
+
     /// The difference's farthest point along a unit `outward`, which also proves one way out.
     fn probe(&mut self, outward: Vec3) -> Vec3 {
         let point = self.difference.support(outward).point;
@@ -50,8 +69,7 @@ impl Search<'_> {
     fn widest(&mut self, directions: &[Vec3], measure: impl Fn(Vec3) -> f64) -> Option<Vec3> {
         let mut best = (None, TOLERANCE);
         for &direction in directions {
-            let upward = if direction.y < 0.0 { -direction } else { direction };
-            for point in [self.probe(-upward), self.probe(upward)] {
+            for point in self.probe_both_ways(direction) {
                 if measure(point) > best.1 {
                     best = (Some(point), measure(point));
                 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::closest;
 use super::convex::{Capsule, Convex, Core, Triangle};
-use super::epa::way_out;
+use super::epa::{way_out, way_out_along};
 use super::gjk::{Difference, TOUCHING};
 use crate::math::Vec3;
 
@@ -46,14 +46,14 @@ impl Separation {
 #[inline]
 pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, path: Path) -> Separation {
     let nearest = nearest_of_cores(query, offset, target, path);
-    measure(nearest, &Difference { query, offset, target })
+    measure(nearest, &Difference { query, offset, target }, path)
 }
 
 /// The separation, if the gap is under `margin`. Solids farther apart are dropped before any contact work.
 #[inline]
 pub(crate) fn within(query: &Convex, target: &Convex, margin: f64, path: Path) -> Option<Separation> {
     let nearest = nearest_if_close(query, target, margin, path)?;
-    Some(measure(nearest, &Difference { query, offset: Vec3::ZERO, target }))
+    Some(measure(nearest, &Difference { query, offset: Vec3::ZERO, target }, path))
         .filter(|it| it.gap < margin - GRAZE)
 }
 
@@ -63,7 +63,8 @@ pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, path: Path
     nearest_if_close(query, target, margin, path).is_some_and(|nearest| {
         // When the cores meet, how deep they are matters only if nothing is round about them.
         let is_sure = nearest.is_none() && query.rounding() + target.rounding() + margin > 2.0 * TOUCHING;
-        is_sure || measure(nearest, &Difference { query, offset: Vec3::ZERO, target }).gap < margin - GRAZE
+        is_sure
+            || measure(nearest, &Difference { query, offset: Vec3::ZERO, target }, path).gap < margin - GRAZE
     })
 }
 
@@ -114,24 +115,38 @@ fn nearest_of_cores(query: &Convex, offset: Vec3, target: &Convex, path: Path) -
 }
 
 #[inline]
-fn measure(nearest: Option<(Vec3, Vec3)>, pair: &Difference<'_>) -> Separation {
+fn measure(nearest: Option<(Vec3, Vec3)>, pair: &Difference<'_>, path: Path) -> Separation {
     let (gap, normal, point) = match nearest {
         Some((apart, point)) => {
             let distance = apart.length();
             (distance, apart / distance, point)
         }
-        None => overlap_of_cores(pair),
+        None => overlap_of_cores(pair, path),
     };
     let rounding = pair.target.rounding();
     Separation { gap: gap - rounding - pair.query.rounding(), normal, point: point + normal * rounding }
 }
 
 #[cold]
-fn overlap_of_cores(pair: &Difference<'_>) -> (f64, Vec3, Vec3) {
-    let way = way_out(pair);
+fn overlap_of_cores(pair: &Difference<'_>, path: Path) -> (f64, Vec3, Vec3) {
+    // A segment leaves a flat-sided solid through a face, or across an edge.
+    let across = |&Capsule { ends: [a, b], .. }: &Capsule, edges: [Vec3; 3]| {
+        edges.into_iter().filter_map(move |edge| edge.cross(b - a).unit())
+    };
+    let way = match (path, &pair.query.0, &pair.target.0) {
+        (Path::Fastest, Core::Capsule(capsule), Core::Cuboid(it)) => {
+            let axes = it.pose.rotation.axes;
+            way_out_along(pair, axes.into_iter().chain(across(capsule, axes)))
+        }
+        (Path::Fastest, Core::Capsule(capsule), &Core::Triangle(Triangle { corners: [a, b, c], normal })) => {
+            way_out_along(pair, [normal].into_iter().chain(across(capsule, [b - a, c - b, a - c])))
+        }
+        _ => way_out(pair),
+    };
     // Once they are just parted, their closest points are where they last touched.
-    let parted = Difference { offset: pair.offset + way.direction * (way.depth + 1e-4), ..*pair };
-    let point = parted.nearest().map_or_else(|| pair.target.support(way.direction), |it| it.on_target);
+    let parted = pair.offset + way.direction * (way.depth + 1e-4);
+    let point = nearest_of_cores(pair.query, parted, pair.target, path)
+        .map_or_else(|| pair.target.support(way.direction), |(_, point)| point);
     (-way.depth, way.direction, point)
 }
 

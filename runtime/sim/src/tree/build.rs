@@ -45,9 +45,10 @@ impl Tree {
             entries.iter().enumerate().for_each(|(slot, entry)| self.seat(node, slot, entry));
             return node;
         }
-        let (first, second) = halve(entries);
-        let quarters =
-            [first, second].map(|half| if half.len() == 4 { (half, &mut [][..]) } else { halve(half) });
+        // All but the last are full, so the few nodes with room to spare are near the root.
+        let full = 4_usize.pow((entries.len() - 1).ilog(4));
+        let (first, second) = halve(entries, full);
+        let quarters = [first, second].map(|half| halve(half, full));
         for (slot, quarter) in quarters.into_iter().flat_map(<[_; 2]>::from).enumerate() {
             match quarter {
                 [] => {}
@@ -75,17 +76,18 @@ impl Tree {
 
 type Entries<'a> = &'a mut [(Extent, Child)];
 
-/// Splits near the median of the axis on which the centres spread most, so that leaves come out full.
-pub(super) fn halve(entries: Entries<'_>) -> (Entries<'_>, Entries<'_>) {
+/// Splits near the median of the axis on which the centres spread most, after a multiple of `unit` entries.
+pub(super) fn halve(entries: Entries<'_>, unit: usize) -> (Entries<'_>, Entries<'_>) {
+    if entries.len() <= unit {
+        return (entries, &mut []);
+    }
     let spread = entries.iter().fold(Extent::EMPTY, |spread, (extent, _)| {
         let middle = [0, 1, 2].map(|axis| extent.middle(axis));
         spread.join(&Extent { min: middle, max: middle })
     });
     let width = |axis: usize| spread.max[axis] - spread.min[axis];
     let axis = (1..3).fold(0, |best, axis| if width(axis) > width(best) { axis } else { best });
-    let middle = if entries.len() > 8 { (entries.len() / 2).next_multiple_of(4) } else { entries.len() / 2 };
-    if middle > 0 {
-        entries.select_nth_unstable_by(middle, |a, b| a.0.middle(axis).total_cmp(&b.0.middle(axis)));
-    }
+    let middle = entries.len().div_ceil(unit) / 2 * unit;
+    entries.select_nth_unstable_by(middle, |a, b| a.0.middle(axis).total_cmp(&b.0.middle(axis)));
     entries.split_at_mut(middle)
 }

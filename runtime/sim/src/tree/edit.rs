@@ -9,7 +9,7 @@ use crate::math::Bounds;
 /// An item may be nudged this many times, on average, between builds.
 const NUDGES: usize = 48;
 /// Adding half of the items causes a build.
-const WEAR_OF_ADDING: usize = 2 * NUDGES;
+const WEAR_OF_ADDING: usize = 16 * NUDGES;
 
 impl Tree {
     /// Adds `item`, or moves it.
@@ -115,7 +115,7 @@ impl Tree {
         }
         let mut entries = [entry; 5];
         (0..4).for_each(|slot| entries[slot] = (self.nodes[node].extent(slot), children[slot]));
-        let (first, second) = halve(&mut entries);
+        let (first, second) = halve(&mut entries, 1);
         self.nodes[node] = Node { parent, ..Node::EMPTY };
         let sibling = self.fill(None, second);
         match parent.get() {
