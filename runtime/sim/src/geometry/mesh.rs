@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::convex::Triangle;
 use crate::math::{Bounds, Pose, Vec3};
-use crate::tree::Tree;
+use crate::tree::{Beam, Four, Tree, Window};
 
 /// A walk surface in its owner's space. Copies at every scale share their triangles and their index.
 #[derive(Clone)]
@@ -24,8 +24,32 @@ pub(crate) struct Triangles {
     pub corners: Vec<[u32; 3]>,
     bounds: Bounds,
     tree: Tree,
-    /// In the tree's order, so that a query reads one stretch of memory.
-    facets: Vec<Facet>,
+    /// The tree's items.
+    groups: Vec<Group>,
+}
+
+/// Four neighbouring triangles. Their bounds are quicker to work out than to fetch.
+struct Group {
+    /// By corner, axis and slot.
+    terms: [[[f32; 4]; 3]; 3],
+    indices: [u32; 4],
+}
+
+impl Group {
+    /// Spare slots hold a point of the first triangle, which has no area.
+    fn new(indices: &[u32], corners_of: impl Fn(u32) -> [[f32; 3]; 3]) -> Group {
+        let spare = (indices[0], [corners_of(indices[0])[0]; 3]);
+        let four = [0, 1, 2, 3].map(|slot| indices.get(slot).map_or(spare, |&it| (it, corners_of(it))));
+        let terms = [0, 1, 2].map(|corner| [0, 1, 2].map(|axis| four.map(|it| it.1[corner][axis])));
+        Group { terms, indices: four.map(|it| it.0) }
+    }
+
+    #[inline(always)]
+    fn facet(&self, slot: usize) -> Facet {
+        let point = |[x, y, z]: &[[f32; 4]; 3]| [x[slot], y[slot], z[slot]];
+        let [a, b, c] = &self.terms;
+        Facet { corners: [point(a), point(b), point(c)], index: self.indices[slot] }
+    }
 }
 
 /// One triangle, in its mesh's space.
@@ -47,12 +71,11 @@ impl Triangles {
             && points.as_flattened().iter().all(|term| term.is_finite());
         is_sound.then(|| {
             let around = |corners: &[u32; 3]| Bounds::of(corners.map(|it| Vec3::widen(points[it as usize])));
-            let (tree, order) = Tree::fixed(corners.iter().map(around));
-            let facet =
-                |index: u32| Facet { corners: corners[index as usize].map(|it| points[it as usize]), index };
-            let facets = order.into_iter().map(facet).collect();
+            let (tree, order) = Tree::of_groups(corners.iter().map(around));
+            let corners_of = |index: u32| corners[index as usize].map(|it| points[it as usize]);
+            let groups = order.chunks(4).map(|indices| Group::new(indices, corners_of)).collect();
             let bounds = Bounds::of(points.iter().copied().map(Vec3::widen));
-            Triangles { points, corners, bounds, tree, facets }
+            Triangles { points, corners, bounds, tree, groups }
         })
     }
 }
@@ -130,8 +153,12 @@ impl PlacedMesh<'_> {
         bounds: &Bounds,
         mut visit: impl FnMut(&Facet) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Triangles { tree, facets, .. } = self.triangles;
-        tree.search(&self.localise(bounds), |item| visit(&facets[item as usize]))
+        let Triangles { tree, groups, .. } = self.triangles;
+        let window = Window::new(&self.localise(bounds));
+        tree.search(&window, |item| {
+            let group = &groups[item as usize];
+            window.meets(&Four::around(&group.terms)).try_for_each(|slot| visit(&group.facet(slot)))
+        })
     }
 
     /// Visits the triangles in the way of `start`. `visit` returns how far is still of interest.
@@ -143,11 +170,15 @@ impl PlacedMesh<'_> {
         mut length: f64,
         mut visit: impl FnMut(Triangle, u32) -> f64,
     ) {
-        let Triangles { tree, facets, .. } = self.triangles;
-        tree.along(&self.localise(start), self.pose.rotation.undo(direction), length / self.scale, |item| {
-            let facet = &facets[item as usize];
-            if let Some(triangle) = self.triangle(facet) {
-                length = visit(triangle, facet.index);
+        let Triangles { tree, groups, .. } = self.triangles;
+        let beam = Beam::new(&self.localise(start), self.pose.rotation.undo(direction));
+        tree.along(&beam, length / self.scale, |item| {
+            let group = &groups[item as usize];
+            let (_, slots) = beam.enter(&Four::around(&group.terms), Beam::limit(length / self.scale));
+            for facet in slots.map(|slot| group.facet(slot)) {
+                if let Some(triangle) = self.triangle(&facet) {
+                    length = visit(triangle, facet.index);
+                }
             }
             length / self.scale
         });

@@ -10,6 +10,7 @@ use crate::geometry::Convex;
 use crate::math::{Bounds, FARTHEST, Vec3, lesser, sin_cos};
 use crate::moving::Surroundings;
 use crate::thing::Thing;
+use crate::tree::{Beam, Window};
 use crate::world::{Filter, Hit, Overlap, Piece, Probe, Ray, Sweep};
 
 /// A direction of any length at length 1.
@@ -121,10 +122,14 @@ impl Simulation {
     #[inline]
     fn probe_bodies(&self, probe: &impl Probe, nearest: &mut Option<Hit>) {
         if self.may_see_bodies(probe.filter()) {
-            self.stage.crowd.along(&probe.start(), probe.direction(), probe.limit(nearest), |index| {
-                self.each_solid_piece(index, probe.filter(), |piece| piece.probe(probe, nearest));
-                probe.limit(nearest)
-            });
+            self.stage.crowd.along(
+                &Beam::new(&probe.start(), probe.direction()),
+                probe.limit(nearest),
+                |index| {
+                    self.each_solid_piece(index, probe.filter(), |piece| piece.probe(probe, nearest));
+                    probe.limit(nearest)
+                },
+            );
         }
     }
 
@@ -138,7 +143,7 @@ impl Simulation {
         if !self.may_see_bodies(&overlap.filter) {
             return ControlFlow::Continue(());
         }
-        self.stage.crowd.search(&overlap.bounds(), |index| {
+        self.stage.crowd.search(&Window::new(&overlap.bounds()), |index| {
             let mut is_done = false;
             self.each_solid_piece(index, &overlap.filter, |piece| is_done = is_done || is_enough(piece));
             if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

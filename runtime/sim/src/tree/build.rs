@@ -4,23 +4,20 @@ use super::{Child, Extent, Node, Place, Tree};
 use crate::math::Bounds;
 
 impl Tree {
-    /// A tree that will never be edited. Its items are numbered so that neighbours have neighbouring numbers,
-    /// and the list says which of `items` each one is.
-    pub fn fixed(items: impl Iterator<Item = Bounds>) -> (Tree, Vec<u32>) {
+    /// A tree that will never be edited, whose items are groups of four neighbours among `boxes`.
+    /// The list says which boxes are in each group. Only the last group can be short.
+    pub fn of_groups(boxes: impl Iterator<Item = Bounds>) -> (Tree, Vec<u32>) {
         let mut entries =
-            Vec::from_iter(items.zip(0..).map(|(it, item)| (Extent::of(&it), Child::item(item))));
+            Vec::from_iter(boxes.zip(0..).map(|(it, item)| (Extent::of(&it), Child::item(item))));
+        sort_into_fours(&mut entries);
+        let whole = |group: &[(Extent, Child)]| group.iter().fold(Extent::EMPTY, |all, it| all.join(&it.0));
+        let mut groups = Vec::from_iter(entries.chunks(4).map(whole).zip((0..).map(Child::item)));
         let mut tree =
-            Tree { homes: vec![Place::NONE; entries.len()], count: entries.len(), ..Tree::default() };
-        tree.grow(&mut entries);
+            Tree { homes: vec![Place::NONE; groups.len()], count: groups.len(), ..Tree::default() };
+        tree.grow(&mut groups);
         tree.homes = Vec::new();
         tree.nodes.shrink_to_fit();
-        let mut order = Vec::with_capacity(tree.count);
-        for child in tree.nodes.iter_mut().flat_map(|node| &mut node.children) {
-            if child.is_item() && *child != Child::NONE {
-                order.push(std::mem::replace(child, Child::item(order.len() as u32)).index() as u32);
-            }
-        }
-        (tree, order)
+        (tree, entries.iter().map(|(_, item)| item.index() as u32).collect())
     }
 
     pub(super) fn rebuild(&mut self) {
@@ -75,6 +72,12 @@ impl Tree {
 }
 
 type Entries<'a> = &'a mut [(Extent, Child)];
+
+fn sort_into_fours(entries: Entries<'_>) {
+    if entries.len() > 4 {
+        <[_; 2]>::from(halve(entries, 4)).into_iter().for_each(sort_into_fours);
+    }
+}
 
 /// Splits near the median of the axis on which the centres spread most, after a multiple of `unit` entries.
 pub(super) fn halve(entries: Entries<'_>, unit: usize) -> (Entries<'_>, Entries<'_>) {

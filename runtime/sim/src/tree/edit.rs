@@ -8,8 +8,9 @@ use crate::math::Bounds;
 
 /// An item may be nudged this many times, on average, between builds.
 const NUDGES: usize = 48;
-/// Adding half of the items causes a build.
-const WEAR_OF_ADDING: usize = 16 * NUDGES;
+/// A build follows a leap by half of the items, or the adding of a twelfth of them.
+const WEAR_OF_LEAPING: usize = 2 * NUDGES;
+const WEAR_OF_ADDING: usize = 12 * NUDGES;
 
 impl Tree {
     /// Adds `item`, or moves it.
@@ -22,9 +23,10 @@ impl Tree {
                 self.widen_above(node, &extent);
                 self.wear += 1;
             }
-            _ => {
+            old => {
                 self.remove(item);
                 self.add(item, extent);
+                self.wear += if old.is_some() { WEAR_OF_LEAPING } else { WEAR_OF_ADDING };
             }
         }
         if self.wear > self.count * NUDGES {
@@ -82,7 +84,6 @@ impl Tree {
             self.homes.resize(item as usize + 1, Place::NONE);
         }
         self.count += 1;
-        self.wear += WEAR_OF_ADDING;
         // Room is taken now, so that moving items later never allocates.
         self.nodes.reserve((2 * self.count + 1).saturating_sub(self.nodes.len()));
         self.spare_nodes.reserve(self.count.saturating_sub(self.spare_nodes.len()));

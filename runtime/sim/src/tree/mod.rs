@@ -6,9 +6,11 @@ mod build;
 mod edit;
 mod node;
 mod search;
+mod sieve;
 
 pub(crate) use node::Extent;
 use node::{Child, Node, Place};
+pub(crate) use sieve::{Beam, Four, Window};
 
 /// Items are small numbers, chosen by the owner.
 #[derive(Clone, Default)]
@@ -34,7 +36,7 @@ impl Tree {
 
 #[cfg(test)]
 mod tests {
-    use super::Tree;
+    use super::{Beam, Tree};
     use crate::math::{Bounds, Vec3};
 
     #[test]
@@ -67,7 +69,7 @@ mod tests {
             // Along an axis, a sweep meets just what its whole extent does.
             let (direction, length) = ([Vec3::X, -Vec3::Y, -Vec3::Z][round % 3], 7.0625);
             found.clear();
-            tree.along(&query.grown(0.01), direction, length, |item| {
+            tree.along(&Beam::new(&query.grown(0.01), direction), length, |item| {
                 found.push(item as usize);
                 length
             });

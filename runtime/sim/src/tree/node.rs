@@ -1,5 +1,6 @@
 use wide::f32x4;
 
+use super::Four;
 use crate::math::Bounds;
 
 /// Bounds in single precision. Rounding keeps order, so boxes that met before still meet.
@@ -96,30 +97,27 @@ impl Place {
 #[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Node {
-    /// By axis, then by slot. An empty slot is inside out, so nothing meets it.
-    pub min: [[f32; 4]; 3],
-    pub max: [[f32; 4]; 3],
+    pub boxes: Four,
     pub children: [Child; 4],
     pub parent: Place,
 }
 
 impl Node {
     pub const EMPTY: Node = Node {
-        min: [[f32::INFINITY; 4]; 3],
-        max: [[f32::NEG_INFINITY; 4]; 3],
+        boxes: Four { min: [[f32::INFINITY; 4]; 3], max: [[f32::NEG_INFINITY; 4]; 3] },
         children: [Child::NONE; 4],
         parent: Place::NONE,
     };
 
     #[inline]
     pub fn extent(&self, slot: usize) -> Extent {
-        Extent { min: self.min.map(|axis| axis[slot]), max: self.max.map(|axis| axis[slot]) }
+        Extent { min: self.boxes.min.map(|axis| axis[slot]), max: self.boxes.max.map(|axis| axis[slot]) }
     }
 
     #[inline]
     pub fn set_extent(&mut self, slot: usize, extent: &Extent) {
         for axis in 0..3 {
-            (self.min[axis][slot], self.max[axis][slot]) = (extent.min[axis], extent.max[axis]);
+            (self.boxes.min[axis][slot], self.boxes.max[axis][slot]) = (extent.min[axis], extent.max[axis]);
         }
     }
 

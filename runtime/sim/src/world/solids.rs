@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::geometry::Facet;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::thing::Thing;
-use crate::tree::Tree;
+use crate::tree::{Beam, Tree, Window};
 
 /// A level of built-in shapes, hulls and triangles, in a bounding volume hierarchy. It is the usual world.
 #[derive(Clone, Default)]
@@ -82,7 +82,8 @@ impl Solids {
     ) -> ControlFlow<()> {
         let mut visit =
             |index: u32| self.pieces[index as usize].as_ref().map_or(ControlFlow::Continue(()), &mut visit);
-        self.trees.iter().try_for_each(|tree| tree.search(bounds, &mut visit))
+        let window = Window::new(bounds);
+        self.trees.iter().try_for_each(|tree| tree.search(&window, &mut visit))
     }
 
     #[inline]
@@ -108,7 +109,8 @@ impl Solids {
             Some(piece) => list.add(&piece.bounds, Lead { piece: index, facet: Facet::NONE }),
             None => ControlFlow::Continue(()),
         };
-        let _ = [STILL, LARGE].into_iter().try_for_each(|tree| self.trees[tree].search(&covered, &mut add));
+        let window = Window::new(&covered);
+        let _ = [STILL, LARGE].into_iter().try_for_each(|tree| self.trees[tree].search(&window, &mut add));
     }
 
     /// Brings into focus what reaches into `bounds`. Breaks if that is too much.
@@ -139,7 +141,7 @@ impl Solids {
                 .as_ref()
                 .map_or(ControlFlow::Continue(()), |it| focus.add_piece(it, bounds))
         };
-        unlisted.iter().try_for_each(|tree| tree.search(bounds, &mut add))
+        unlisted.iter().try_for_each(|tree| tree.search(&Window::new(bounds), &mut add))
     }
 
     #[inline]
@@ -157,9 +159,9 @@ impl Solids {
 
     #[inline(never)]
     fn probe_trees(&self, probe: &impl Probe, nearest: &mut Option<Hit>) {
-        let (start, direction) = (probe.start(), probe.direction());
+        let beam = Beam::new(&probe.start(), probe.direction());
         for tree in &self.trees {
-            tree.along(&start, direction, probe.limit(nearest), |index| {
+            tree.along(&beam, probe.limit(nearest), |index| {
                 if let Some(piece) = &self.pieces[index as usize] {
                     piece.probe(probe, nearest);
                 }

@@ -1,0 +1,116 @@
+//! Testing one box, still or moving, against four others at once.
+
+use wide::f32x4;
+
+use super::Extent;
+use crate::math::{Bounds, Vec3};
+
+/// Four boxes, by axis and then by slot. An empty slot is inside out, so nothing meets it.
+#[derive(Clone, Copy)]
+pub(crate) struct Four {
+    pub min: [[f32; 4]; 3],
+    pub max: [[f32; 4]; 3],
+}
+
+impl Four {
+    /// Around four triangles, given by corner, axis and slot.
+    #[inline]
+    pub fn around([a, b, c]: &[[[f32; 4]; 3]; 3]) -> Four {
+        let terms = |axis: usize| [a[axis], b[axis], c[axis]].map(f32x4::from_array);
+        let [x, y, z] = [terms(0), terms(1), terms(2)];
+        let least = |[a, b, c]: [f32x4; 3]| a.fast_min(b).fast_min(c).to_array();
+        let most = |[a, b, c]: [f32x4; 3]| a.fast_max(b).fast_max(c).to_array();
+        Four { min: [least(x), least(y), least(z)], max: [most(x), most(y), most(z)] }
+    }
+}
+
+/// Some of four slots, as a bit for each.
+pub(crate) struct Chosen(u32);
+
+impl Iterator for Chosen {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let slot = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % 4)?;
+        self.0 &= self.0 - 1;
+        Some(slot)
+    }
+}
+
+/// A still box.
+pub(crate) struct Window {
+    min: [f32x4; 3],
+    max: [f32x4; 3],
+}
+
+impl Window {
+    #[inline]
+    pub fn new(bounds: &Bounds) -> Window {
+        let Extent { min, max } = Extent::of(bounds);
+        Window { min: min.map(f32x4::splat), max: max.map(f32x4::splat) }
+    }
+
+    #[inline]
+    pub fn meets(&self, boxes: &Four) -> Chosen {
+        let meets = |axis: usize| {
+            f32x4::from_array(boxes.min[axis]).simd_le(self.max[axis])
+                & self.min[axis].simd_le(f32x4::from_array(boxes.max[axis]))
+        };
+        Chosen((meets(0) & meets(1) & meets(2)).to_bitmask())
+    }
+}
+
+/// Distances are stretched by more than single precision loses.
+const GENEROUS: f32 = 1.0 + 2e-6;
+
+/// A moving box.
+pub(crate) struct Beam {
+    is_backward: [bool; 3],
+    /// Its leading and trailing faces, by axis.
+    front: [f32x4; 3],
+    back: [f32x4; 3],
+    /// The distance that it travels for each metre along the axis.
+    pace: [f32x4; 3],
+}
+
+impl Beam {
+    /// `direction` is of unit length.
+    #[inline]
+    pub fn new(start: &Bounds, direction: Vec3) -> Beam {
+        let slack = (start.min.abs().max(start.max.abs()).largest() + 1.0) * 4e-7;
+        let Extent { min, max } = Extent::of(&start.grown(slack));
+        let mut beam = Beam {
+            is_backward: [false; 3],
+            front: [f32x4::ZERO; 3],
+            back: [f32x4::ZERO; 3],
+            pace: [f32x4::ZERO; 3],
+        };
+        for (axis, term) in direction.to_array().into_iter().enumerate() {
+            let pace = 1.0 / (term.abs() as f32 + 1e-20);
+            let terms = if term < 0.0 { [min[axis], max[axis], -pace] } else { [max[axis], min[axis], pace] };
+            [beam.front[axis], beam.back[axis], beam.pace[axis]] = terms.map(f32x4::splat);
+            beam.is_backward[axis] = term < 0.0;
+        }
+        beam
+    }
+
+    /// A length, as [`Beam::enter`] measures it.
+    #[inline]
+    pub fn limit(length: f64) -> f32 {
+        length as f32 * GENEROUS
+    }
+
+    /// How far it goes before it meets each box, and those that it meets within `limit`.
+    #[inline]
+    pub fn enter(&self, boxes: &Four, limit: f32) -> ([f32; 4], Chosen) {
+        let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(limit));
+        for axis in 0..3 {
+            let (near, far) =
+                if self.is_backward[axis] { (&boxes.max, &boxes.min) } else { (&boxes.min, &boxes.max) };
+            enter = enter.fast_max((f32x4::from_array(near[axis]) - self.front[axis]) * self.pace[axis]);
+            leave = leave.fast_min((f32x4::from_array(far[axis]) - self.back[axis]) * self.pace[axis]);
+        }
+        (enter.to_array(), Chosen(enter.simd_le(leave * GENEROUS).to_bitmask()))
+    }
+}
