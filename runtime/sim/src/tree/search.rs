@@ -24,32 +24,35 @@ impl Tree {
         if self.is_empty() {
             return ControlFlow::Continue(());
         }
-        self.search_from(0, window, &mut visit)
+        self.search_from(Child::node(0), window, &mut visit)
     }
 
     fn search_from(
         &self,
-        root: u32,
+        root: Child,
         window: &Window,
         visit: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (mut waiting, mut count, mut index) = ([0_u32; FEW], 0, root);
+        let (mut waiting, mut count, mut next) = ([Child::node(0); FEW], 0, root);
         loop {
-            let node = &self.nodes[index as usize];
-            for slot in window.meets(&node.boxes) {
-                let child = node.children[slot];
-                if child.is_item() {
-                    if child != Child::NONE {
-                        visit(child.index() as u32)?;
+            if !next.is_item() {
+                let node = &self.nodes[next.index()];
+                let mut children = window.meets(&node.boxes).map(|slot| node.children[slot]);
+                if let Some(first) = children.next() {
+                    for child in children {
+                        match waiting.get_mut(count) {
+                            Some(room) => (*room, count) = (child, count + 1),
+                            None => self.search_from(child, window, visit)?,
+                        }
                     }
-                } else if let Some(room) = waiting.get_mut(count) {
-                    (*room, count) = (child.index() as u32, count + 1);
-                } else {
-                    self.search_from(child.index() as u32, window, visit)?;
+                    next = first;
+                    continue;
                 }
+            } else if next != Child::NONE {
+                visit(next.index() as u32)?;
             }
-            let Some(&next) = waiting.get(count.wrapping_sub(1)) else { return ControlFlow::Continue(()) };
-            (index, count) = (next, count - 1);
+            let Some(&child) = waiting.get(count.wrapping_sub(1)) else { return ControlFlow::Continue(()) };
+            (next, count) = (child, count - 1);
         }
     }
 
