@@ -6,8 +6,9 @@ use std::hint::black_box;
 use bodyc_runtime::Pack;
 
 use crate::content::Desk;
-use crate::measure::{TYPES, Target, by_turns, cost, report, report_in, side_by_side};
+use crate::measure::{TYPES, by_turns, cost, report, report_in, side_by_side};
 use crate::process::{self, build, peak_megabytes};
+use crate::target::Target;
 
 pub fn against_parsing() {
     let desk = Desk::new(TYPES);

@@ -9,8 +9,9 @@ use bodyc::internal::{Disk, Session};
 use bodyc_runtime::Reloader;
 
 use crate::content::Desk;
-use crate::measure::{TYPES, Target, by_turns, cost, median, percentile, report};
+use crate::measure::{TYPES, by_turns, cost, median, percentile, report};
 use crate::process;
+use crate::target::Target;
 
 /// Gives the last type of a file, which nothing extends, a health that it has not had before.
 /// Returns the edited text, and where it goes.

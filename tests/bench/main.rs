@@ -10,6 +10,7 @@ mod models;
 mod peers;
 mod process;
 mod taplo;
+mod target;
 mod twister;
 mod walk;
 

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use zerocopy::IntoBytes;
 use zerocopy::little_endian::{F32, U32};
 
-use crate::measure::{Target, by_turns, report};
+use crate::measure::{by_turns, report};
 use crate::process;
+use crate::target::Target;
 use crate::twister::Twister;
 
 const MODELS: usize = 200;

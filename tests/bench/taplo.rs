@@ -5,8 +5,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::content::Desk;
-use crate::measure::{TYPES, Target, by_turns, report};
+use crate::measure::{TYPES, by_turns, report};
 use crate::process;
+use crate::target::Target;
 
 const CONFIGURATION: &str = "include = ['project/**/*.toml']\nschema.path = 'types.schema.json'\n";
 

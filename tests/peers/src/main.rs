@@ -12,6 +12,8 @@ mod ours;
 mod parry;
 mod queries;
 mod rapier;
+#[path = "../../bench/target.rs"]
+mod target;
 mod walk;
 #[path = "../../bench/walkers.rs"]
 #[expect(dead_code, reason = "the race does the steering")]
@@ -19,6 +21,7 @@ mod walkers;
 
 use bodyc_runtime::Generation;
 use level::Level;
+use target::Target;
 use walk::Contestant;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -31,8 +34,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for row in if rows.is_empty() { &all } else { rows } {
         println!("\npeers/{row}");
         match row.as_str() {
-            "jolt" => walk::race(&level, 7, [ours, ("Jolt", &|| Box::new(jolt::Jolt::new(&level)))]),
-            "rapier" => walk::race(&level, 3, [ours, ("Rapier", &|| Box::new(rapier::Rapier::new(&level)))]),
+            "jolt" => walk::race(
+                &level,
+                7,
+                [ours, ("Jolt", &|| Box::new(jolt::Jolt::new(&level)))],
+                Target { must: 2.5, aim: 4.0 },
+            ),
+            "rapier" => walk::race(
+                &level,
+                3,
+                [ours, ("Rapier", &|| Box::new(rapier::Rapier::new(&level)))],
+                Target { must: 25.0, aim: 40.0 },
+            ),
             "parry" => {
                 queries::race(&walkers::stage(pack.clone(), &level, false), &parry::Parry::new(&level))
             }

@@ -54,7 +54,7 @@ impl Parry {
         })
     }
 
-    fn any_near(
+    pub fn any_near(
         &self,
         shape: &dyn Shape,
         pose: &Pose,

@@ -1,6 +1,7 @@
 //! Casts, overlaps and checks, beside parry's.
 
 use std::f32::consts::TAU;
+use std::hint::black_box;
 
 use bodyc_sim::{Convex, Filter, Simulation, Vec3};
 use rapier3d::prelude::{Pose, SharedShape, Vector};
@@ -8,6 +9,7 @@ use rapier3d::prelude::{Pose, SharedShape, Vector};
 use crate::clock::Laps;
 use crate::level::{HALF_WIDTH, HEIGHT, RADIUS, ground, noise};
 use crate::parry::Parry;
+use crate::target::Target;
 use crate::walkers::widen;
 
 const QUERIES: usize = 20_000;
@@ -46,18 +48,19 @@ fn query(index: usize, is_capsule: bool, [least, most]: [f32; 2]) -> Query {
 }
 
 pub fn race(sim: &Simulation, parry: &Parry) {
+    let mut times = Vec::new();
     for (name, is_capsule) in [("sphere", false), ("capsule", true)] {
         let make = |clearance| Vec::from_iter((0..QUERIES).map(|index| query(index, is_capsule, clearance)));
         let (moving, still) = (make([0.05, 1.0]), make([-0.3, 0.5]));
         let direction = |it: &Query| -> Vec3 { widen(it.direction.into()) };
-        row(
+        times.push(row(
             &format!("{name} cast"),
             &moving,
             |it| sim.cast(&it.ours, direction(it), it.length.into(), Filter::ALL).map(|hit| hit.distance),
             |it| parry.cast(&*it.theirs.0.0, &it.theirs.1, it.direction, it.length).map(f64::from),
-        );
+        ));
         let (mut hits, mut contacts) = (Vec::new(), Vec::new());
-        row(
+        times.push(row(
             &format!("{name} overlap"),
             &still,
             |it| {
@@ -68,23 +71,43 @@ pub fn race(sim: &Simulation, parry: &Parry) {
                 parry.overlap(&*it.theirs.0.0, &it.theirs.1, &mut contacts);
                 contacts.iter().map(|contact| f64::from(-contact.dist)).reduce(f64::max)
             },
-        );
-        row(
+        ));
+        times.push(row(
             &format!("{name} check"),
             &still,
             |it| sim.check(&it.ours, Filter::ALL).then_some(0.0),
             |it| parry.check(&*it.theirs.0.0, &it.theirs.1).then_some(0.0),
-        );
+        ));
+        println!("    parry's index alone, with no shape tested: {:.0} ns", index_alone(parry, &still));
     }
+    let [ours, theirs] = [0, 1].map(|side| times.iter().map(|it| it[side]).sum::<f64>());
+    println!("  one of each: {ours:.0} ns; parry {theirs:.0} ns; {:.1} times as fast", theirs / ours);
+    Target { must: 5.0, aim: 15.0 }.judge(theirs / ours);
 }
 
-/// Each side answers with a distance or a depth, if it hit.
+/// What an overlap over parry's hierarchies would cost if testing a pair of shapes were free.
+fn index_alone(parry: &Parry, queries: &[Query]) -> f64 {
+    let mut laps = Laps::default();
+    for (lap, queries) in (0..ROUNDS).flat_map(|_| queries.chunks(LAP).enumerate()) {
+        laps.time(lap, || {
+            for Query { theirs: (shape, pose), .. } in queries {
+                parry.any_near(&*shape.0, pose, |_, target| {
+                    black_box(target);
+                    false
+                });
+            }
+        });
+    }
+    laps.nanoseconds_each(QUERIES)
+}
+
+/// Each side answers with a distance or a depth, if it hit. Returns each side's time.
 fn row(
     name: &str,
     queries: &[Query],
     mut ours: impl FnMut(&Query) -> Option<f64>,
     mut theirs: impl FnMut(&Query) -> Option<f64>,
-) {
+) -> [f64; 2] {
     let mut laps = [Laps::default(), Laps::default()];
     let mut answers = [Vec::with_capacity(QUERIES), Vec::with_capacity(QUERIES)];
     for _ in 0..ROUNDS {
@@ -103,4 +126,5 @@ fn row(
         100.0 * answers[0].iter().flatten().count() as f64 / QUERIES as f64,
         answers[0].iter().zip(&answers[1]).filter(differ).count(),
     );
+    [our_time, their_time]
 }

@@ -5,6 +5,7 @@ use bodyc_sim::Settings;
 use crate::clock::Laps;
 use crate::judge::Judge;
 use crate::level::{BODIES, Level, turn};
+use crate::target::Target;
 
 const TICKS: usize = 240;
 /// Each side runs this many ticks at a turn: enough to warm the caches, and too few for the machine to change.
@@ -24,7 +25,7 @@ pub fn gravity() -> f32 {
     -Settings::default().gravity.y as f32
 }
 
-pub fn race(level: &Level, rounds: usize, sides: [Contestant<'_>; 2]) {
+pub fn race(level: &Level, rounds: usize, sides: [Contestant<'_>; 2], target: Target) {
     let mut laps = [Laps::default(), Laps::default()];
     let mut judges = [Judge::new(level), Judge::new(level)];
     for round in 0..rounds {
@@ -47,6 +48,7 @@ pub fn race(level: &Level, rounds: usize, sides: [Contestant<'_>; 2]) {
         println!("  {}: {:.0} ns a body-tick; {}", sides[side].0, times[side], judges[side]);
     }
     println!("  {:.1} times as fast", times[1] / times[0]);
+    target.judge(times[1] / times[0]);
 }
 
 fn steer(crowd: &mut dyn Crowd, tick: usize) {
