@@ -5,6 +5,7 @@ mod diagnostics;
 mod diff;
 mod external;
 mod formats;
+mod frozen;
 mod generated;
 mod incremental;
 mod inheritance;

@@ -1,0 +1,71 @@
+use bodyc_runtime::{Id, Pack};
+use serde_json::{Value as Json, json};
+
+use super::{path, read};
+use crate::support::{Folder, Project, assert_holds, inspect};
+
+fn values(version: u32) -> Json {
+    serde_json::from_slice(&read(&format!("pack-{version}.json"))).unwrap()
+}
+
+#[test]
+fn a_pack_of_every_format_version_opens_with_its_values() {
+    let newest = Pack::open(&Project::with_human("").pack()).unwrap().format_version();
+    for version in 1..=newest {
+        let bytes = read(&format!("pack-{version}.bodypack"));
+        assert_eq!(Pack::open(&bytes).unwrap().format_version(), version);
+        assert_holds(&inspect(&bytes), values(version));
+    }
+}
+
+/// These are worked out from the type files, where `pack-1.json` is only read against them.
+#[test]
+fn the_first_pack_holds_what_its_type_files_say() {
+    let bytes = read("pack-1.bodypack");
+    let standing = |scale: f64| json!({"kind": "capsule", "height": 1.8 * scale, "radius": 0.4 * scale});
+    assert_holds(
+        &inspect(&bytes)["types"],
+        json!({
+            "captain": {
+                "ancestors": ["human", "soldier"],
+                "health": 80 * 2,
+                "stances": {"stand": standing(1.2), "crouch": {"height": 1.1 * 1.2, "speed": 0.5}},
+                "data": {"armor": 2 + 3, "drops": ["ammo_box", "gate_key"], "faction": "garrison"},
+            },
+            "frozen_soldier": {
+                "health": 80.0 * 1.5,
+                "movement": {"speed": 5.0 * 0.8, "ledge_guard": true},
+                "stances": {"stand": standing(1.0), "crouch": null},
+                "swims_in": ["slush", "water"],
+            },
+            "brood_mother": {
+                "physics": {"mass": 12 * 15},
+                "stances": {"stand": {"kind": "box", "depth": 1.2 * 2.5, "turn": "slope"}},
+                "data": {"inflicts": "spider_curse"},
+            },
+            "barrel": {"physics": {"mass": 45, "restitution": 0.2, "immovable": false}},
+            "crate": {"parts": [{"name": "Crate_COL", "vertices": 8, "faces": 6, "volume": 1}]},
+            "barred_door": {"stops": ["blasts", "bodies", "debris"]},
+        }),
+    );
+
+    let pack = Pack::open(&bytes).unwrap();
+    let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let id_of = |name: &str| Id::from_bits(name.bytes().fold(0xcbf2_9ce4_8422_2325, fnv));
+    assert!(pack.types().all(|it| it.id() == id_of(it.name())));
+    assert_eq!(pack.get(id_of("bowman")).unwrap().name(), "archer");
+    assert_eq!(pack.status("spider_curse").unwrap().duration(), Some(30.0));
+}
+
+#[test]
+fn the_first_project_builds_to_the_same_values_and_its_scenes_hold() {
+    let (folder, project) = (Folder::new(""), path("project-1"));
+    let project = project.to_str().unwrap();
+    folder.run(&["build", project, "-o", "game.bodypack"]).ok();
+    let Json::Object(mut frozen) = values(1) else { panic!() };
+    frozen.retain(|key, _| key != "checksum" && key != "format_version");
+    assert_holds(&inspect(&folder.read("game.bodypack")), frozen.into());
+
+    let report = folder.run(&["test", project]).ok().out;
+    assert_eq!(report.lines().filter(|line| line.starts_with("ok ")).count(), 32, "{report}");
+}
