@@ -6,13 +6,14 @@ use alloc::vec::Vec;
 use zerocopy::IntoBytes;
 
 use crate::data::Data;
-use crate::directory::{Pack, Table};
+use crate::directory::Pack;
 use crate::id::Id;
 use crate::layout::{
     EffectRecord, F32, GeometryRecord, MeshRecord, NONE, NameRecord, PartRecord, Record, RotationRecord, Run,
     Section, StanceRecord, StatusRecord, TypeRecord, U32, Vec3,
 };
 use crate::status::Status;
+use crate::table::Table;
 use crate::types::Type;
 
 /// What a new pack added, changed and removed. Needs the `alloc` feature.

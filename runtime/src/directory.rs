@@ -1,8 +1,6 @@
 //! The header and directory: from bytes to tables of records.
 
 use core::fmt;
-use core::marker::PhantomData;
-use core::ops::Range;
 
 use zerocopy::FromBytes;
 
@@ -11,6 +9,7 @@ use crate::id::Id;
 use crate::layout::{
     CHECKED_FROM, DirectoryEntry, Header, MAGIC, NameRecord, Record, Run, Section, U32, VERSION,
 };
+use crate::table::Table;
 
 /// The directory position of a section that the pack leaves out, which is the same as an empty one.
 const ABSENT: u8 = u8::MAX;
@@ -101,19 +100,16 @@ impl<'a> Pack<'a> {
     pub(crate) fn table<R: Record>(&self, section: Section) -> Table<'a, R> {
         debug_assert_eq!(size_of::<R>(), section.record_size());
         match self.entry(section) {
-            Some(entry) => Table {
-                bytes: self.bytes.get(entry.offset.get() as usize..).unwrap_or_default(),
-                stride: entry.stride.get() as usize,
-                count: entry.count.get() as usize,
-                record: PhantomData,
-            },
-            None => Table { bytes: &[], stride: size_of::<R>(), count: 0, record: PhantomData },
+            Some(entry) => {
+                let from = self.bytes.get(entry.offset.get() as usize..).unwrap_or_default();
+                Table::new(from, entry.stride.get() as usize, entry.count.get() as usize)
+            }
+            None => Table::new(&[], 0, 0),
         }
     }
 
     pub(crate) fn text(&self) -> &'a [u8] {
-        let text = self.table::<u8>(Section::Text);
-        text.bytes.get(..text.count).unwrap_or_default()
+        self.table::<u8>(Section::Text).bytes
     }
 
     #[inline]
@@ -171,68 +167,5 @@ fn holds_records(entry: &DirectoryEntry, section: Section) -> bool {
     match section {
         Section::Text => entry.stride == 1,
         _ => entry.stride.get() as usize >= section.record_size(),
-    }
-}
-
-/// A section's records. They go by stride, since a later version may have made them longer.
-#[derive(Clone, Copy)]
-pub(crate) struct Table<'a, R> {
-    bytes: &'a [u8],
-    stride: usize,
-    count: usize,
-    record: PhantomData<R>,
-}
-
-impl<'a, R: Record> Table<'a, R> {
-    #[inline]
-    pub fn get(self, index: usize) -> Option<&'a R> {
-        let start = (index < self.count).then(|| index * self.stride)?;
-        R::ref_from_prefix(self.bytes.get(start..)?).ok().map(|(record, _)| record)
-    }
-
-    /// The record at an index that opening has checked.
-    #[inline]
-    pub fn at(self, index: U32) -> &'a R {
-        self.checked(index.get() as usize)
-    }
-
-    /// Falls back on a record of zeros, which keeps the panic machinery out of a game's binary.
-    #[inline]
-    pub fn checked(self, index: usize) -> &'a R {
-        static ZEROS: [u8; 256] = [0; 256];
-        const { assert!(size_of::<R>() <= 256) };
-        self.get(index).unwrap_or_else(|| match R::ref_from_prefix(&ZEROS) {
-            Ok((zeros, _)) => zeros,
-            Err(_) => unreachable!("every record fits in ZEROS, at any alignment"),
-        })
-    }
-
-    #[inline]
-    pub fn iter(self) -> impl ExactSizeIterator<Item = &'a R> + Clone + use<'a, R> {
-        self.range(0..self.count)
-    }
-
-    #[inline]
-    pub fn run(self, run: Run) -> impl ExactSizeIterator<Item = &'a R> + Clone + use<'a, R> {
-        self.range(run.range())
-    }
-
-    #[inline]
-    fn range(self, range: Range<usize>) -> impl ExactSizeIterator<Item = &'a R> + Clone + use<'a, R> {
-        range.map(move |index| self.checked(index))
-    }
-
-    /// The index of the record in `range` whose key is `wanted`, where keys ascend.
-    pub fn search<K: Ord>(self, range: Range<usize>, wanted: K, key: impl Fn(&R) -> K) -> Option<usize> {
-        let Range { start: mut low, end: mut high } = range;
-        while low < high {
-            let middle = low + (high - low) / 2;
-            match key(self.get(middle)?).cmp(&wanted) {
-                core::cmp::Ordering::Less => low = middle + 1,
-                core::cmp::Ordering::Equal => return Some(middle),
-                core::cmp::Ordering::Greater => high = middle,
-            }
-        }
-        None
     }
 }

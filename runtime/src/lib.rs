@@ -52,6 +52,7 @@ mod rungs;
 mod shape;
 mod status;
 mod stops;
+mod table;
 mod types;
 mod validate;
 

@@ -109,65 +109,70 @@ impl<'a> Checker<'a> {
                 _ => is_built_in(&part.shape) & (part.geometry == NONE),
             };
             solid
-                & self.has(Section::Names, part.name)
-                & self.may_have(Section::Rotations, part.rotation)
-                & not_negative(&[part.damage])
+                && self.has(Section::Names, part.name)
+                && self.may_have(Section::Rotations, part.rotation)
+                && not_negative(&[part.damage])
         })?;
         self.each(Section::Stances, |stance: &StanceRecord| {
             is_built_in(&stance.shape)
-                & self.has(Section::Names, stance.name)
-                & (stance.turn <= turn::SLOPE)
-                & not_negative(&[stance.eye_height, stance.speed])
-                & self.spans(Section::Parts, stance.parts)
+                && self.has(Section::Names, stance.name)
+                && (stance.turn <= turn::SLOPE)
+                && not_negative(&[stance.eye_height, stance.speed])
+                && self.spans(Section::Parts, stance.parts)
         })
     }
 
     fn types(&self) -> Verdict {
         let names = self.pack.table::<NameRecord>(Section::Names);
         let stances = self.pack.table::<StanceRecord>(Section::Stances);
-        let mut previous = None;
+        let (mut previous, mut stand) = (None, None);
         for it in self.pack.table::<TypeRecord>(Section::Types).iter() {
             let sound = (previous.replace(it.id) < Some(it.id))
-                & names.get(it.name.get() as usize).is_some_and(|name| name.id == it.id)
-                & (it.base == NONE || self.is_plain_body(it.base.get()))
-                & self.may_have(Section::Meshes, it.mesh)
-                & positive(&[it.scale, it.mass])
-                & [it.friction, it.restitution].iter().all(|share| (0.0..=1.0).contains(&share.get()))
-                & self.spans(Section::Stances, it.stances)
-                & self.spans(Section::Parts, it.parts)
-                & self.spans(Section::Liquids, it.body.swims_in)
-                & self.spans(Section::Liquids, it.body.breathes_in)
-                & (it.stances.range().len() <= MAX_STANCES);
+                && names.get(it.name.get() as usize).is_some_and(|name| name.id == it.id)
+                && (it.base == NONE || self.is_plain_body(it.base.get()))
+                && self.may_have(Section::Meshes, it.mesh)
+                && positive(&[it.scale, it.mass])
+                && [it.friction, it.restitution].iter().all(|share| (0.0..=1.0).contains(&share.get()))
+                && self.spans(Section::Stances, it.stances)
+                && self.spans(Section::Parts, it.parts)
+                && self.spans(Section::Liquids, it.body.swims_in)
+                && self.spans(Section::Liquids, it.body.breathes_in)
+                && (it.stances.range().len() <= MAX_STANCES);
             require(sound, Section::Types)?;
 
             let mut own = stances.run(it.stances);
-            if own.len() == 0 && (it.tier == tier::BODY || it.parts.count == 0) {
+            if it.stances.count == 0 && (it.tier == tier::BODY || it.parts.count == 0) {
                 return Err(OpenError::Shapeless { id: Id::from_bits(it.id.get()) });
             }
-            let stands =
-                own.clone().next().is_none_or(|first| names.at(first.name).id == Id::STAND.to_bits());
+            let stands = own.clone().next().is_none_or(|first| {
+                stand.replace(first.name) == Some(first.name)
+                    || names.at(first.name).id == Id::STAND.to_bits()
+            });
             let fits_tier = match it.tier {
-                tier::MODEL => own.len() <= 1 && it.base == NONE,
+                tier::MODEL => it.stances.count <= 1 && it.base == NONE,
                 tier::BODY => {
                     self.is_sound_body(&it.body) && own.all(|stance| stance.shape.kind <= kind::BOX)
                 }
                 _ => false,
             };
             let falls = not_negative(&[it.fall_safe_speed, it.fall_damage, it.fall_window]);
-            require(stands & fits_tier & falls, Section::Types)?;
+            require(stands && fits_tier && falls, Section::Types)?;
         }
         Ok(())
     }
 
     #[inline]
     fn is_sound_body(&self, it: &BodyRecord) -> bool {
-        positive(&[it.health])
-            & not_negative(&[it.step_height, it.max_slope, it.breath, it.sight_range, it.field_of_view])
-            & not_negative(&[it.speed, it.jump_speed, it.accelerate, it.air_accelerate])
-            & not_negative(&[it.ground_friction, it.stop_speed, it.swim_speed, it.air_speed_cap])
+        // Four neighbours in the record are one vector.
+        let in_fours = not_negative(&[it.sight_range, it.field_of_view, it.speed, it.jump_speed])
+            & not_negative(&[it.accelerate, it.air_accelerate, it.ground_friction, it.stop_speed])
             & not_negative(&[it.sprint_speed, it.stamina, it.stamina_recovery, it.climb_speed])
             & not_negative(&[it.swim_friction, it.sink_speed, it.shore_height, it.eye_catch_up])
-            & not_negative(&[it.drown_damage, it.rope_speed, it.rope_timeout, it.rope_pull, it.rope_slack])
+            & not_negative(&[it.drown_damage, it.rope_speed, it.rope_timeout, it.rope_pull]);
+        in_fours
+            && positive(&[it.health])
+            && not_negative(&[it.step_height, it.max_slope, it.breath])
+            && not_negative(&[it.swim_speed, it.air_speed_cap, it.rope_slack])
     }
 
     fn body(&self, index: u32) -> Option<&'a TypeRecord> {
@@ -275,38 +280,31 @@ fn require(holds: bool, section: Section) -> Verdict {
 
 #[inline]
 fn is_built_in(shape: &ShapeRecord) -> bool {
-    let [width, height, depth] = shape.size.map(F32::get);
+    // Positive numbers are in the same order as their bits.
+    let [width, height, depth] = shape.size.map(|length| length.get().to_bits());
     let proportioned = match shape.kind.get() {
         kind::CAPSULE => width == depth && height >= width,
         kind::CYLINDER => width == depth,
         kind::SPHERE => width == depth && width == height,
-        kind::BOX | kind::RAMP => true,
-        kind::STAIRS => shape.steps != 0,
-        _ => false,
+        other => other < kind::STAIRS || (other == kind::STAIRS && shape.steps != 0),
     };
-    proportioned & positive(&shape.size) & finite(&shape.centre)
+    proportioned && positive(&shape.size) && finite(&shape.centre)
 }
-
-// These compare bits and never stop early, which lets the compiler check several numbers at once.
 
 const INFINITY: u32 = f32::INFINITY.to_bits();
 
 #[inline]
-fn all_bits(numbers: &[F32], holds: impl Fn(u32) -> bool) -> bool {
-    numbers.iter().fold(true, |all, number| all & holds(number.get().to_bits()))
-}
-
-#[inline]
 fn finite(numbers: &[F32]) -> bool {
-    all_bits(numbers, |bits| bits & INFINITY != INFINITY)
-}
-
-#[inline]
-fn not_negative(numbers: &[F32]) -> bool {
-    all_bits(numbers, |bits| bits < INFINITY)
+    numbers.iter().all(|number| number.get().to_bits() & INFINITY != INFINITY)
 }
 
 #[inline]
 fn positive(numbers: &[F32]) -> bool {
-    all_bits(numbers, |bits| (1..INFINITY).contains(&bits))
+    numbers.iter().all(|number| (1..INFINITY).contains(&number.get().to_bits()))
+}
+
+/// It never stops early, which lets the compiler check several numbers at once.
+#[inline]
+fn not_negative(numbers: &[F32]) -> bool {
+    numbers.iter().fold(true, |all, number| all & (number.get().to_bits() < INFINITY))
 }
