@@ -1,6 +1,8 @@
 //! Cooked types to sections. Everything is numbered in order of type id, so the bytes depend on
 //! meaning alone.
 
+use std::hint::black_box;
+
 use bodyc_runtime::Id;
 use bodyc_runtime::layout::{
     AliasRecord, DatumRecord, EffectRecord, NONE, PartRecord, RotationRecord, Run, Section, StanceRecord,
@@ -18,24 +20,44 @@ use crate::language::settings::OwnType;
 use crate::mesh::Model;
 use crate::resolve::{Action, Alias, Baked, Datum, Graph};
 
+/// This many types fit in the nearest cache.
+const BATCH: usize = 16;
+
 /// A cooked type, with the path and contents of its model.
 pub type Ingredient<'a> = (&'a Cooked, Option<(&'a str, &'a Model)>);
 
 /// `types` follow the graph's roster. `None` if the pack would pass 4 GiB.
-pub fn assemble<'a>(graph: &'a Graph, types: impl Iterator<Item = Ingredient<'a>>) -> Option<Vec<u8>> {
+pub fn assemble<'a>(graph: &'a Graph, types: &[Ingredient<'a>]) -> Option<Vec<u8>> {
     let mut positions = vec![NONE; graph.types.nodes.len()];
     for (position, baked) in (0..).zip(&graph.roster.types).filter(|(_, baked)| baked.status.is_none()) {
         positions[baked.node as usize] = position;
     }
     let mut sections = Sections::new(graph, &positions);
-    for (baked, (cooked, mesh)) in graph.roster.types.iter().zip(types) {
-        sections.add_type(baked, cooked, mesh);
+    for (roster, types) in graph.roster.types.chunks(BATCH).zip(types.chunks(BATCH)) {
+        prefetch(graph, roster, types);
+        for (baked, &(cooked, mesh)) in roster.iter().zip(types) {
+            sections.add_type(baked, cooked, mesh);
+        }
     }
-    let effects = Effects::new(graph, &positions);
+    let effects = Effects::new(graph, &positions, &sections.types);
     for &status in &graph.roster.statuses {
         sections.add_status(status, &effects);
     }
     sections.write()
+}
+
+/// In order of id, types are scattered through memory. Read in a tight loop, their cache misses overlap,
+/// where [`Sections::add_type`] would wait for each in turn.
+fn prefetch(graph: &Graph, roster: &[Baked], types: &[Ingredient<'_>]) {
+    for baked in roster {
+        graph.order(baked.node).iter().for_each(|&node| _ = black_box(graph.types.node(node).definition.id));
+    }
+    for (cooked, _) in types {
+        black_box(cooked.record);
+        cooked.stances.iter().for_each(|it| _ = black_box((it.name.id, it.record)));
+        cooked.parts.iter().for_each(|it| _ = black_box((it.name.id, it.record)));
+        cooked.liquids.iter().flatten().for_each(|it| _ = black_box(it.id));
+    }
 }
 
 /// Two parts are the same only if their own fields are too.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bodyc_runtime::layout::{EffectRecord, outcome};
+use bodyc_runtime::layout::{EffectRecord, TypeRecord, outcome, tier};
 
 use crate::resolve::{Graph, Outcome};
 
@@ -17,7 +17,7 @@ pub struct Effects<'a> {
 }
 
 impl<'a> Effects<'a> {
-    pub fn new(graph: &'a Graph, positions: &'a [u32]) -> Effects<'a> {
+    pub fn new(graph: &'a Graph, positions: &'a [u32], types: &[TypeRecord]) -> Effects<'a> {
         let mut effects = Effects {
             graph,
             positions,
@@ -29,7 +29,7 @@ impl<'a> Effects<'a> {
                 Some(status) => {
                     effects.overridden[status as usize].push((positions[baked.node as usize], position))
                 }
-                None if graph.types.node(baked.node).is_baked_body() => effects.bodies.push(position),
+                None if types[position as usize].tier == tier::BODY => effects.bodies.push(position),
                 None => {}
             }
         }

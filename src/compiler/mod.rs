@@ -165,7 +165,7 @@ impl Compiler {
             .types
             .iter()
             .map(|it| (&it.cooked, it.mesh.as_ref().map(|mesh| (mesh.path.as_str(), &*mesh.model))));
-        let pack = bake::assemble(&analysis.graph, ingredients);
+        let pack = bake::assemble(&analysis.graph, &Vec::from_iter(ingredients));
         if pack.is_none() {
             self.diagnostics.push(
                 Diagnostic::new(Code::Limit, "the pack would be larger than 4 GiB").help("split the project"),
