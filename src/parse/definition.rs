@@ -4,7 +4,7 @@ use bodyc_runtime::Id;
 use smol_str::SmolStr;
 
 use crate::diagnostic::words;
-use crate::language::{Class, Entry, Operation, Table, Value, key};
+use crate::language::{Class, Entry, Operation, Table, key};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,9 @@ pub struct Definition {
     pub body_start: Option<Span>,
     /// Whether a fault cost it some of its lines, so that nothing can be concluded from the rest.
     pub is_broken: bool,
+    /// Its `abstract`, if it writes one.
+    pub is_abstract: Option<bool>,
+    pub is_renamed: bool,
     pub table: Table,
     /// Every name or path in `table` that must exist, apart from its parents.
     pub references: Box<[Reference]>,
@@ -63,14 +66,6 @@ pub enum Need {
 }
 
 impl Definition {
-    pub fn is_abstract(&self) -> Option<bool> {
-        self.table.get(key::ABSTRACT).map(|entry| entry.value != Value::Bool(false))
-    }
-
-    pub fn is_renamed(&self) -> bool {
-        self.table.get(key::RENAMED_FROM).is_some()
-    }
-
     /// `append.extends` or `remove.extends`.
     pub fn changed_parents(&self, operation: Operation) -> Option<&Entry> {
         self.table.get(operation.key())?.get(key::EXTENDS)
@@ -90,7 +85,7 @@ impl Definition {
         let outline = |it: &Definition| (it.class, it.is_patch, it.name.clone(), it.is_broken, it.size);
         outline(self) == outline(other)
             && [key::EXTENDS, key::ABSTRACT].iter().all(|&key| self.table.get(key) == other.table.get(key))
-            && !(self.is_renamed() || other.is_renamed())
+            && !(self.is_renamed || other.is_renamed)
             && named(self).eq(named(other))
     }
 

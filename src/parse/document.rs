@@ -1,6 +1,7 @@
 //! A TOML document, and TOML's rules about what may be defined where.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 
@@ -16,7 +17,8 @@ const SEARCHED: usize = 16;
 #[derive(Debug)]
 pub struct Document<'t> {
     nodes: Vec<Node<'t>>,
-    index: HashMap<(NodeId, Cow<'t, str>), NodeId>,
+    /// By table and the hash of a key. Of keys that hash alike, each later one takes the next free hash.
+    index: HashMap<(NodeId, u32), NodeId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -194,16 +196,26 @@ impl<'t> Document<'t> {
     fn find(&self, table: NodeId, key: &RawKey<'t>) -> Option<NodeId> {
         let node = self.node(table);
         let early = self.child_ids(node).take(SEARCHED).find(|&id| self.node(id).key.text == key.text);
-        early.or_else(|| {
-            (node.child_count() > SEARCHED)
-                .then(|| self.index.get(&(table, key.text.clone())).copied())
-                .flatten()
-        })
+        early.or_else(|| (node.child_count() > SEARCHED).then(|| self.look_up(table, key).ok())?)
+    }
+
+    /// The indexed child with this key, or else the hash that is free for it.
+    fn look_up(&self, table: NodeId, key: &RawKey<'t>) -> Result<NodeId, u32> {
+        let mut hash = self.index.hasher().hash_one(&key.text) as u32;
+        while let Some(&child) = self.index.get(&(table, hash)) {
+            if self.node(child).key.text == key.text {
+                return Ok(child);
+            }
+            hash = hash.wrapping_add(1);
+        }
+        Err(hash)
     }
 
     fn attach(&mut self, table: NodeId, key: &RawKey<'t>, child: NodeId) -> NodeId {
-        if self.node(table).child_count() >= SEARCHED {
-            self.index.insert((table, key.text.clone()), child);
+        if self.node(table).child_count() >= SEARCHED
+            && let Err(hash) = self.look_up(table, key)
+        {
+            self.index.insert((table, hash), child);
         }
         self.node_mut(child).key = key.clone();
         self.push(table, child);

@@ -78,10 +78,10 @@ impl<'d, 't> Reader<'d, 't> {
             if self.is_cut_short {
                 break;
             }
-            entries.extend(match kind {
-                Kind::Named { keys, item } => Some(self.named_entry(child, *keys, item)),
-                _ => self.field_entry(child, kind),
-            });
+            match kind {
+                Kind::Named { keys, item } => entries.push(self.named_entry(child, *keys, item)),
+                _ => self.add_field(child, kind, &mut entries),
+            }
         }
         if node.is_broken && matches!(kind, Kind::Table(_)) {
             entries.push(Entry::doubt(node.span));
@@ -91,19 +91,25 @@ impl<'d, 't> Reader<'d, 't> {
         self.sorted(entries, kind)
     }
 
-    fn field_entry(&mut self, node: &'d Node<'t>, table: &'d Kind) -> Option<Entry> {
+    fn add_field(&mut self, node: &'d Node<'t>, table: &'d Kind, entries: &mut Vec<Entry>) {
         let Some(field) = self.field(&node.key, table) else {
-            return self.unknown_key(node, table);
+            return entries.extend(self.unknown_key(node, table));
         };
         if let Kind::Refused { code, why, help } = field.kind {
             let refusal = Diagnostic::new(code, format!("`{}` {why}", field.name));
             self.report(refusal.label(node.key.span, "").help(help));
-            return None;
+            return;
         }
         self.path.push(&field.name);
         let value = self.value(node, &field.kind);
         self.path.pop();
-        Some(Entry { id: field.id, key: field.name.clone(), key_span: node.key.span, span: node.span, value })
+        entries.push(Entry {
+            id: field.id,
+            key: field.name.clone(),
+            key_span: node.key.span,
+            span: node.span,
+            value,
+        });
     }
 
     /// The field that `key` names, even in the wrong letter case or with spaces around it.

@@ -79,6 +79,17 @@ fn as_floats(value: toml::Value) -> toml::Value {
     }
 }
 
+#[test]
+fn a_large_table_holds_each_key_once() {
+    // So many keys that several pairs share a 32-bit hash.
+    let count = 200_000;
+    let text: String = (0..count).chain([count / 2]).map(|index| format!("k{index}=1\n")).collect();
+    let file = SourceFile::new(FileId::default(), "", text, Encoding::Utf8);
+    let parsed = parse(&file);
+    assert_eq!(parsed.document.node(ROOT).child_count(), count);
+    assert_eq!(parsed.diagnostics.len(), 1);
+}
+
 /// Every node with its places, in the order written.
 fn outline(document: &Document<'_>, node: &Node<'_>) -> String {
     let children: String = document.children(node).map(|child| outline(document, child)).collect();

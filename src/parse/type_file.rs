@@ -12,7 +12,7 @@ use super::statements::Parsed;
 use super::text::parse_text;
 use super::unknown_key::nearest_field;
 use crate::diagnostic::{Code, Diagnostic, Fix, words};
-use crate::language::{Class, Field, Kind, Language, Role, key, name, scene};
+use crate::language::{Class, Field, Kind, Language, Role, Value, key, name, scene};
 use crate::source::{Garbled, SourceFile};
 
 #[derive(Clone, Debug, Default)]
@@ -131,6 +131,8 @@ impl<'d, 't> Top<'d, 't> {
             body_start: matches!(node.raw, Raw::Table(_, Made::Header))
                 .then(|| self.reader.file.line_end(node.span)),
             is_broken: node.is_broken || self.reader.is_cut_short,
+            is_abstract: table.get(key::ABSTRACT).map(|entry| entry.value != Value::Bool(false)),
+            is_renamed: table.get(key::RENAMED_FROM).is_some(),
             table,
             references: std::mem::take(&mut self.reader.references).into(),
             size: std::mem::take(&mut self.reader.size),

@@ -146,7 +146,7 @@ fn declare(files: &[LayeredFile<'_>], binder: &mut Binder<'_>) -> [Namespace; 2]
     }
     for among in &mut spaces {
         for index in among.indices() {
-            if among.node(index).definition.is_renamed() {
+            if among.node(index).definition.is_renamed {
                 among.rename(index, &among.node(index).definition.clone(), &mut binder.diagnostics);
             }
         }

@@ -122,7 +122,7 @@ impl Namespace {
                     patches: Vec::new(),
                     layer,
                     is_sound: !definition.is_broken,
-                    is_abstract: definition.is_abstract().unwrap_or(false),
+                    is_abstract: definition.is_abstract.unwrap_or(false),
                     parents: 0..0,
                     order: 0..0,
                 });
@@ -180,7 +180,7 @@ impl Namespace {
             }
             _ => {
                 node.is_sound &= !patch.is_broken;
-                node.is_abstract = patch.is_abstract().unwrap_or(node.is_abstract);
+                node.is_abstract = patch.is_abstract.unwrap_or(node.is_abstract);
                 node.patches.push(patch.clone());
                 node.layer = layer;
                 return Ok(());
