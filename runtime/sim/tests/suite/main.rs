@@ -12,6 +12,7 @@ mod accuracy;
 mod combat;
 mod crowds;
 mod falls;
+mod focus;
 mod liquids;
 mod modes;
 mod motor;

@@ -1,0 +1,83 @@
+//! What a world remembers about a body's surroundings changes no answer.
+
+use bodyc_sim::{
+    Error, Hit, Overlap, Piece, Placement, Pose, Ray, Rotation, Settings, Simulation, Solid, Solids, Spawn,
+    Steering, Sweep, Thing, Vec3, World,
+};
+use fastrand::Rng;
+
+use crate::support::{SHAPES, cases, grid, pack, v};
+
+/// The usual world, but deaf to the hint.
+struct Forgetful(Solids);
+
+impl World for Forgetful {
+    fn insert(&mut self, solid: Thing, pose: &Pose, pieces: &[Piece]) -> Result<(), Error> {
+        self.0.insert(solid, pose, pieces)
+    }
+
+    fn remove(&mut self, solid: Thing) {
+        self.0.remove(solid);
+    }
+
+    fn ray(&self, ray: &Ray<'_>) -> Option<Hit> {
+        self.0.ray(ray)
+    }
+
+    fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit> {
+        self.0.sweep(sweep)
+    }
+
+    fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
+        self.0.overlaps(overlap)
+    }
+
+    fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
+        self.0.penetrations(overlap, contacts);
+    }
+}
+
+/// The hash at each tick, while bodies walk among solids that come, go and move.
+fn hashes(seed: u64, world: impl World) -> Vec<u64> {
+    let (mut sim, mut rng) =
+        (Simulation::with_world(pack(), Settings::default(), world).unwrap(), Rng::with_seed(seed));
+    let spot = |rng: &mut Rng| v(rng.f64() * 6.0 - 3.0, 0.0, rng.f64() * 6.0 - 3.0);
+    let (points, triangles) = grid(3, |x, z| 0.3 - 0.03 * (x * x + z * z));
+    let solids = [Solid::triangles(points, triangles).unwrap(), Solid::between([-1.0; 3], [1.0, 0.3, 1.0])];
+    sim.add_solid(&Solid::between([-99.0, -1.0, -99.0], [99.0, 0.0, 99.0]), Placement::default()).unwrap();
+    let bodies = SHAPES.map(|shape| sim.spawn(shape, Spawn::at(spot(&mut rng))).unwrap());
+    let mut placed = Vec::new();
+    let mut tick = || {
+        let (body, to) = (bodies[rng.usize(..4)], spot(&mut rng));
+        match (rng.u8(..50), rng.choice(placed.clone())) {
+            (0 | 1, _) => {
+                // The smallest mounds are too fine to be remembered.
+                let placement =
+                    Placement::at(to).yaw(90.0 * rng.f64()).scale([0.2, 1.0, 1.0][rng.usize(..3)]);
+                placed.push(sim.add_solid(&solids[rng.usize(..2)], placement).unwrap());
+            }
+            (2 | 3, Some(solid)) => {
+                sim.remove(solid).unwrap();
+                placed.retain(|&it| it != solid);
+            }
+            (4, Some(solid)) => sim.set_pose(solid, Pose::new(to, Rotation::from_yaw(40.0))).unwrap(),
+            (5, Some(solid)) => sim.set_velocity(solid, if rng.bool() { to } else { Vec3::ZERO }).unwrap(),
+            (6, Some(solid)) => sim.set_active(solid, rng.bool()).unwrap(),
+            (7..20, _) => {
+                sim.steer(body, Steering::velocity(to - sim.body(body).unwrap().position())).unwrap()
+            }
+            _ => {}
+        }
+        sim.tick();
+        sim.hash()
+    };
+    (0..300).map(|_| tick()).collect()
+}
+
+#[test]
+fn a_world_that_remembers_nothing_gives_the_same_bits() {
+    for seed in 0..cases(8) {
+        let (usual, plain) = (hashes(seed, Solids::default()), hashes(seed, Forgetful(Solids::default())));
+        assert_eq!(usual.iter().zip(&plain).position(|(a, b)| a != b), None, "seed {seed}");
+    }
+}
