@@ -9,8 +9,9 @@ const MODEL: &[u8] = include_bytes!("../../fixtures/gltf/exports/crate.glb");
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // A form feed starts the next file.
     let files = MemoryFiles::default();
-    for (name, bytes) in
-        ["base/a.toml", "bodyc.toml", "dlc/b.toml", "a.scene.toml"].iter().zip(data.split(|&byte| byte == 0x0c))
+    for (name, bytes) in ["base/a.toml", "bodyc.toml", "dlc/b.toml", "a.scene.toml"]
+        .iter()
+        .zip(data.split(|&byte| byte == 0x0c))
     {
         files.write(name, bytes);
     }
