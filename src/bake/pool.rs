@@ -1,5 +1,6 @@
 //! Sections in the making, in which equal things are stored once.
 
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use bodyc_runtime::Id;
@@ -23,7 +24,7 @@ pub struct Pool<R> {
     pub records: Vec<R>,
     /// Where the list being built starts.
     start: usize,
-    by_hash: HashMap<u64, Run>,
+    by_hash: HashMap<u32, Run>,
 }
 
 impl<R: Record> Pool<R> {
@@ -42,20 +43,24 @@ impl<R: Record> Pool<R> {
             return run(0, 0);
         }
         let fresh = run(self.start, list.len());
-        let mut hash = self.by_hash.hasher().hash_one(list.as_bytes());
+        let mut hash = self.by_hash.hasher().hash_one(list.as_bytes()) as u32;
         // The hash is seeded at random, so a clash must not change the outcome.
-        let stored = loop {
-            let stored = *self.by_hash.entry(hash).or_insert(fresh);
-            if stored.first == fresh.first || self.records[stored.range()].as_bytes() == list.as_bytes() {
-                break stored;
+        loop {
+            match self.by_hash.entry(hash) {
+                Entry::Vacant(vacant) => {
+                    vacant.insert(fresh);
+                    self.start = self.records.len();
+                    return fresh;
+                }
+                Entry::Occupied(stored)
+                    if self.records[stored.get().range()].as_bytes() == list.as_bytes() =>
+                {
+                    self.records.truncate(self.start);
+                    return *stored.get();
+                }
+                Entry::Occupied(_) => hash = hash.wrapping_add(1),
             }
-            hash = hash.wrapping_add(1);
-        };
-        if stored.first != fresh.first {
-            self.records.truncate(self.start);
         }
-        self.start = self.records.len();
-        stored
     }
 }
 
