@@ -7,6 +7,16 @@ use super::document::{Children, Document, Made, NodeId, ROOT, Raw, RawKey};
 use super::limits::{MAX_DEPTH, MAX_TOKENS};
 use crate::source::{SourceFile, Span};
 
+/// Whether each byte may stand in a key with no quotes.
+const IS_BARE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
+
 pub fn parse(file: &SourceFile) -> Option<Document<'_>> {
     // No shorter file can pass a limit on tokens or nodes.
     if file.text.len() >= MAX_TOKENS {
@@ -132,7 +142,7 @@ impl<'t> Scanner<'t> {
 
     fn bare_key(&mut self) -> Option<&'t str> {
         let start = self.at;
-        let length = self.skip(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
+        let length = self.skip(|byte| IS_BARE[usize::from(byte)]);
         (length > 0).then(|| &self.text[start..self.at])
     }
 
@@ -167,7 +177,10 @@ impl<'t> Scanner<'t> {
     }
 
     fn skip_blank_lines(&mut self) {
-        while self.finish_line() {}
+        self.skip_spaces();
+        while matches!(self.peek(), Some(b'#' | b'\r' | b'\n')) && self.finish_line() {
+            self.skip_spaces();
+        }
     }
 
     fn skip_spaces(&mut self) {
