@@ -25,7 +25,7 @@ pub struct Cooked {
     pub data: Box<[Datum]>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Name {
     pub id: Id,
     pub text: SmolStr,

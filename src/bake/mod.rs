@@ -7,8 +7,10 @@ mod assemble;
 mod cook;
 mod models;
 mod pool;
+mod retouch;
 mod statuses;
 mod writer;
 
 pub use assemble::assemble;
 pub use cook::{Cooked, cook, value_kind};
+pub use retouch::{Edit, retouch};

@@ -1,7 +1,9 @@
 //! The header, the directory and the checksum.
 
+use std::ops::Range;
+
 use bodyc_runtime::layout::{CHECKED_FROM, DirectoryEntry, Header, MAGIC, Record, Section, VERSION};
-use zerocopy::IntoBytes;
+use zerocopy::{FromBytes, IntoBytes};
 
 #[derive(Default)]
 pub struct Writer<'a> {
@@ -46,8 +48,24 @@ impl<'a> Writer<'a> {
         for (_, bytes) in &self.sections {
             pack.extend_from_slice(bytes);
         }
-        let checksum = crc32fast::hash(&pack[CHECKED_FROM..]);
-        pack[MAGIC.len()..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
+        seal(&mut pack);
         Some(pack)
     }
+}
+
+pub fn seal(pack: &mut [u8]) {
+    let checksum = crc32fast::hash(&pack[CHECKED_FROM..]);
+    pack[MAGIC.len()..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
+}
+
+/// The bytes that a section takes up in a pack that a [`Writer`] made.
+pub fn find(pack: &[u8], section: Section) -> Range<usize> {
+    let entry = Header::ref_from_prefix(pack).ok().and_then(|(header, rest)| {
+        let (entries, _) = <[DirectoryEntry]>::ref_from_prefix(rest).ok()?;
+        entries.iter().take(header.sections.get() as usize).find(|entry| entry.tag == section.tag())
+    });
+    entry.map_or(0..0, |entry| {
+        let start = entry.offset.get() as usize;
+        start..start + entry.count.get() as usize * section.record_size()
+    })
 }

@@ -9,6 +9,7 @@ mod layers;
 mod load;
 mod locate;
 mod models;
+mod packer;
 mod progress;
 mod project;
 mod reuse;
@@ -23,12 +24,12 @@ pub use self::inputs::{Inputs, Suspects};
 use self::load::Loader;
 use self::locate::Locator;
 use self::models::ModelCache;
+use self::packer::Packer;
 pub use self::progress::Progress;
 pub use self::project::{Project, Scenes, settings_above};
 pub use self::scenes::LoadedScene;
 use self::scenes::SceneCache;
 pub use self::types::{Analysis, with_draft};
-use crate::bake;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::{Language, OwnField};
 use crate::parse::TypeFile;
@@ -43,6 +44,7 @@ pub struct Compiler {
     loader: Loader,
     models: ModelCache,
     analysis: Option<Analysis>,
+    packer: Packer,
     scenes: SceneCache,
     /// Those of everything that is baked.
     diagnostics: Vec<Diagnostic>,
@@ -73,6 +75,7 @@ impl Compiler {
             loader: Loader::default(),
             models: ModelCache::default(),
             analysis: None,
+            packer: Packer::default(),
             scenes: SceneCache::default(),
             diagnostics: Vec::new(),
             with_scenes: None,
@@ -128,7 +131,7 @@ impl Compiler {
     ) -> usize {
         let previous = self.analysis.take();
         let Some(language) = self.loader.language() else { return 0 };
-        let (graph, kept) = reuse::carry_over(previous, edits, &assets, || {
+        let (graph, kept) = reuse::carry_over(previous, edits, &assets, &mut self.packer, || {
             let files: Vec<LayeredFile<'_>> = self.loader.type_files().collect();
             Graph::new(&files, language.clone(), &self.loader.settings().references, &assets, &self.sources)
         });
@@ -161,11 +164,7 @@ impl Compiler {
     /// The pack, unless there are errors. A pack that is too large adds one.
     pub fn bake(&mut self) -> Option<Vec<u8>> {
         let analysis = self.analysis.as_ref().filter(|_| !self.has_errors())?;
-        let ingredients = analysis
-            .types
-            .iter()
-            .map(|it| (&it.cooked, it.mesh.as_ref().map(|mesh| (mesh.path.as_str(), &*mesh.model))));
-        let pack = bake::assemble(&analysis.graph, &Vec::from_iter(ingredients));
+        let pack = self.packer.bake(analysis);
         if pack.is_none() {
             self.diagnostics.push(
                 Diagnostic::new(Code::Limit, "the pack would be larger than 4 GiB").help("split the project"),

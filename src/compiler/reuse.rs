@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::packer::Packer;
 use super::types::{Analysis, MeshUse, Resolved};
 use crate::language::OwnField;
 use crate::parse::TypeFile;
@@ -27,11 +28,13 @@ pub fn carry_over(
     previous: Option<Analysis>,
     edits: Option<&[[Arc<TypeFile>; 2]]>,
     assets: &Assets,
+    packer: &mut Packer,
     link: impl FnOnce() -> Graph,
 ) -> (Graph, Vec<Option<Arc<Resolved>>>) {
     match (previous, edits) {
-        (Some(previous), Some(edits)) if previous.graph.can_take(edits) => in_place(previous, edits),
+        (Some(previous), Some(edits)) if previous.graph.can_take(edits) => in_place(previous, edits, packer),
         (previous, _) => {
+            packer.forget();
             let graph = link();
             let kept = unchanged(previous, &graph, assets);
             (graph, kept)
@@ -44,6 +47,7 @@ pub fn carry_over(
 fn in_place(
     Analysis { mut graph, types, .. }: Analysis,
     edits: &[[Arc<TypeFile>; 2]],
+    packer: &mut Packer,
 ) -> (Graph, Vec<Option<Arc<Resolved>>>) {
     let mut changes = vec![Change::None; graph.types.nodes.len()];
     for new in edits.iter().flat_map(|[_, new]| &new.definitions) {
@@ -55,10 +59,14 @@ fn in_place(
     let inherited =
         |node: u32| graph.order(node).iter().map(|&it| changes[it as usize]).max().unwrap_or(Change::Meaning);
     let changes: Vec<Change> = graph.types.indices().map(inherited).collect();
-    let keep = |(baked, resolved): (&Baked, Arc<Resolved>)| {
-        changes[baked.node as usize].spares(&resolved).then_some(resolved)
+    let keep = |(position, (baked, resolved)): (usize, (&Baked, Arc<Resolved>))| {
+        if changes[baked.node as usize].spares(&resolved) {
+            return Some(resolved);
+        }
+        packer.note_replaced(position, resolved);
+        None
     };
-    let kept = graph.roster.types.iter().zip(types).map(keep).collect();
+    let kept = graph.roster.types.iter().zip(types).enumerate().map(keep).collect();
     (graph, kept)
 }
 

@@ -13,13 +13,29 @@ use crate::measure::{TYPES, by_turns, cost, median, percentile, report};
 use crate::process;
 use crate::target::Target;
 
-/// Gives the last type of a file, which nothing extends, a health that it has not had before.
-/// Returns the edited text, and where it goes.
-fn edit(desk: &Desk, save: usize) -> (&PathBuf, String) {
-    let path = &desk.files[1 + save * 37 % (desk.files.len() - 1)];
-    let text = fs::read_to_string(path).unwrap();
-    let (before, after) = text.rsplit_once("health = ").unwrap();
-    (path, format!("{before}health = {}\n{}", 1000 + save, after.split_once('\n').unwrap().1))
+/// What a save changes in the last type of a file, which nothing extends.
+#[derive(Clone, Copy)]
+enum Edit {
+    /// Its health or its crouching height, which is written into the last pack.
+    Number,
+    /// The depth of a part, for which the pack is assembled again.
+    Part,
+}
+
+impl Edit {
+    /// Returns the edited text, with a value that it has not had before, and where it goes.
+    fn text(self, desk: &Desk, save: usize) -> (&PathBuf, String) {
+        let (key, value) = match self {
+            Edit::Number if save.is_multiple_of(2) => ("health = ", format!("1{save:04}")),
+            Edit::Number => ("crouch = { height = ", format!("1.2{save:04}")),
+            Edit::Part => ("depth = ", format!("0.3{save:04}")),
+        };
+        let path = &desk.files[1 + save * 37 % (desk.files.len() - 1)];
+        let text = fs::read_to_string(path).unwrap();
+        let (before, after) = text.rsplit_once(key).unwrap();
+        let after = after.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+        (path, format!("{before}{key}{value}{after}"))
+    }
 }
 
 pub fn compilers_work() {
@@ -27,14 +43,17 @@ pub fn compilers_work() {
     let mut session = Session::new(desk.path().join("project"));
     session.update(&Disk);
     let mut saves = 0;
-    let save = || {
-        saves += 1;
-        let (path, text) = edit(&desk, saves);
-        fs::write(path, text).unwrap();
-        cost(|| assert!(session.update(&Disk).types == 1 && session.pack().is_some()))
-    };
-    let (warm, cold) = by_turns(21, save, || desk.build());
-    report(("scan, compile and bake after a leaf edit, CPU", warm.cpu), ("a cold build, CPU", cold.cpu));
+    for (edit, what) in [(Edit::Number, "a number"), (Edit::Part, "a part")] {
+        let save = || {
+            saves += 1;
+            let (path, text) = edit.text(&desk, saves);
+            fs::write(path, text).unwrap();
+            cost(|| assert!(session.update(&Disk).types == 1 && session.pack().is_some()))
+        };
+        let (warm, cold) = by_turns(21, save, || desk.build());
+        let work = format!("scan, compile and bake after an edit to {what}, CPU");
+        report((&work, warm.cpu), ("a cold build, CPU", cold.cpu));
+    }
 }
 
 struct Watch(Child);
@@ -59,11 +78,13 @@ pub fn save_to_reload() {
     let open = || Reloader::open(desk.path().join("game.bodypack")).inspect_err(|_| pause());
     let mut reloader = std::iter::repeat_with(open).flatten().next().unwrap();
 
-    let (mut latencies, mut cold, mut memory) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut numbers, mut parts, mut cold, mut memory) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for save in 1..=1000 {
+        let (edit, latencies) =
+            if save % 5 == 0 { (Edit::Part, &mut parts) } else { (Edit::Number, &mut numbers) };
         // A designer's saves are far enough apart for `watch` to have finished saying what changed.
         std::thread::sleep(Duration::from_millis(20));
-        let ((path, text), start) = (edit(&desk, save), Instant::now());
+        let ((path, text), start) = (edit.text(&desk, save), Instant::now());
         fs::write(path, text).unwrap();
         while reloader.poll().unwrap().is_none_or(|changes| changes.types.changed.is_empty()) {
             pause();
@@ -75,8 +96,11 @@ pub fn save_to_reload() {
         }
     }
     let cold = ("a cold build, wall time", median(&cold).wall);
-    report(("save to reloaded pack, median", percentile(latencies.iter().copied(), 0.5)), cold);
-    Target { must: 1.0 / 3.0, aim: 0.1 }
-        .judge(report(("the same, 95th percentile", percentile(latencies, 0.95)), cold));
+    for (latencies, what) in [(numbers, "a number"), (parts, "a part")] {
+        let work = format!("save of {what} to reloaded pack, median");
+        report((&work, percentile(latencies.iter().copied(), 0.5)), cold);
+        Target { must: 1.0 / 3.0, aim: 0.1 }
+            .judge(report(("the same, 95th percentile", percentile(latencies, 0.95)), cold));
+    }
     println!("  resident MB of `watch` after each 100 saves: {}", memory.join(", "));
 }

@@ -222,3 +222,30 @@ fn an_edit_reads_and_resolves_only_what_it_can_reach() {
     assert_eq!(after("stairs.bin", &fixture("stairs.bin").unwrap()).0, (0, 1, 0));
     assert_eq!(after("stairs.gltf", &fixture("crate.glb").unwrap()).0, (0, 1, 2));
 }
+
+/// Each number has so few values that types keep coming to share their records, and ceasing to.
+#[test]
+fn tuning_numbers_gives_the_cold_builds_pack() {
+    const CURSE: &str = "[status.weak]\napplies_to = ['t0']\noverride.breath = 5\n";
+    let body = |(index, [health, crouch, head, pose, liquid]): (usize, &[u8; 5])| {
+        format!(
+            "[body.t{index}]\nextends = 'human'\nhealth = 1{health}\nstance.crouch.height = 1.{crouch}\n\
+             part.hat = {{ kind = 'box', width = 0.9, height = 0.1, depth = 0.1, at = [0, 1.{head}, 0], \
+             stance.crouch.damage = {pose} }}\nswims_in = ['slime{liquid}']\n"
+        )
+    };
+    for seed in seeds(4) {
+        let (rng, mut numbers) = (&mut Rng::with_seed(seed), [[0; 5]; 4]);
+        let project = Project::with_human(&format!("# curse.toml\n{CURSE}"));
+        let mut warm = Session::new(".");
+        for edit in 0..60 {
+            numbers[rng.usize(..4)][rng.choice([0, 0, 1, 1, 1, 1, 2, 3, 4]).unwrap()] = rng.u8(..3);
+            project.files.write("tuned.toml", String::from_iter(numbers.iter().enumerate().map(body)));
+            warm.update(&project.files);
+            // Several edits may come between two packs.
+            if rng.u8(..4) > 0 {
+                assert!(warm.pack() == Some(project.pack()), "seed {seed}, edit {edit}");
+            }
+        }
+    }
+}
