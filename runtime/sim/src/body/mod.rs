@@ -179,6 +179,10 @@ pub(crate) enum Trouble {
 }
 
 impl Trouble {
+    pub fn is_pinned(self) -> bool {
+        matches!(self, Trouble::Pinned | Trouble::Wedged)
+    }
+
     pub fn is_stuck(self) -> bool {
         matches!(self, Trouble::Stuck | Trouble::Wedged)
     }

@@ -98,7 +98,7 @@ impl<'a> Mover<'a> {
     }
 
     fn was_pinned(&self) -> bool {
-        matches!(self.body.memory.trouble, Trouble::Pinned | Trouble::Wedged)
+        self.body.memory.trouble.is_pinned()
     }
 
     fn way_out(&mut self, limit: f64) -> Option<Vec3> {

@@ -214,8 +214,10 @@ fn a_body_pinned_by_a_thin_door_stays_on_its_side_while_that_stops_and_backs_awa
                 rig.set_velocity(door, velocity).unwrap();
                 rig.run(90);
                 assert!(rig.at(body).length() < 0.25, "{:?} after {ticks}", rig.at(body));
+                let is_held = velocity == Vec3::ZERO;
+                assert_eq!((rig.of(body).is_pinned(), rig.of(body).is_stuck()), (is_held, is_held));
             }
-            assert!(rig.of(body).is_grounded() && !rig.of(body).is_stuck());
+            assert!(rig.of(body).is_grounded());
         }
     });
 }

@@ -1,7 +1,7 @@
 use bodyc_runtime::{Id, Shape};
 
 use crate::TICK;
-use crate::body::{Body, Differences, Hook, Mode, Steer, Steering, Surface, Trouble};
+use crate::body::{Body, Differences, Hook, Mode, Steer, Steering, Surface};
 use crate::content::Look;
 use crate::geometry::Convex;
 use crate::math::{Pose, Vec3, greater};
@@ -168,9 +168,9 @@ impl<'a> BodyView<'a> {
         self.body.is_active
     }
 
-    /// Whether a moving solid has trapped it.
+    /// Whether a moving solid has trapped it. If that stops and leaves no way out, it is stuck as well.
     pub fn is_pinned(&self) -> bool {
-        self.body.memory.trouble == Trouble::Pinned
+        self.body.memory.trouble.is_pinned()
     }
 
     /// Whether it is inside a solid, with no free space near.
