@@ -1,5 +1,7 @@
 //! The suite that the built-in worlds pass, in Rapier, and the tests of what only Rapier does.
 
+#[path = "../../../sim/tests/suite/careless.rs"]
+mod careless;
 #[path = "../../../sim/tests/suite/cases.rs"]
 mod cases;
 #[path = "../../../sim/tests/suite/lifts.rs"]

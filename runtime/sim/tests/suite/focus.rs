@@ -1,41 +1,12 @@
 //! What a world remembers about a body's surroundings changes no answer.
 
 use bodyc_sim::{
-    Error, Hit, Overlap, Piece, Placement, Pose, Ray, Rotation, Settings, Simulation, Solid, Solids, Spawn,
-    Steering, Sweep, Thing, Vec3, World,
+    Placement, Pose, Rotation, Settings, Simulation, Solid, Solids, Spawn, Steering, Vec3, World,
 };
 use fastrand::Rng;
 
+use crate::careless::Careless;
 use crate::support::{SHAPES, cases, grid, pack, v};
-
-/// The usual world, but deaf to the hint.
-struct Forgetful(Solids);
-
-impl World for Forgetful {
-    fn insert(&mut self, solid: Thing, pose: &Pose, pieces: &[Piece]) -> Result<(), Error> {
-        self.0.insert(solid, pose, pieces)
-    }
-
-    fn remove(&mut self, solid: Thing) {
-        self.0.remove(solid);
-    }
-
-    fn ray(&self, ray: &Ray<'_>) -> Option<Hit> {
-        self.0.ray(ray)
-    }
-
-    fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit> {
-        self.0.sweep(sweep)
-    }
-
-    fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
-        self.0.overlaps(overlap)
-    }
-
-    fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
-        self.0.penetrations(overlap, contacts);
-    }
-}
 
 /// The hash at each tick, while bodies walk among solids that come, go and move.
 fn hashes(seed: u64, world: impl World) -> Vec<u64> {
@@ -77,7 +48,7 @@ fn hashes(seed: u64, world: impl World) -> Vec<u64> {
 #[test]
 fn a_world_that_remembers_nothing_gives_the_same_bits() {
     for seed in 0..cases(8) {
-        let (usual, plain) = (hashes(seed, Solids::default()), hashes(seed, Forgetful(Solids::default())));
+        let (usual, plain) = (hashes(seed, Solids::default()), hashes(seed, Careless(Solids::default())));
         assert_eq!(usual.iter().zip(&plain).position(|(a, b)| a != b), None, "seed {seed}");
     }
 }

@@ -22,6 +22,7 @@ mod reloading;
 mod rope;
 mod soak;
 
+mod careless;
 mod judge;
 #[path = "../../../../tests/bench/level.rs"]
 #[expect(dead_code, reason = "some of it is for other engines")]

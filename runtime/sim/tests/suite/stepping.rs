@@ -1,11 +1,9 @@
 //! The step's five conditions, following the ground, the ledge guard and unstuck.
 
 use bodyc_runtime::Shape;
-use bodyc_sim::{
-    Error, Happened, Hit, Obstacle, Overlap, Piece, Pose, Ray, SKIN, Settings, Simulation, Solid, Solids,
-    Steering, Sweep, TICK, Thing, Vec3, World,
-};
+use bodyc_sim::{Happened, Obstacle, SKIN, Settings, Simulation, Solid, Solids, Steering, TICK, Vec3};
 
+use crate::careless::Careless;
 use crate::support::{Case, Needs, Rig, assert_near, each_shape, each_steer, each_world, pack, v};
 
 #[test]
@@ -63,37 +61,6 @@ fn a_step_must_rise_no_more_than_the_limit_at_its_contact() {
             assert_near(rig.peak(body, 120), if is_climbed { riser + SKIN } else { SKIN }, 0.004);
         }
     });
-}
-
-/// A host whose sweeps miss one solid, as engines' do when a cast starts touching it.
-struct Careless(Solids);
-
-impl World for Careless {
-    fn insert(&mut self, solid: Thing, pose: &Pose, pieces: &[Piece]) -> Result<(), Error> {
-        self.0.insert(solid, pose, pieces)
-    }
-
-    fn remove(&mut self, solid: Thing) {
-        self.0.remove(solid);
-    }
-
-    fn ray(&self, ray: &Ray<'_>) -> Option<Hit> {
-        self.0.ray(ray)
-    }
-
-    fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit> {
-        let mut sweep = *sweep;
-        sweep.filter.layers = 1;
-        self.0.sweep(&sweep)
-    }
-
-    fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
-        self.0.overlaps(overlap)
-    }
-
-    fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
-        self.0.penetrations(overlap, contacts);
-    }
 }
 
 #[test]

@@ -1,0 +1,34 @@
+//! A host with the least that `World` asks for.
+
+use bodyc_sim::{Error, Hit, Overlap, Piece, Pose, Ray, Solids, Sweep, Thing, World};
+
+/// It takes no hint. Its sweeps miss solids outside layer 1, as engines' do when a cast starts touching one.
+pub struct Careless(pub Solids);
+
+impl World for Careless {
+    fn insert(&mut self, solid: Thing, pose: &Pose, pieces: &[Piece]) -> Result<(), Error> {
+        self.0.insert(solid, pose, pieces)
+    }
+
+    fn remove(&mut self, solid: Thing) {
+        self.0.remove(solid);
+    }
+
+    fn ray(&self, ray: &Ray<'_>) -> Option<Hit> {
+        self.0.ray(ray)
+    }
+
+    fn sweep(&self, sweep: &Sweep<'_>) -> Option<Hit> {
+        let mut sweep = *sweep;
+        sweep.filter.layers = 1;
+        self.0.sweep(&sweep)
+    }
+
+    fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
+        self.0.overlaps(overlap)
+    }
+
+    fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
+        self.0.penetrations(overlap, contacts);
+    }
+}
