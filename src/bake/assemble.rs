@@ -11,7 +11,7 @@ use bodyc_runtime::layout::{
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
 use super::cook::{Cooked, CookedPart, colour, number, value_kind};
-use super::models::Models;
+use super::models::{Geometries, Models};
 use super::pool::{Names, Pool, append};
 use super::statuses::Effects;
 use super::writer::Writer;
@@ -49,8 +49,9 @@ pub fn assemble<'a>(graph: &'a Graph, types: &[Ingredient<'a>]) -> Option<Vec<u8
 /// In order of id, types are scattered through memory. Read in a tight loop, their cache misses overlap,
 /// where [`Sections::add_type`] would wait for each in turn.
 fn prefetch(graph: &Graph, roster: &[Baked], types: &[Ingredient<'_>]) {
-    for baked in roster {
-        graph.order(baked.node).iter().for_each(|&node| _ = black_box(graph.types.node(node).definition.id));
+    for &node in roster.iter().flat_map(|baked| graph.order(baked.node)) {
+        let definition = &graph.types.node(node).definition;
+        black_box((definition.id, definition.name.len()));
     }
     for (cooked, _) in types {
         black_box(cooked.record);
@@ -246,6 +247,8 @@ impl<'a> Sections<'a> {
             .take_while(|_| !self.data.records.is_empty())
             .collect();
 
+        let geometries = Geometries::new(&self.models);
+
         let mut writer = Writer::default();
         writer.section(Section::Names, &self.names.records);
         writer.section(Section::Text, &self.names.text);
@@ -271,6 +274,7 @@ impl<'a> Sections<'a> {
             writer.section(section, runs);
         }
         self.models.write(&mut writer);
+        geometries.write(&mut writer);
         writer.finish()
     }
 }

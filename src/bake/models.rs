@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use super::cook::number;
 use super::pool::{Names, append};
 use super::writer::Writer;
-use crate::mesh::Model;
+use crate::mesh::{Collider, Model};
 
 #[derive(Default)]
 pub struct Models<'a> {
@@ -15,10 +15,7 @@ pub struct Models<'a> {
     stored: Vec<(&'a Model, Vec<u32>)>,
     meshes: Vec<MeshRecord>,
     hidden_nodes: Vec<U32>,
-    geometries: Vec<GeometryRecord>,
-    points: Vec<Vec3>,
-    triangles: Vec<[U32; 3]>,
-    planes: Vec<[F32; 4]>,
+    colliders: Vec<&'a Collider>,
 }
 
 impl<'a> Models<'a> {
@@ -34,19 +31,10 @@ impl<'a> Models<'a> {
 
     pub fn geometry(&mut self, mesh: u32, collider: u32) -> u32 {
         let (model, places) = &mut self.stored[mesh as usize];
-        let (place, collider) = (&mut places[collider as usize], &model.colliders[collider as usize]);
+        let place = &mut places[collider as usize];
         if *place == NONE {
-            *place = self.geometries.len() as u32;
-            self.geometries.push(GeometryRecord {
-                points: append(&mut self.points, collider.points.iter().copied().map(numbers)),
-                triangles: append(&mut self.triangles, collider.triangles.iter().map(|it| it.map(U32::new))),
-                planes: append(&mut self.planes, collider.planes.iter().copied().map(numbers)),
-                min: numbers(collider.min),
-                max: numbers(collider.max),
-                volume: number(collider.volume),
-                area: number(collider.area),
-                mean_normal: numbers(collider.mean_normal),
-            });
+            *place = self.colliders.len() as u32;
+            self.colliders.push(&model.colliders[collider as usize]);
         }
         *place
     }
@@ -54,7 +42,39 @@ impl<'a> Models<'a> {
     pub fn write<'w>(&'w self, writer: &mut Writer<'w>) {
         writer.section(Section::Meshes, &self.meshes);
         writer.section(Section::HiddenNodes, &self.hidden_nodes);
-        writer.section(Section::Geometries, &self.geometries);
+    }
+}
+
+/// Colliders as records. These can be most of a pack, so they are counted first and never grown.
+pub struct Geometries {
+    records: Vec<GeometryRecord>,
+    points: Vec<Vec3>,
+    triangles: Vec<[U32; 3]>,
+    planes: Vec<[F32; 4]>,
+}
+
+impl Geometries {
+    pub fn new(Models { colliders, .. }: &Models<'_>) -> Geometries {
+        let total = |count: fn(&Collider) -> usize| colliders.iter().copied().map(count).sum();
+        let mut points = Vec::with_capacity(total(|it| it.points.len()));
+        let mut triangles = Vec::with_capacity(total(|it| it.triangles.len()));
+        let mut planes = Vec::with_capacity(total(|it| it.planes.len()));
+        let record = |collider: &Collider| GeometryRecord {
+            points: append(&mut points, collider.points.iter().copied().map(numbers)),
+            triangles: append(&mut triangles, collider.triangles.iter().map(|it| it.map(U32::new))),
+            planes: append(&mut planes, collider.planes.iter().copied().map(numbers)),
+            min: numbers(collider.min),
+            max: numbers(collider.max),
+            volume: number(collider.volume),
+            area: number(collider.area),
+            mean_normal: numbers(collider.mean_normal),
+        };
+        let records = colliders.iter().copied().map(record).collect();
+        Geometries { records, points, triangles, planes }
+    }
+
+    pub fn write<'w>(&'w self, writer: &mut Writer<'w>) {
+        writer.section(Section::Geometries, &self.records);
         writer.section(Section::Points, &self.points);
         writer.section(Section::Triangles, &self.triangles);
         writer.section(Section::Planes, &self.planes);
