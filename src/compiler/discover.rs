@@ -33,6 +33,12 @@ pub fn is_type_file(name: &str) -> bool {
     path::has_suffix(name, ".toml") && !is_scene_file(name) && !name.starts_with('.') && !is_settings(name)
 }
 
+/// The name without the ending that a text editor added to it, if one did.
+fn meant_name(name: &str) -> Option<&str> {
+    let is_misnamed = [".toml.txt", ".toml.rtf"].iter().any(|ending| path::has_suffix(name, ending));
+    is_misnamed.then(|| &name[..name.len() - ".txt".len()])
+}
+
 pub fn discover(locator: &Locator<'_>, exclude: &GlobSet, sources: &mut Sources) -> Found {
     let real_root = locator.files.real_path(&locator.on_disk("")).unwrap_or_default();
     let mut walk = Walk { locator, exclude, sources, found: Found::default(), folders: VecDeque::new() };
@@ -86,7 +92,8 @@ impl Walk<'_> {
 
     fn entry(&mut self, folder: &Folder, entry: &Listed) {
         let name = entry.name.to_string_lossy();
-        if name.starts_with('.') || (entry.kind == FileKind::File && !path::has_suffix(&name, ".toml")) {
+        let is_toml = path::has_suffix(&name, ".toml") || meant_name(&name).is_some();
+        if name.starts_with('.') || (entry.kind == FileKind::File && !is_toml) {
             return;
         }
         let path =
@@ -149,6 +156,11 @@ impl Walk<'_> {
             self.found.type_files.push(path);
         } else if is_scene_file(&path) {
             self.found.scenes.push(path);
+        } else if let Some(meant) = meant_name(path::file_name(&path)) {
+            let warning = Diagnostic::new(Code::MisnamedFile, format!("`{path}` is not read"))
+                .label(Span::start_of(self.sources.id(&path)), "")
+                .help(format!("save it as plain text, and name it `{meant}`"));
+            self.found.diagnostics.push(warning);
         } else if is_settings(path::file_name(&path)) && !path::folder(&path).is_empty() {
             let warning =
                 Diagnostic::new(Code::UnusedSettings, format!("`{path}` has no effect on this project"))

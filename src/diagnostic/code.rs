@@ -82,6 +82,7 @@ codes! {
         StuckBody = "stuck-body",
         LostArithmetic = "lost-arithmetic",
         UnusedSettings = "unused-settings",
+        MisnamedFile = "misnamed-file",
     }
 }
 

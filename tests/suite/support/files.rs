@@ -25,7 +25,7 @@ pub fn fixture(name: &str) -> Option<Vec<u8>> {
 pub fn split_files(text: &str) -> Vec<(String, String)> {
     let mut files = vec![("types.toml".to_owned(), String::new())];
     for line in text.trim_start_matches('\n').split_inclusive('\n') {
-        match line.trim().strip_prefix("# ").filter(|name| name.ends_with(".toml")) {
+        match line.trim().strip_prefix("# ").filter(|name| name.trim_end_matches(".txt").ends_with(".toml")) {
             Some(name) => files.push((name.to_owned(), String::new())),
             None => files.last_mut().unwrap().1 += line,
         }
