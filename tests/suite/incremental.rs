@@ -227,9 +227,9 @@ fn an_edit_reads_and_resolves_only_what_it_can_reach() {
 #[test]
 fn tuning_numbers_gives_the_cold_builds_pack() {
     const CURSE: &str = "[status.weak]\napplies_to = ['t0']\noverride.breath = 5\n";
-    let body = |(index, [health, crouch, head, pose, liquid]): (usize, &[u8; 5])| {
+    let body = |(index, [health, duck, head, pose, liquid]): (usize, &[u8; 5])| {
         format!(
-            "[body.t{index}]\nextends = 'human'\nhealth = 1{health}\nstance.crouch.height = 1.{crouch}\n\
+            "[body.t{index}]\nextends = 'human'\nhealth = 1{health}\nstance.duck.height = 1.{duck}\n\
              part.hat = {{ kind = 'box', width = 0.9, height = 0.1, depth = 0.1, at = [0, 1.{head}, 0], \
              stance.crouch.damage = {pose} }}\nswims_in = ['slime{liquid}']\n"
         )
