@@ -174,9 +174,12 @@ impl PlacedMesh<'_> {
         let beam = Beam::new(&self.localise(start), self.pose.rotation.undo(direction));
         tree.along(&beam, length / self.scale, |item| {
             let group = &groups[item as usize];
-            let (_, slots) = beam.enter(&Four::around(&group.terms), Beam::limit(length / self.scale));
-            for facet in slots.map(|slot| group.facet(slot)) {
-                if let Some(triangle) = self.triangle(&facet) {
+            let (enter, slots) = beam.enter(&Four::around(&group.terms), Beam::limit(length / self.scale));
+            for slot in slots {
+                let facet = group.facet(slot);
+                if enter[slot] <= Beam::limit(length / self.scale)
+                    && let Some(triangle) = self.triangle(&facet)
+                {
                     length = visit(triangle, facet.index);
                 }
             }

@@ -91,20 +91,30 @@ impl Tree {
         if self.nodes.is_empty() {
             self.nodes.push(Node::EMPTY);
         }
-        let node = self.cheapest_leaf(&extent);
+        let (node, neighbour, depth) = self.cheapest_leaf(&extent);
         self.widen_above(node, &extent);
-        self.lodge(node, (extent, Child::item(item)));
+        let entry = (extent, Child::item(item));
+        // A built tree is full, so a split would run to its root and deepen all of it.
+        if self.nodes[node].used().count() == 4 && depth <= self.count.ilog(4) + 1 {
+            let old = (self.nodes[node].extent(neighbour), self.nodes[node].children[neighbour]);
+            let pair = self.fill(None, &[old, entry]);
+            self.seat(node, neighbour, &pair);
+        } else {
+            self.lodge(node, entry);
+        }
     }
 
-    fn cheapest_leaf(&self, extent: &Extent) -> usize {
-        let mut index = 0;
+    /// A node, the slot of the item in it that `extent` would swell least, and the node's depth.
+    fn cheapest_leaf(&self, extent: &Extent) -> (usize, usize, u32) {
+        let (mut index, mut depth) = (0, 0);
         loop {
             let node = &self.nodes[index];
             let growth = |&slot: &usize| node.extent(slot).join(extent).area() - node.extent(slot).area();
-            match node.used().min_by(|a, b| growth(a).total_cmp(&growth(b))).map(|slot| node.children[slot]) {
-                Some(child) if !child.is_item() => index = child.index(),
-                _ => return index,
+            let slot = node.used().min_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap_or(0);
+            if node.children[slot].is_item() {
+                return (index, slot, depth);
             }
+            (index, depth) = (node.children[slot].index(), depth + 1);
         }
     }
 

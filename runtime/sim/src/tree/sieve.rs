@@ -104,13 +104,17 @@ impl Beam {
     /// How far it goes before it meets each box, and those that it meets within `limit`.
     #[inline]
     pub fn enter(&self, boxes: &Four, limit: f32) -> ([f32; 4], Chosen) {
-        let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(limit));
-        for axis in 0..3 {
+        let span = |axis: usize| {
             let (near, far) =
                 if self.is_backward[axis] { (&boxes.max, &boxes.min) } else { (&boxes.min, &boxes.max) };
-            enter = enter.fast_max((f32x4::from_array(near[axis]) - self.front[axis]) * self.pace[axis]);
-            leave = leave.fast_min((f32x4::from_array(far[axis]) - self.back[axis]) * self.pace[axis]);
-        }
-        (enter.to_array(), Chosen(enter.simd_le(leave * GENEROUS).to_bitmask()))
+            (
+                (f32x4::from_array(near[axis]) - self.front[axis]) * self.pace[axis],
+                (f32x4::from_array(far[axis]) - self.back[axis]) * (self.pace[axis] * GENEROUS),
+            )
+        };
+        let (x, y, z) = (span(0), span(1), span(2));
+        let enter = x.0.fast_max(y.0).fast_max(z.0.fast_max(f32x4::ZERO));
+        let leave = x.1.fast_min(y.1).fast_min(z.1.fast_min(f32x4::splat(limit * GENEROUS)));
+        (enter.to_array(), Chosen(enter.simd_le(leave).to_bitmask()))
     }
 }
