@@ -1,11 +1,12 @@
 //! Sections in the making, in which equal things are stored once.
 
-use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use bodyc_runtime::Id;
 use bodyc_runtime::layout::{NameRecord, Record, Run, U32};
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
+use hashbrown::hash_table::{Entry, HashTable};
 use zerocopy::IntoBytes;
 
 /// A pack whose counts pass 32 bits is refused by its size before any of them is used.
@@ -24,12 +25,18 @@ pub struct Pool<R> {
     pub records: Vec<R>,
     /// Where the list being built starts.
     start: usize,
-    by_hash: HashMap<u32, Run>,
+    lists: HashTable<Run>,
+    hasher: RandomState,
 }
 
 impl<R: Record> Pool<R> {
     pub fn new(lists: usize, records: usize) -> Pool<R> {
-        Pool { records: Vec::with_capacity(records), start: 0, by_hash: HashMap::with_capacity(lists) }
+        Pool {
+            records: Vec::with_capacity(records),
+            start: 0,
+            lists: HashTable::with_capacity(lists),
+            hasher: RandomState::default(),
+        }
     }
 
     pub fn push(&mut self, record: R) {
@@ -42,23 +49,19 @@ impl<R: Record> Pool<R> {
         if list.is_empty() {
             return run(0, 0);
         }
-        let fresh = run(self.start, list.len());
-        let mut hash = self.by_hash.hasher().hash_one(list.as_bytes()) as u32;
-        // The hash is seeded at random, so a clash must not change the outcome.
-        loop {
-            match self.by_hash.entry(hash) {
-                Entry::Vacant(vacant) => {
-                    vacant.insert(fresh);
-                    self.start = self.records.len();
-                    return fresh;
-                }
-                Entry::Occupied(stored)
-                    if self.records[stored.get().range()].as_bytes() == list.as_bytes() =>
-                {
-                    self.records.truncate(self.start);
-                    return *stored.get();
-                }
-                Entry::Occupied(_) => hash = hash.wrapping_add(1),
+        let bytes = |stored: &Run| self.records[stored.range()].as_bytes();
+        let is_equal = |stored: &Run| bytes(stored) == list.as_bytes();
+        let rehash = |stored: &Run| self.hasher.hash_one(bytes(stored));
+        match self.lists.entry(self.hasher.hash_one(list.as_bytes()), is_equal, rehash) {
+            Entry::Vacant(vacant) => {
+                let fresh = run(self.start, list.len());
+                vacant.insert(fresh);
+                self.start = self.records.len();
+                fresh
+            }
+            Entry::Occupied(stored) => {
+                self.records.truncate(self.start);
+                *stored.get()
             }
         }
     }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 
 use crate::source::Span;
 
@@ -17,8 +18,9 @@ const SEARCHED: usize = 16;
 #[derive(Debug)]
 pub struct Document<'t> {
     nodes: Vec<Node<'t>>,
-    /// By table and the hash of a key. Of keys that hash alike, each later one takes the next free hash.
-    index: HashMap<(NodeId, u32), NodeId>,
+    /// Tables and their children, hashed by the table and the child's key.
+    index: HashTable<(NodeId, NodeId)>,
+    hasher: RandomState,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -94,7 +96,7 @@ impl<'t> Node<'t> {
 impl<'t> Document<'t> {
     pub fn new(text_length: usize) -> Document<'t> {
         let nodes = Vec::with_capacity((text_length / 10).min(1 << 16) + 1);
-        let mut document = Document { nodes, index: HashMap::default() };
+        let mut document = Document { nodes, index: HashTable::new(), hasher: RandomState::default() };
         document.create(Span::default(), Raw::Table(Children::default(), Made::Header));
         document
     }
@@ -196,28 +198,21 @@ impl<'t> Document<'t> {
     fn find(&self, table: NodeId, key: &RawKey<'t>) -> Option<NodeId> {
         let node = self.node(table);
         let early = self.child_ids(node).take(SEARCHED).find(|&id| self.node(id).key.text == key.text);
-        early.or_else(|| (node.child_count() > SEARCHED).then(|| self.look_up(table, key).ok())?)
-    }
-
-    /// The indexed child with this key, or else the hash that is free for it.
-    fn look_up(&self, table: NodeId, key: &RawKey<'t>) -> Result<NodeId, u32> {
-        let mut hash = self.index.hasher().hash_one(&key.text) as u32;
-        while let Some(&child) = self.index.get(&(table, hash)) {
-            if self.node(child).key.text == key.text {
-                return Ok(child);
-            }
-            hash = hash.wrapping_add(1);
+        if early.is_some() || node.child_count() <= SEARCHED {
+            return early;
         }
-        Err(hash)
+        let is_wanted = |&(owner, child): &_| owner == table && self.node(child).key.text == key.text;
+        self.index.find(self.hasher.hash_one((table, &key.text)), is_wanted).map(|&(_, child)| child)
     }
 
     fn attach(&mut self, table: NodeId, key: &RawKey<'t>, child: NodeId) -> NodeId {
-        if self.node(table).child_count() >= SEARCHED
-            && let Err(hash) = self.look_up(table, key)
-        {
-            self.index.insert((table, hash), child);
-        }
         self.node_mut(child).key = key.clone();
+        if self.node(table).child_count() >= SEARCHED {
+            let hash = |&(table, child): &(NodeId, NodeId)| {
+                self.hasher.hash_one((table, &self.nodes[child as usize].key.text))
+            };
+            self.index.insert_unique(hash(&(table, child)), (table, child), hash);
+        }
         self.push(table, child);
         child
     }

@@ -81,7 +81,7 @@ fn as_floats(value: toml::Value) -> toml::Value {
 
 #[test]
 fn a_large_table_holds_each_key_once() {
-    // So many keys that several pairs share a 32-bit hash.
+    // So many keys that the index grows again and again.
     let count = 200_000;
     let text: String = (0..count).chain([count / 2]).map(|index| format!("k{index}=1\n")).collect();
     let file = SourceFile::new(FileId::default(), "", text, Encoding::Utf8);
