@@ -144,6 +144,7 @@ impl<'a> Checker<'a> {
             if it.stances.count == 0 && (it.tier == tier::BODY || it.parts.count == 0) {
                 return Err(OpenError::Shapeless { id: Id::from_bits(it.id.get()) });
             }
+            // Types share this name, so it is looked up only when it differs from the last one's.
             let stands = own.clone().next().is_none_or(|first| {
                 stand.replace(first.name) == Some(first.name)
                     || names.at(first.name).id == Id::STAND.to_bits()

@@ -20,7 +20,7 @@ pub struct Definition {
     pub body_start: Option<Span>,
     /// Whether a fault cost it some of its lines, so that nothing can be concluded from the rest.
     pub is_broken: bool,
-    /// Its `abstract`, if it writes one.
+    /// Its `abstract`, if it writes one. This and the next spare linking a search of each `table`.
     pub is_abstract: Option<bool>,
     pub is_renamed: bool,
     pub table: Table,
