@@ -10,8 +10,8 @@ use crate::directory::Pack;
 use crate::fields::{self, FieldKind, FieldSpec};
 use crate::id::Id;
 use crate::layout::{
-    EffectRecord, F32, GeometryRecord, MaterialRangeRecord, MeshRecord, NONE, NameRecord, PartRecord, Record,
-    RotationRecord, Run, Section, StanceRecord, StatusRecord, TypeRecord, U32, Vec3,
+    BoneRecord, EffectRecord, F32, GeometryRecord, MaterialRangeRecord, MeshRecord, NONE, NameRecord,
+    PartRecord, Record, RotationRecord, Run, Section, StanceRecord, StatusRecord, TypeRecord, U32, Vec3,
 };
 use crate::level::Level;
 use crate::modifier_list::Modifier;
@@ -191,6 +191,7 @@ impl<'a> Comparison<'a> {
             && self.each([a.stances, b.stances], Self::stance)
             && self.each([a.parts, b.parts], Self::part)
             && self.meshes([a.mesh, b.mesh])
+            && self.each([old, new].map(|it| it.pack.bone_run(it.index)), Self::bone)
             && self.data(Section::TypeData, [old.index, new.index])
     }
 
@@ -239,6 +240,7 @@ impl<'a> Comparison<'a> {
 
     fn part(&mut self, [old, new]: [usize; 2]) -> bool {
         let (a, b) = (self.sides[0].parts.extended(old), self.sides[1].parts.extended(new));
+        let bones = [self.sides[0].pack.bone_index(old), self.sides[1].pack.bone_index(new)];
         let rotations = || {
             self.records::<RotationRecord>(Section::Rotations, [a.rotation, b.rotation])
                 .map(|it| it.map(IntoBytes::as_bytes))
@@ -250,7 +252,13 @@ impl<'a> Comparison<'a> {
             && (are_none([a.rotation, b.rotation]) || rotations()[0] == rotations()[1])
             && self.geometry([a.geometry, b.geometry])
             && self.materials([old, new])
+            && (are_none(bones) || self.bone(bones.map(|bone| bone.get() as usize)))
             && self.data(Section::PartData, [old, new])
+    }
+
+    fn bone(&mut self, indices: [usize; 2]) -> bool {
+        matches!(self.records::<BoneRecord>(Section::Bones, indices.map(|index| U32::new(index as u32))), [Some(a), Some(b)]
+            if self.names([a.name, b.name]) && a.as_bytes() == BoneRecord { name: a.name, ..*b }.as_bytes())
     }
 
     fn materials(&mut self, parts: [usize; 2]) -> bool {

@@ -18,6 +18,8 @@ pub const CHECKSUM_START: usize = 12;
 /// An index that refers to nothing.
 pub const NONE: u32 = u32::MAX;
 pub const MAX_STANCES: usize = 64;
+/// The most bones that one body's parts may ride.
+pub const MAX_BONES: usize = 256;
 pub const MAX_SECTIONS: usize = 254;
 /// The most statuses that a pack may have if any of them has a `modify`.
 pub const MAX_STATUSES_WITH_MODIFY: usize = 16_384;
@@ -161,6 +163,14 @@ records! {
         first_triangle: U32,
         /// `NONE` for triangles that have no material.
         name: U32,
+    }
+
+    /// A node that parts ride, and where it is in its model file.
+    struct BoneRecord {
+        name: U32,
+        node: U32,
+        position: Vec3,
+        quaternion: [F32; 4],
     }
 
     struct StatusRecord {
@@ -381,6 +391,9 @@ sections! {
     Materials = b"MATL": U32, since 2;
     PartMaterials = b"PMAT": Run, since 2;
     MaterialRanges = b"MRNG": MaterialRangeRecord, since 2;
+    Bones = b"BONE": BoneRecord, since 2;
+    TypeBones = b"TBON": Run, since 2;
+    PartBones = b"PBON": U32, since 2;
     Statuses = b"STAT": StatusRecord, since 1;
     Effects = b"EFCT": EffectRecord, since 1;
     TypeAliases = b"TOLD": AliasRecord, since 1;

@@ -32,6 +32,7 @@ extern crate std;
 #[doc(hidden)]
 pub mod blueprint;
 mod body;
+mod bone;
 #[cfg(feature = "alloc")]
 mod changes;
 mod data;
@@ -71,6 +72,7 @@ mod types;
 mod validate;
 
 pub use body::{Body, Stance, Turn};
+pub use bone::Bone;
 #[cfg(feature = "alloc")]
 pub use changes::{Changes, Delta};
 pub use data::{Data, Field, Value};

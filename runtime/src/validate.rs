@@ -9,11 +9,11 @@ use crate::error::OpenError;
 use crate::fields::{self, FieldKind, FieldSpec};
 use crate::id::Id;
 use crate::layout::{
-    AliasRecord, DatumRecord, EffectRecord, EntryRecord, Extended, F32, F64, GeometryRecord, LevelRecord,
-    MAX_SETTINGS, MAX_STANCES, MAX_STATUSES_WITH_MODIFY, MarkerRecord, MaterialRangeRecord, MeshRecord,
-    ModifierRecord, NONE, NameRecord, PartRecord, PlacementRecord, Record, RotationRecord, Run, Section,
-    SettingRecord, ShapeRecord, StanceRecord, StatusRecord, TypeRecord, U32, U64, ValueRecord, Vec3, action,
-    form, kind, operation, outcome, tier, turn, value,
+    AliasRecord, BoneRecord, DatumRecord, EffectRecord, EntryRecord, Extended, F32, F64, GeometryRecord,
+    LevelRecord, MAX_BONES, MAX_SETTINGS, MAX_STANCES, MAX_STATUSES_WITH_MODIFY, MarkerRecord,
+    MaterialRangeRecord, MeshRecord, ModifierRecord, NONE, NameRecord, PartRecord, PlacementRecord, Record,
+    RotationRecord, Run, Section, SettingRecord, ShapeRecord, StanceRecord, StatusRecord, TypeRecord, U32,
+    U64, ValueRecord, Vec3, action, form, kind, operation, outcome, tier, turn, value,
 };
 use crate::placed::PlacedKind;
 
@@ -31,6 +31,7 @@ impl<'a> Pack<'a> {
         validator.geometry()?;
         validator.solids()?;
         validator.materials()?;
+        validator.bones()?;
         validator.types()?;
         validator.statuses()?;
         validator.aliases()?;
@@ -122,8 +123,7 @@ impl<'a> Validator<'a> {
 
     fn solids(&self) -> Checked {
         self.each(Section::Rotations, |record: &RotationRecord| {
-            let length: f32 = record.quaternion.iter().map(|term| term.get() * term.get()).sum();
-            finite(&record.degrees) && (0.999..1.001).contains(&length)
+            finite(&record.degrees) && is_unit(&record.quaternion)
         })?;
         self.each_extended(Section::Parts, |part: &Extended<PartRecord>| {
             let solid = match part.shape.kind.get() {
@@ -154,6 +154,19 @@ impl<'a> Validator<'a> {
             self.has_optional_index(Section::Names, range.name)
         })?;
         self.parallel_runs(Section::Parts, Section::PartMaterials, Section::MaterialRanges)
+    }
+
+    fn bones(&self) -> Checked {
+        let bones = self.pack.table::<BoneRecord>(Section::Bones);
+        self.each(Section::Bones, |bone: &BoneRecord| {
+            self.has_index(Section::Names, bone.name) && finite(&bone.position) && is_unit(&bone.quaternion)
+        })?;
+        self.parallel_runs(Section::Types, Section::TypeBones, Section::Bones)?;
+        self.each(Section::TypeBones, |&run: &Run| {
+            run.range().len() <= MAX_BONES && self.ids_ascend(bones.run(run).map(|bone| bone.name))
+        })?;
+        self.parallel(Section::Parts, Section::PartBones)?;
+        self.each(Section::PartBones, |&bone: &U32| self.has_optional_index(Section::Bones, bone))
     }
 
     fn types(&self) -> Checked {
@@ -251,8 +264,13 @@ impl<'a> Validator<'a> {
 
     /// Requires that `runs` is absent, or has a run of `items` for each record of `owners`.
     fn parallel_runs(&self, owners: Section, runs: Section, items: Section) -> Checked {
-        require([0, self.counts[owners as usize]].contains(&self.counts[runs as usize]), runs)?;
+        self.parallel(owners, runs)?;
         self.each(runs, |&run: &Run| self.has_run(items, run))
+    }
+
+    /// Requires that `section` is absent, or has a record for each one of `owners`.
+    fn parallel(&self, owners: Section, section: Section) -> Checked {
+        require([0, self.counts[owners as usize]].contains(&self.counts[section as usize]), section)
     }
 
     fn aliases(&self) -> Checked {
@@ -430,6 +448,11 @@ fn is_valid_built_in(shape: &ShapeRecord) -> bool {
         other => other < kind::STAIRS || (other == kind::STAIRS && shape.steps != 0),
     };
     proportioned && positive(&shape.size) && finite(&shape.centre)
+}
+
+fn is_unit(quaternion: &[F32; 4]) -> bool {
+    let square: f32 = quaternion.iter().map(|term| term.get() * term.get()).sum();
+    (0.999..1.001).contains(&square)
 }
 
 const INFINITY: u32 = f32::INFINITY.to_bits();

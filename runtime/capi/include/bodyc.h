@@ -684,6 +684,8 @@ typedef struct {
     float volume;
     // Of a hull or a walk surface, in square metres, in the standing stance.
     float area;
+    // The bone that it rides, if any.
+    BodycId bone;
     // A multiplier for the friction and acceleration of a body that stands on it. By default, its owner's.
     float surface_grip;
     // A multiplier for the top speed of a body that stands on it. By default, its owner's.
@@ -703,6 +705,27 @@ typedef struct {
     BodycVec3 normal;
     double distance;
 } BodycHullPlane;
+
+// Where something is and how it is turned.
+typedef struct {
+    // Of its origin.
+    BodycVec3 position;
+    // About its origin.
+    BodycQuat rotation;
+} BodycPlace;
+
+// A node of a body's mesh that one or more of its parts ride.
+typedef struct {
+    uint64_t size;
+    BodycId id;
+    // Its node's name. Where that is empty or taken, `#` and the node's index follow it.
+    BodycText name;
+    // In model space: that of the glTF file's scene, in the file's own units.
+    BodycPlace place;
+    // The index of its node in the glTF file.
+    uint32_t node;
+    uint32_t reserved;
+} BodycBoneInfo;
 
 // A curse, a potion, a spell.
 typedef struct {
@@ -759,14 +782,6 @@ typedef struct {
     // Its glTF file, relative to the project, or empty. Draw it at the origin, without its hidden nodes.
     BodycText layout;
 } BodycLevelInfo;
-
-// Where something is and how it is turned.
-typedef struct {
-    // Of its origin.
-    BodycVec3 position;
-    // About its origin.
-    BodycQuat rotation;
-} BodycPlace;
 
 // An axis-aligned box.
 typedef struct {
@@ -1536,6 +1551,22 @@ BodycCode bodyc_pack_materials(BodycPack *pack, BodycText *names, size_t capacit
 // The name of the material that a hit or a body's ground reports.
 BodycCode bodyc_pack_material_name(BodycPack *pack, BodycId material, BodycText *name);
 
+// == The bones that a body's parts ride.
+
+// Every bone that a body type's parts ride, as it stands, in the order that `bodyc_sim_pose_bones` takes them.
+BodycCode bodyc_pack_bones(BodycPack *pack,
+                           BodycId type_id,
+                           BodycBoneInfo *bones,
+                           size_t capacity,
+                           size_t *count);
+
+// The bone that a part rides, where the stance's `pose` has it. It is not found if the part's `bone` is 0.
+BodycCode bodyc_pack_part_bone(BodycPack *pack,
+                               BodycId type_id,
+                               BodycId stance,
+                               uint32_t part_index,
+                               BodycBoneInfo *info);
+
 // == Statuses, what a body wears, and its final values.
 
 // The id of every status, in order.
@@ -1917,6 +1948,21 @@ BodycCode bodyc_sim_set_differences(BodycSim *sim, BodycThing body, const BodycD
 
 // How a body differs from its type.
 BodycCode bodyc_sim_differences(BodycSim *sim, BodycThing body, BodycDifferences *differences);
+
+// == Hit parts that follow animation.
+
+// Moves a living body's parts with its bones. Give one place for each of `bodyc_pack_bones` of the type that it wears,
+// in the model space of its mesh, or none to put the parts back where its stance has them.
+BodycCode bodyc_sim_pose_bones(BodycSim *sim,
+                               BodycThing body,
+                               const BodycPlace *places,
+                               size_t count);
+
+// Where one of a body's bones is in the world. The bone of a loose part follows it, so draw a ragdoll with this.
+BodycCode bodyc_sim_bone_place(BodycSim *sim,
+                               BodycThing body,
+                               BodycId bone,
+                               BodycPlace *place);
 
 // == Damage, death, weapons and the rope.
 

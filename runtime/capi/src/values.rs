@@ -134,6 +134,7 @@ pub struct Text {
 fixed!(Id, Thing, Vec3, Quat, Place, Aabb, Corners, Maybe, Text);
 plain!(Vec3 { x, y, z });
 plain!(Quat { x, y, z, w });
+plain!(Place { position, rotation });
 plain!(Corners { a, b, c });
 plain!(Maybe { value, is_set });
 // SAFETY: it is a `u64`.

@@ -174,6 +174,7 @@ fn apply(input: &Input, sim: &mut Simulation) -> Result<(), Error> {
         }
         Input::Sever(body, part) => sim.sever(body, part)?,
         Input::ReportPose(body, part, pose) => sim.report_pose(body, part, pose)?,
+        Input::PoseBones(body, ref bytes) => sim.pose_bones_as_recorded(body, bytes)?,
         Input::SetBodyState(body, ref bytes) => sim.set_body_state(body, &BodyState::from_bytes(bytes)?)?,
         Input::StepBody(body, tick) => sim.step_body(body, tick)?,
     }

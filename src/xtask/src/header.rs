@@ -12,8 +12,8 @@ const SOURCE_FOLDER: &str = "runtime/capi/src";
 
 /// The source files, in the order of the header. Each file's first comment becomes the heading of its functions.
 const SOURCES: &str = "boundary/fault values shape convex library \
-    pack/mod pack/types pack/bodies pack/parts pack/statuses pack/records pack/levels pack/fields host/table \
-    sim/mod sim/level sim/loaded_levels sim/things sim/bodies sim/combat \
+    pack/mod pack/types pack/bodies pack/parts pack/bones pack/statuses pack/records pack/levels pack/fields host/table \
+    sim/mod sim/level sim/loaded_levels sim/things sim/bodies sim/bones sim/combat \
     sim/body_state sim/solids sim/pieces sim/queries sim/events sim/record";
 
 /// Each wrapper type of `boundary`, with the pointer or enum that it is in C.

@@ -1,6 +1,7 @@
 //! Opens packs, and reloads them when their files change.
 
 mod bodies;
+mod bones;
 mod fields;
 mod levels;
 mod parts;

@@ -38,6 +38,8 @@ pub struct PartInfo {
     pub volume: f32,
     /// Of a hull or a walk surface, in square metres, in the standing stance.
     pub area: f32,
+    /// The bone that it rides, if any.
+    pub bone: Id,
     // Generated: the later fields of `PartInfo`.
     /// A multiplier for the friction and acceleration of a body that stands on it. By default, its owner's.
     pub surface_grip: f32,
@@ -88,6 +90,7 @@ fn describe((index, part): (usize, Part<'_>)) -> PartInfo {
         is_trigger: part.is_trigger().into(),
         volume: geometry.map_or(0.0, |it| it.volume()),
         area: geometry.map_or(0.0, |it| it.area()),
+        bone: part.bone().map(|bone| bone.id()).into(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod body_state;
+mod bones;
 mod combat;
 mod events;
 mod level;

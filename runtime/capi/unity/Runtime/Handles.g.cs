@@ -387,6 +387,43 @@ namespace Bodyc
             }
         }
 
+        /// <summary>Every bone that a body type's parts ride, as it stands, in the order that <c>PoseBones</c> takes them.</summary>
+        public BoneInfo[] Bones(Id typeId)
+        {
+            using (Borrow())
+            {
+                RawBoneInfo[] bones = null;
+                int count = Bones(typeId, ref bones);
+                Array.Resize(ref bones, count);
+                return Array.ConvertAll(bones, it => new BoneInfo(it));
+            }
+        }
+
+        int Bones(Id typeId, ref RawBoneInfo[] bones)
+        {
+            for (var count = UIntPtr.Zero; ;)
+            {
+                Calls.Reserve(ref bones, count);
+                fixed (RawBoneInfo* first = bones)
+                {
+                    first->size = (ulong)sizeof(RawBoneInfo);
+                    if (Calls.Fits(Native.bodyc_pack_bones(this, typeId.Bits, first, (UIntPtr)bones.Length, &count))) return (int)count;
+                }
+            }
+        }
+
+        /// <summary>The bone that a part rides, where the stance's <c>pose</c> has it. It is not found if the part's <c>bone</c> is 0.</summary>
+        public BoneInfo PartBone(Id typeId, Id stance, uint partIndex)
+        {
+            using (Borrow())
+            {
+                var result = default(RawBoneInfo);
+                result.size = (ulong)sizeof(RawBoneInfo);
+                Calls.Check(Native.bodyc_pack_part_bone(this, typeId.Bits, stance.Bits, partIndex, &result));
+                return new BoneInfo(result);
+            }
+        }
+
         /// <summary>The id of every status, in order.</summary>
         public Id[] Statuses()
         {
@@ -1419,6 +1456,23 @@ namespace Bodyc
             var result = default(Differences);
             result.size = (ulong)sizeof(Differences);
             Calls.Check(Native.bodyc_sim_differences(this, body.Bits, &result));
+            return result;
+        }
+
+        /// <summary>Moves a living body's parts with its bones. Give one place for each of <c>Bones</c> of the type that it wears, in the model space of its mesh, or none to put the parts back where its stance has them.</summary>
+        public void PoseBones(Thing body, Place[] places)
+        {
+            fixed (Place* placesStart = places)
+            {
+                Calls.Check(Native.bodyc_sim_pose_bones(this, body.Bits, placesStart, Calls.Length(places)));
+            }
+        }
+
+        /// <summary>Where one of a body's bones is in the world. The bone of a loose part follows it, so draw a ragdoll with this.</summary>
+        public Place BonePlace(Thing body, Id bone)
+        {
+            var result = default(Place);
+            Calls.Check(Native.bodyc_sim_bone_place(this, body.Bits, bone.Bits, &result));
             return result;
         }
 

@@ -106,6 +106,12 @@ namespace Bodyc
         internal static extern Code bodyc_pack_material_name(Pack pack, ulong material, RawText* name);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_pack_bones(Pack pack, ulong typeId, RawBoneInfo* bones, UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_pack_part_bone(Pack pack, ulong typeId, ulong stance, uint partIndex, RawBoneInfo* info);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_pack_statuses(Pack pack, Id* statuses, UIntPtr capacity, UIntPtr* count);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -341,6 +347,12 @@ namespace Bodyc
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_sim_differences(Sim sim, ulong body, Differences* differences);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_pose_bones(Sim sim, ulong body, Place* places, UIntPtr count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_bone_place(Sim sim, ulong body, ulong bone, Place* place);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_sim_damage(Sim sim, ulong thing, double amount);

@@ -729,6 +729,7 @@ namespace Bodyc
         internal uint isTrigger;
         internal float volume;
         internal float area;
+        internal Id bone;
         internal float surfaceGrip;
         internal float surfaceSpeed;
     }
@@ -760,6 +761,8 @@ namespace Bodyc
         public readonly float Volume;
         /// <summary>Of a hull or a walk surface, in square metres, in the standing stance.</summary>
         public readonly float Area;
+        /// <summary>The bone that it rides, if any.</summary>
+        public readonly Id Bone;
         /// <summary>A multiplier for the friction and acceleration of a body that stands on it. By default, its owner's.</summary>
         public readonly float SurfaceGrip;
         /// <summary>A multiplier for the top speed of a body that stands on it. By default, its owner's.</summary>
@@ -780,6 +783,7 @@ namespace Bodyc
             IsTrigger = raw.isTrigger != 0;
             Volume = raw.volume;
             Area = raw.area;
+            Bone = raw.bone;
             SurfaceGrip = raw.surfaceGrip;
             SurfaceSpeed = raw.surfaceSpeed;
         }
@@ -801,6 +805,47 @@ namespace Bodyc
         /// <summary>Of unit length, out of the hull.</summary>
         public Vec3 Normal;
         public double Distance;
+    }
+
+    /// <summary>Where something is and how it is turned.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct Place
+    {
+        /// <summary>Of its origin.</summary>
+        public Vec3 Position;
+        /// <summary>About its origin.</summary>
+        public Quat Rotation;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawBoneInfo
+    {
+        internal ulong size;
+        internal Id id;
+        internal RawText name;
+        internal Place place;
+        internal uint node;
+        internal uint reserved;
+    }
+
+    /// <summary>A node of a body's mesh that one or more of its parts ride.</summary>
+    public sealed class BoneInfo
+    {
+        public readonly Id Id;
+        /// <summary>Its node's name. Where that is empty or taken, <c>#</c> and the node's index follow it.</summary>
+        public readonly string Name;
+        /// <summary>In model space: that of the glTF file's scene, in the file's own units.</summary>
+        public readonly Place Place;
+        /// <summary>The index of its node in the glTF file.</summary>
+        public readonly uint Node;
+
+        internal BoneInfo(RawBoneInfo raw)
+        {
+            Id = raw.id;
+            Name = Calls.Read(raw.name);
+            Place = raw.place;
+            Node = raw.node;
+        }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -919,16 +964,6 @@ namespace Bodyc
             Name = Calls.Read(raw.name);
             Layout = Calls.Read(raw.layout);
         }
-    }
-
-    /// <summary>Where something is and how it is turned.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct Place
-    {
-        /// <summary>Of its origin.</summary>
-        public Vec3 Position;
-        /// <summary>About its origin.</summary>
-        public Quat Rotation;
     }
 
     /// <summary>An axis-aligned box.</summary>

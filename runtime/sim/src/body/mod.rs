@@ -1,6 +1,7 @@
 //! The stored state of a body: a creature, or its corpse.
 
 mod active_shape;
+mod bone_pose;
 mod motor_state;
 mod parts;
 mod spawn;
@@ -9,6 +10,7 @@ mod type_state;
 
 pub(crate) use active_shape::ActiveShape;
 use bodyc_runtime::Id;
+pub(crate) use bone_pose::BonePose;
 use motor_state::LONGEST_WINDOW;
 pub(crate) use motor_state::{Block, JumpState, MotorState, PenetrationState};
 pub use motor_state::{Hook, Mode, Surface};
@@ -74,6 +76,9 @@ pub(crate) struct Body {
     /// Worked out from `type_state`, so snapshots leave it out.
     #[serde(skip)]
     pub stats: EffectiveStats,
+    /// Where the game has put its bones, in order of id. Snapshots leave out an empty list, so this must stay last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bone_poses: Vec<BonePose>,
 }
 
 impl Slotted for Body {
@@ -115,6 +120,7 @@ impl Body {
             loose_parts: Vec::new(),
             teleport_count: 0,
             stats,
+            bone_poses: Vec::new(),
         })
     }
 
@@ -122,10 +128,12 @@ impl Body {
     pub fn copy_from(&mut self, other: &Body) {
         let mut statuses = std::mem::take(&mut self.type_state.statuses);
         let mut loose_parts = std::mem::take(&mut self.loose_parts);
+        let mut bone_poses = std::mem::take(&mut self.bone_poses);
         statuses.clone_from(&other.type_state.statuses);
         loose_parts.clone_from(&other.loose_parts);
+        bone_poses.clone_from(&other.bone_poses);
         let type_state = TypeState { statuses, ..other.type_state };
-        *self = Body { motor: other.motor.clone(), type_state, loose_parts, ..*other };
+        *self = Body { motor: other.motor.clone(), type_state, loose_parts, bone_poses, ..*other };
     }
 
     /// Replaces the body's stats. A living body keeps its fraction of its greatest health.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bodyc_runtime::{Body, Id, Movement, Rope, Sight, Stops, Turn};
 
 use super::model::{Component, Material};
+use super::rider::Rider;
 use crate::geometry::Primitive;
 use crate::math::{Bounds, Vec3};
 
@@ -30,6 +31,10 @@ pub(crate) struct BodyArchetype {
     pub fall_window: f64,
     pub swims_in: Vec<Id>,
     pub breathes_in: Vec<Id>,
+    /// The bones that its parts ride, in order of id.
+    pub bones: Vec<Id>,
+    /// The length of one unit of its model file, in metres.
+    pub model_scale: f64,
 }
 
 /// One stance of a [`BodyArchetype`].
@@ -43,9 +48,16 @@ pub(crate) struct StanceArchetype {
     /// Bounds around every part, at any yaw.
     pub part_bounds: Bounds,
     pub has_triggers: bool,
+    pub riders: Vec<Rider>,
 }
 
 impl StanceArchetype {
+    /// The rider for the part with this index, if that part has a bone.
+    #[inline]
+    pub fn rider(&self, part: u32) -> Option<&Rider> {
+        self.riders.get(self.riders.binary_search_by_key(&part, |rider| rider.part).ok()?)
+    }
+
     /// Whether the space that the shape fills depends on the way that the body faces.
     #[inline]
     pub fn turns(&self) -> bool {
@@ -63,9 +75,7 @@ impl BodyArchetype {
             let primitive = Primitive::of(stance.shape());
             let parts = Vec::from_iter(Component::all(stance.parts()));
             let part_bounds = parts.iter().fold(Bounds::new(Vec3::ZERO, Vec3::ZERO), |part_bounds, part| {
-                let Bounds { min, max } = part.geometry.bounds();
-                let radius = Vec3::splat(min.abs().max(max.abs()).horizontal().length());
-                part_bounds.union(&Bounds::new((-radius).with_y(min.y), radius.with_y(max.y)))
+                part_bounds.union(&part.geometry.bounds().at_any_yaw())
             });
             let has_triggers = parts.iter().any(|part| part.is_trigger);
             let eye_height = stance.eye_height().into();
@@ -76,6 +86,7 @@ impl BodyArchetype {
                 turn: stance.turn(),
                 eye_height,
                 speed,
+                riders: Rider::all(body, &stance, &parts),
                 parts,
                 part_bounds,
                 has_triggers,
@@ -99,6 +110,8 @@ impl BodyArchetype {
             fall_window: body.fall().window.into(),
             swims_in: body.swims_in().map(Id::of).collect(),
             breathes_in: body.breathes_in().map(Id::of).collect(),
+            bones: body.bones().map(|bone| bone.id()).collect(),
+            model_scale: body.scale().into(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod archetype;
 mod model;
+mod rider;
 mod surface;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use archetype::{BodyArchetype, StanceArchetype};
 use bodyc_runtime::{Generation, Id, Key, Pack};
 pub(crate) use model::{Component, Material, Model};
+pub(crate) use rider::Rider;
 pub(crate) use surface::Traction;
 
 use crate::error::Error;

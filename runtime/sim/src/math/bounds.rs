@@ -87,6 +87,12 @@ impl Bounds {
         all_at_most(self.min, other.min) && all_at_most(other.max, self.max)
     }
 
+    /// Bounds that hold these however they are turned about the Y axis.
+    pub(crate) fn at_any_yaw(&self) -> Bounds {
+        let radius = Vec3::splat(self.min.abs().max(self.max.abs()).horizontal().length());
+        Bounds::new((-radius).with_y(self.min.y), radius.with_y(self.max.y))
+    }
+
     /// Whether the box has volume, and corners that are finite and in range.
     pub(crate) fn is_valid(&self) -> bool {
         let Bounds { min, max } = self;

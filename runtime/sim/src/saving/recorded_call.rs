@@ -54,6 +54,8 @@ pub(crate) enum Input {
     DropRope(Thing),
     Sever(Thing, u32),
     ReportPose(Thing, u32, Pose),
+    /// The bytes are those of one `BonePose` for each bone of the body's type, or none.
+    PoseBones(Thing, ByteBuf),
     SetPath(Thing, Vec<Vec3>, f64, f64),
     LoadLevel(u64),
     UnloadLevel(u64),

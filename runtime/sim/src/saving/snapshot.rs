@@ -137,6 +137,8 @@ pub(super) fn validate_body(body: &Body) -> Result<(), Error> {
         && body.shape.primitive.is_valid()
         && body.steering.wish.is_valid()
         && body.motor.traction.is_valid()
+        && body.bone_poses.iter().all(|given| given.is_valid())
+        && body.bone_poses.is_sorted_by(|one, next| one.bone < next.bone)
         && validate::displacement(body.motor.displacement).is_ok()
         && [body.motor.ladder_reach, jump.rising_speed, jump.tuck.unwrap_or(0.0)].into_iter().all(is_amount);
     Error::unless(is_valid, "body")?;

@@ -55,6 +55,7 @@ impl Simulation {
         let entry = &mut self.state.bodies[body];
         entry.type_state.statuses.clear();
         entry.loose_parts.clear();
+        entry.bone_poses.clear();
         let stats = entry.type_state.stats(&mut self.catalogue)?;
         entry.set_stats(stats);
         entry.motor = MotorState::default();
@@ -159,7 +160,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn living_body(&mut self, body: Thing) -> Result<&mut Body, Error> {
+    pub(super) fn living_body(&mut self, body: Thing) -> Result<&mut Body, Error> {
         let entry = self.state.bodies.get_mut(body)?;
         if entry.is_alive() { Ok(entry) } else { Err(Error::Dead(body)) }
     }

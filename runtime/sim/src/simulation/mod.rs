@@ -5,6 +5,7 @@
 mod blueprints;
 mod bodies;
 mod body_states;
+mod bones;
 mod combat;
 mod levels;
 mod queries;
@@ -16,6 +17,7 @@ use std::fmt;
 
 use bodyc_runtime::{Generation, Pack};
 
+use crate::body::BonePose;
 use crate::content::Catalogue;
 use crate::error::Error;
 use crate::event::{Event, Overflow};
@@ -48,6 +50,7 @@ struct Buffers {
     pair_cache: PairCache,
     ignored_by_prop: Vec<Thing>,
     body: BodyBuffers,
+    bone_poses: Vec<BonePose>,
     spacing: SpacingBuffers,
     props: PropBuffers,
     blast_targets: Vec<Thing>,
@@ -60,6 +63,7 @@ impl Default for Buffers {
             pair_cache: PairCache::default(),
             ignored_by_prop: Vec::with_capacity(16),
             body: BodyBuffers::default(),
+            bone_poses: Vec::new(),
             spacing: SpacingBuffers::default(),
             props: PropBuffers::default(),
             blast_targets: Vec::with_capacity(64),

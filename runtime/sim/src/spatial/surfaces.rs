@@ -56,8 +56,8 @@ impl Surfaces<'_> {
         if thing.kind() == Kind::Body {
             let body = self.state.bodies.get(thing).ok()?;
             let archetype = &self.catalogue[body.stats.archetype];
-            let loose = body.loose_part(archetype, part_index);
-            let rotation = || loose.map_or_else(|| body.pose(archetype), |loose| loose.pose).rotation;
+            let rotation =
+                || body.as_loose_part(archetype, part_index).map_or(Rotation::NONE, |it| it.pose.rotation);
             let part = Component::find(&archetype.stance(body.shape.stance).parts, part_index)?;
             part.surface_materials.at(triangle, || in_own_space(rotation()))
         } else {

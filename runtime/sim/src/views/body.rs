@@ -229,7 +229,14 @@ impl<'a> BodyView<'a> {
         self.body.as_loose_part(self.archetype(), part_index).map(|loose| loose.pose)
     }
 
-    /// Whether that part has been cut off, or lies where a host has reported it.
+    /// Where one of its type's bones is in the world, if a part rides that bone in this stance.
+    ///
+    /// The bone of a loose part follows it, so this is what to draw a ragdoll with.
+    pub fn bone_pose(&self, bone: Id) -> Option<Pose> {
+        self.body.bone_pose(self.archetype(), bone)
+    }
+
+    /// Whether the part with this index has been cut off, or lies where a host has reported it.
     pub fn is_part_loose(&self, part_index: u32) -> bool {
         self.body.loose_part(self.archetype(), part_index).is_some()
     }
