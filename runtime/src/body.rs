@@ -20,7 +20,7 @@ pub struct Body<'a>(pub(crate) Type<'a>);
 /// A body's shape while it stands, crouches, swims or does whatever else the game names.
 #[derive(Clone, Copy)]
 pub struct Stance<'a> {
-    owner: Type<'a>,
+    pub(crate) owner: Type<'a>,
     record: &'a Extended<StanceRecord>,
 }
 

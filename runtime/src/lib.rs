@@ -21,6 +21,7 @@
 //! | `alloc` | `Generation`, a pack that owns its bytes; `Handle`; and `Changes` between two packs |
 //! | `std` | The above, and a checksum that uses the processor's vector instructions |
 //! | `reload` | The above, and `Reloader`, which follows a pack file while the game runs |
+//! | `parry` | `std`, and the `parry` module, which gives colliders as parry's shapes |
 
 #![no_std]
 
@@ -58,6 +59,8 @@ mod lookup;
 mod materials;
 mod modifier_list;
 mod modify;
+#[cfg(feature = "parry")]
+pub mod parry;
 mod part;
 mod placed;
 mod precedence;

@@ -158,7 +158,7 @@ impl<'a> Placed<'a> {
         })
     }
 
-    fn setting(&self, wanted: Setting) -> Option<[f64; 3]> {
+    pub(crate) fn setting(&self, wanted: Setting) -> Option<[f64; 3]> {
         self.settings().find(|(key, _)| *key == wanted).map(|(_, value)| value)
     }
 }

@@ -25,6 +25,7 @@ mod node_parts;
 mod own_content;
 mod pack;
 mod pages;
+mod parry_shapes;
 mod pipeline;
 mod precedence;
 mod promises;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bodyc_runtime::parry::convert::{self, OffsetShape};
 use bodyc_sim::{Convex, Error, Form, Geometry, Mesh, Pose, Vec3};
-use rapier3d::geometry::{Aabb, ConvexPolyhedron, SharedShape, TriMeshFlags};
+use rapier3d::geometry::SharedShape;
 use rapier3d::math::Vector;
 
 use crate::math::{compose, from_rapier, max_abs, rotation_from_y, to_rapier};
@@ -39,9 +40,8 @@ impl MeshCache {
         }
         let points = mesh.points().map(to_rapier).collect();
         let triangles = mesh.triangles().to_vec();
-        let shape =
-            SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
-                .map_err(|_| Error::Unsupported("Rapier cannot hold these triangles"))?;
+        let shape = convert::triangle_mesh(points, triangles)
+            .ok_or(Error::Unsupported("Rapier cannot hold these triangles"))?;
         self.built.insert(key, (mesh.clone(), shape.clone()));
         Ok((shape, *pose))
     }
@@ -53,7 +53,7 @@ impl MeshCache {
 pub fn dynamic_shape(geometry: &Geometry) -> Result<PlacedShape, Error> {
     match geometry {
         Geometry::Convex(shape) => convex(shape),
-        Geometry::Mesh(mesh, pose) => Ok(box_around(mesh.points().map(to_rapier), pose)),
+        Geometry::Mesh(mesh, pose) => Ok(placed(convert::box_around(mesh.points().map(to_rapier)), pose)),
         _ => Err(UNKNOWN),
     }
 }
@@ -70,36 +70,19 @@ fn convex(convex: &Convex) -> Result<PlacedShape, Error> {
         }
         Form::Cylinder { ends, radius } => {
             let (half_height, pose) = along(ends);
-            // Rapier asserts that these are above zero, which rounding could undo.
-            let [half_height, radius] =
-                [half_height, radius as f32].map(|length| length.max(f32::MIN_POSITIVE));
-            (SharedShape::cylinder(half_height, radius), pose)
+            (convert::cylinder(half_height, radius as f32), pose)
         }
-        Form::Box { pose, size } => (cuboid(to_rapier(size * 0.5)), pose),
+        Form::Box { pose, size } => (convert::cuboid(to_rapier(size * 0.5)), pose),
         Form::Triangle([a, b, c]) => {
             (SharedShape::triangle(Vector::ZERO, to_rapier(b - a), to_rapier(c - a)), Pose::at(a))
         }
         Form::Hull { points, triangles, pose, scale } => {
-            let points = points.iter().map(|&point| to_rapier(point * scale));
-            // Use the pack's own faces, since parry's hull can flatten a thin slab. A tiny hull can lose all
-            // its faces, and then becomes a box.
-            let hull = ConvexPolyhedron::from_convex_mesh(points.clone().collect(), triangles);
-            match hull.filter(|hull| !hull.faces().is_empty()) {
-                Some(hull) => (SharedShape::new(hull), pose),
-                None => box_around(points, &pose),
-            }
+            placed(convert::hull(points.iter().map(|&point| to_rapier(point * scale)), triangles), &pose)
         }
         _ => return Err(UNKNOWN),
     })
 }
 
-fn cuboid(half: Vector) -> SharedShape {
-    SharedShape::cuboid(half.x, half.y, half.z)
-}
-
-fn box_around(points: impl Iterator<Item = Vector>, pose: &Pose) -> PlacedShape {
-    /// Half a millimetre gives a flat mesh some volume to carry its mass.
-    const THINNEST: Vector = Vector::splat(5e-4);
-    let aabb = Aabb::from_points(points);
-    (cuboid(aabb.half_extents().max(THINNEST)), compose(pose, &Pose::at(from_rapier(aabb.center()))))
+fn placed((shape, offset): OffsetShape, pose: &Pose) -> PlacedShape {
+    (shape, if offset == Vector::ZERO { *pose } else { compose(pose, &Pose::at(from_rapier(offset))) })
 }
