@@ -61,6 +61,7 @@ pub fn read_model(bytes: &[u8]) -> usize {
         generation: Some(generation(kinds[bytes.len() % kinds.len()])),
         measures_drawn: true,
         reads_materials: true,
+        skeleton: None,
         layout: None,
     };
     let mut no_buffers = |_: &str| Err(std::io::ErrorKind::NotFound.into());
@@ -74,7 +75,13 @@ pub fn read_model(bytes: &[u8]) -> usize {
         is_abstract: false,
     };
     let layout = Some([named("Cube", false), named("soldier", true)].into());
+    let names = mesh::read_rig_names(&mut Cursor::new(bytes)).unwrap_or_default();
+    let poses =
+        names.clips.into_iter().take(2).map(|clip| ("stand".into(), mesh::ClipTime { clip, time: 0.25 }));
+    let bones = names.bones.iter().take(4).map(Into::into).collect();
+    let skeleton = Some(mesh::SkeletonRequest { bones, poses: poses.collect() });
     read(&ModelOptions::default())
+        + read(&ModelOptions { skeleton, ..ModelOptions::default() })
         + read(&options)
         + read(&ModelOptions { layout, ..ModelOptions::default() })
 }
@@ -83,7 +90,7 @@ pub fn read_model(bytes: &[u8]) -> usize {
 pub fn drawn_triangles(bytes: &[u8]) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
     let mut no_buffers = |_: &str| Err(std::io::ErrorKind::NotFound.into());
     let surface =
-        mesh::read_surface(&mut Cursor::new(bytes), &mut no_buffers, mesh::NodeSelection::Drawn(&[]));
+        mesh::read_surface(&mut Cursor::new(bytes), &mut no_buffers, mesh::NodeSelection::Drawn(&[]), None);
     surface.map(|it| (it.points, it.triangles)).unwrap_or_default()
 }
 

@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
+use super::bones::Bones;
 use super::cook::{Cooked, CookedPart, cook_collider};
 use super::levels::{CookedLevel, Levels};
 use super::materials::Materials;
@@ -98,13 +99,14 @@ fn prefetch(graph: &Graph, bake_list: &[BakedType], types: &[TypeWithModel<'_>])
     }
 }
 
-/// A part with its custom fields and materials, so that two parts are shared only if those are equal too.
+/// A part with its custom fields, materials and bone, so that two parts are shared only if those are equal too.
 #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
 struct PartRow {
     record: FullPart,
     data: Run,
     materials: Run,
+    bone: U32,
 }
 
 struct Sections<'a> {
@@ -120,6 +122,7 @@ struct Sections<'a> {
     liquids: Pool<U32>,
     models: Models<'a>,
     materials: Materials,
+    bones: Bones,
     statuses: Vec<FullStatus>,
     effects: Vec<EffectRecord>,
     ancestries: Vec<Run>,
@@ -158,6 +161,7 @@ impl<'a> Sections<'a> {
             liquids: Pool::new(0, 0),
             models: Models::default(),
             materials: Materials::new(),
+            bones: Bones::new(count),
             statuses: Vec::new(),
             effects: Vec::new(),
             ancestries: Vec::with_capacity(count),
@@ -211,6 +215,7 @@ impl<'a> Sections<'a> {
             list.field.write_run(record.as_mut_bytes(), self.liquids.close());
         }
         self.types.push(record);
+        self.bones.add_type(&cooked.bones, &mut self.names);
 
         let ancestry = self.ancestry(ancestors);
         self.ancestries.push(ancestry);
@@ -272,7 +277,8 @@ impl<'a> Sections<'a> {
             let data = self.data_once(OwnTier::Part, &part.data);
             let collider = part.collider.map(|collider| self.models.collider(mesh.get(), collider));
             let materials = self.materials.ranges_of(collider, &mut self.names);
-            self.parts.push(PartRow { record, data, materials });
+            let bone = self.bones.index_of(part.bone.as_deref(), &mut self.names);
+            self.parts.push(PartRow { record, data, materials, bone });
         }
         self.parts.close()
     }
@@ -332,6 +338,8 @@ impl<'a> Sections<'a> {
             .map(|row| row.materials)
             .take_while(|_| !materials.is_empty())
             .collect();
+        let part_bones: Vec<U32> =
+            self.parts.records.iter().map(|row| row.bone).take_while(|_| !self.bones.is_empty()).collect();
 
         let geometries = Geometries::new(&self.models);
 
@@ -364,6 +372,7 @@ impl<'a> Sections<'a> {
         for (section, runs) in owners.into_iter().filter(|(_, runs)| runs.iter().any(|run| run.count != 0)) {
             writer.section(section, runs);
         }
+        self.bones.write(&part_bones, &mut writer);
         self.levels.write(&mut writer);
         self.models.write(&mut writer);
         geometries.write(&mut writer);

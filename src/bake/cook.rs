@@ -6,6 +6,7 @@ use bodyc_runtime::{Id, Stops};
 use smol_str::SmolStr;
 use zerocopy::{FromZeros, IntoBytes};
 
+use super::bones::CookedBone;
 use super::moved_collider::move_bits;
 use super::records::{FullPart, FullStance, FullType, number, with_values};
 use crate::language::FieldValues;
@@ -22,6 +23,7 @@ pub struct Cooked {
     pub record: FullType,
     pub stances: Box<[CookedStance]>,
     pub parts: SharedList<CookedPart>,
+    pub bones: Box<[CookedBone]>,
     /// A body's lists of liquids. A model has none.
     pub liquids: Box<[LiquidList]>,
     pub data: SharedList<OwnFieldValue>,
@@ -56,6 +58,7 @@ pub struct CookedPart {
     pub collider: Option<u32>,
     pub rotation: Option<Box<RotationRecord>>,
     pub moved: Option<Box<NodeMove>>,
+    pub bone: Option<Box<CookedBone>>,
     pub data: SharedList<OwnFieldValue>,
 }
 
@@ -68,9 +71,9 @@ impl Name {
 impl PartialEq for CookedPart {
     fn eq(&self, other: &CookedPart) -> bool {
         fn contents(part: &CookedPart) -> impl PartialEq {
-            let CookedPart { name, record, collider, rotation, moved, data } = part;
+            let CookedPart { name, record, collider, rotation, moved, bone, data } = part;
             let rotation = rotation.as_deref().map(IntoBytes::as_bytes);
-            (name, record.as_bytes(), collider, rotation, moved.as_deref().map(move_bits), data)
+            (name, record.as_bytes(), collider, rotation, moved.as_deref().map(move_bits), bone, data)
         }
         contents(self) == contents(other)
     }
@@ -111,7 +114,8 @@ fn share_parts(parts: &mut SharedList<CookedPart>, base: &SharedList<CookedPart>
 }
 
 pub fn cook(finished: Finished<'_>) -> Cooked {
-    let Finished { scale, mesh_scale, stops, is_body, mut values, stances, parts, data, .. } = finished;
+    let Finished { scale, mesh_scale, stops, is_body, mut values, stances, parts, bones, data, .. } =
+        finished;
     // The pack's `scale` is the final length of one unit of the model file, since the runtime scales only the drawn
     // mesh and its colliders by it. Like every length, it is multiplied by the type's `scale` as it is baked.
     values.set_number(SCALE, mesh_scale);
@@ -122,6 +126,7 @@ pub fn cook(finished: Finished<'_>) -> Cooked {
         record,
         stances: stances.iter().map(|stance| cook_stance(stance, scale, is_body)).collect(),
         parts: cook_parts(&parts, scale, is_body),
+        bones: CookedBone::list(&bones),
         liquids: if is_body { liquid_lists(&values) } else { Box::default() },
         data: data.into(),
     }
@@ -186,6 +191,7 @@ fn cook_part(part: &Part<'_>, scale: f64, is_body: bool) -> CookedPart {
         collider: part.node.map(|index| index as u32),
         rotation,
         moved: part.moved.clone(),
+        bone: part.bone.as_deref().map(|bone| Box::new(CookedBone::new(bone))),
         data: part.data.clone(),
     }
 }
@@ -220,7 +226,15 @@ pub fn cook_collider(collider: &Collider, index: u32) -> CookedPart {
     record.stops = u16::from(Stops::ALL.to_bits()).into();
     record.solid = 1.into();
     let name = Name::new(&collider.name);
-    CookedPart { name, record, collider: Some(index), rotation: None, moved: None, data: Vec::new().into() }
+    CookedPart {
+        name,
+        record,
+        collider: Some(index),
+        rotation: None,
+        moved: None,
+        bone: None,
+        data: Vec::new().into(),
+    }
 }
 
 fn collider_shape(collider: &Collider) -> ShapeRecord {

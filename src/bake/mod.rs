@@ -5,6 +5,7 @@
 
 mod assemble;
 pub mod blueprints;
+mod bones;
 mod cook;
 mod levels;
 mod materials;

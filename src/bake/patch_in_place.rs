@@ -47,7 +47,7 @@ impl Edit<'_> {
     /// Whether it changes nothing but the records of the type and of its stances. What a later format version added
     /// must stay the same too, since it decides the pack's version and so the size of its records.
     fn keeps_the_layout(&self) -> bool {
-        let Cooked { record, stances, parts, liquids, data } = self.old;
+        let Cooked { record, stances, parts, bones, liquids, data } = self.old;
         let is_alike = |(old, new): (&CookedStance, &CookedStance)| {
             old.name == new.name && old.record.later == new.record.later && old.parts == new.parts
         };
@@ -57,6 +57,7 @@ impl Edit<'_> {
             && stances.len() == self.new.stances.len()
             && stances.iter().zip(&self.new.stances).all(is_alike)
             && *parts == self.new.parts
+            && *bones == self.new.bones
             && *liquids == self.new.liquids
             && *data == self.new.data
     }

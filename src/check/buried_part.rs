@@ -50,8 +50,11 @@ pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
             continue;
         }
         // If two parts fill the same space, only the later one is reported as buried.
+        // Parts that ride different bones come apart as the body moves.
+        let bone_of = |part: &Part<'_>| part.bone.as_ref().map(|bone| bone.index);
         let buries = |at: usize| {
             at != index
+                && enclosers[at].0.and_then(bone_of) == bone_of(part)
                 && enclosers[at].2.encloses(volume)
                 && (at < index || !volume.encloses(&enclosers[at].2))
         };

@@ -10,6 +10,7 @@ mod implausible_multiplier;
 mod implausible_size;
 mod ineffective_fit;
 pub mod ineffective_modify;
+mod ineffective_pose;
 mod ineffective_target;
 pub mod level_start;
 mod liquid_name;
@@ -53,6 +54,7 @@ pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
     generated_collision::check(draft);
     id_collision::check(draft, finished);
     ineffective_fit::check(draft, finished);
+    ineffective_pose::check(draft, finished);
     unknown_stance::check(draft);
     stance_name::check(draft);
     implausible_multiplier::check(draft, finished);

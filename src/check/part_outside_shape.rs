@@ -27,12 +27,11 @@ pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
 }
 
 fn warn<'a>(part: &Part<'a>, stance: &Stance<'a>, draft: &Draft<'a>) -> Option<Diagnostic> {
-    let (min, max) = match (part.form, &part.moved) {
-        (PartGeometry::Node(collider), Some(moved)) => {
-            moved.bounds(collider).map(|corner| (corner * draft.mesh_scale).0).into()
-        }
-        _ => PartVolume::of(part, draft.mesh_scale).bounds(),
-    };
+    // A limb that rides a bone is wherever the artist put it.
+    if part.bone.is_some() {
+        return None;
+    }
+    let (min, max) = PartVolume::of(part, draft.mesh_scale).bounds();
     let size = stance.solid.size;
     let gap_along = |axis: usize| {
         let (low, high) = (stance.centre[axis] - size[axis] / 2.0, stance.centre[axis] + size[axis] / 2.0);

@@ -4,7 +4,7 @@ use parry3d::math::{Pose, Rot3, Vec3};
 use parry3d::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, Shape};
 
 use crate::language::solids::ShapeKind;
-use crate::mesh::{Collider, ColliderKind};
+use crate::mesh::{Collider, ColliderKind, Transform};
 use crate::resolve::{Part, PartGeometry, SizedSolid, quaternion};
 
 type Vector = [f64; 3];
@@ -27,7 +27,7 @@ pub struct PartVolume<'a> {
 
 enum VolumeForm<'a> {
     Solid { kind: ShapeKind, half: Vector, centre: Vector, rotation: [f64; 4] },
-    Node { collider: &'a Collider, scale: f64 },
+    Node { collider: &'a Collider, moved: Transform, scale: f64 },
 }
 
 impl<'a> PartVolume<'a> {
@@ -35,9 +35,11 @@ impl<'a> PartVolume<'a> {
         match part.form {
             PartGeometry::Solid(solid) => PartVolume::solid(&solid, part.at, part.rotation),
             PartGeometry::Node(collider) => {
-                let [min, max] =
-                    [collider.min, collider.max].map(|corner| corner.map(|x| f64::from(x) * mesh_scale));
-                PartVolume { form: VolumeForm::Node { collider, scale: mesh_scale }, bounds: (min, max) }
+                let moved = part.moved.as_ref().map_or(Transform::IDENTITY, |moved| moved.transform);
+                let corners = [collider.min.into(), collider.max.into()];
+                let corners = part.moved.as_ref().map_or(corners, |moved| moved.bounds(collider));
+                let bounds = corners.map(|corner| (corner * mesh_scale).0).into();
+                PartVolume { form: VolumeForm::Node { collider, moved, scale: mesh_scale }, bounds }
             }
         }
     }
@@ -127,11 +129,9 @@ impl<'a> PartVolume<'a> {
     /// points are in the space of the type that owns the part.
     fn core_points(&self) -> (Vec<Vec3>, f32) {
         let (kind, half) = match self.form {
-            VolumeForm::Node { collider, scale } => {
-                return (
-                    collider.points.iter().map(|&point| Vec3::from(point) * scale as f32).collect(),
-                    0.0,
-                );
+            VolumeForm::Node { collider, moved, scale } => {
+                let placed = |&point: &[f32; 3]| to_f32(moved.point(point.into()).0) * scale as f32;
+                return (collider.points.iter().map(placed).collect(), 0.0);
             }
             VolumeForm::Solid { kind, half, .. } => (kind, to_f32(half)),
         };

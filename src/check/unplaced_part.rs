@@ -18,7 +18,7 @@ pub fn is_reported(part: &Part<'_>, draft: &Draft<'_>) -> bool {
 
 fn warn(part: &Part<'_>, draft: &Draft<'_>) -> Option<Diagnostic> {
     let fit = part.merged.get(key::FIT)?;
-    if part.node.is_some() || part.merged.get(key::AT).is_some() {
+    if part.node.is_some() || part.merged.get(key::BONE).is_some() || part.merged.get(key::AT).is_some() {
         return None;
     }
     let bounds = draft.fitted_bounds(fit)?;

@@ -70,6 +70,7 @@ fn without_nodes(mut described: Json) -> Json {
         stances.values_mut().for_each(|stance| remove_key(stance, "parts"));
     }
     remove_key(&mut described, "hidden_nodes");
+    remove_key(&mut described, "bones");
     described
 }
 

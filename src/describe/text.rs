@@ -94,8 +94,9 @@ fn of_part(part: &Part<'_>) -> String {
         names if names.is_empty() => String::new(),
         names => format!(", of {}", words::abbreviated_list(names)),
     };
+    let bone = part.bone().map_or(String::new(), |bone| format!(", on the bone {}", bone.name()));
     format!(
-        "{}: {solid}{materials}{damage}{}",
+        "{}: {solid}{bone}{materials}{damage}{}",
         part.name(),
         if part.is_trigger() { ", a trigger" } else { "" }
     )

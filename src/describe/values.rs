@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bodyc_runtime::fields::{self, FieldDef, FieldGroup, FieldKind, FieldReader, FieldSpec, FieldTable};
 use bodyc_runtime::{
-    Body, Data, Field, Modifier, Part, Record, Shape, Solid, Stance, Status, Stops, Turn, Type, Value,
+    Body, Bone, Data, Field, Modifier, Part, Record, Shape, Solid, Stance, Status, Stops, Turn, Type, Value,
 };
 use serde_json::{Value as Json, json};
 
@@ -48,10 +48,22 @@ pub fn of_type(it: &Type<'_>, points: Points) -> Json {
 fn of_body(body: &Body<'_>, points: Points) -> Json {
     let mut described = of_table(&fields::bodies::TABLE, body.field_reader());
     described["stances"] = body.stances().map(|stance| (stance.name(), of_stance(&stance, points))).collect();
+    if body.bones().len() > 0 {
+        described["bones"] = body.bones().map(of_bone).collect();
+    }
     if let Some(base) = body.base() {
         described["base"] = json!(base.name());
     }
     described
+}
+
+fn of_bone(bone: Bone<'_>) -> Json {
+    json!({
+        "name": bone.name(),
+        "node": bone.node(),
+        "position": vector(bone.position()),
+        "quaternion": bone.rotation().map(number),
+    })
 }
 
 fn of_table(table: &FieldTable, reader: FieldReader<'_>) -> Json {
@@ -145,6 +157,9 @@ pub fn of_part(part: Part<'_>, points: Points) -> Json {
     }
     extend(&mut described, of_table(&fields::parts::TABLE, part.field_reader()));
     extend(&mut described, json!({ "stops": stops(part.stops()), "solid": !part.is_trigger() }));
+    if let Some(bone) = part.bone() {
+        described["bone"] = json!(bone.name());
+    }
     if part.material_ranges().len() > 0 {
         described["materials"] = material_names(&part).into_iter().collect();
     }

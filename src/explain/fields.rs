@@ -7,6 +7,7 @@ use crate::language::{Field, Kind, Language, Value, key};
 use crate::mesh::{ColliderKind, GENERATED};
 use crate::resolve::{
     Draft, FieldOwner, Finished, Graph, MergedEntry, Part, PartGeometry, SizedSolid, Stance, path_ids,
+    pose_value,
 };
 
 /// The fields of `table` that hold values, which leaves out directives such as `extends`.
@@ -30,6 +31,11 @@ impl Explainer<'_> {
                 "mesh_scale" | "markers" | "materials" if self.root.get(key::MESH).is_none() => {
                     self.written(&field.name)
                 }
+                "skeleton" if !finished.bones.is_empty() => {
+                    let why = "a `bone` or a `pose` turns it on".to_owned();
+                    self.explain_value("skeleton", &[], Some((Value::Bool(true), why)));
+                }
+                "skeleton" => self.written(&field.name),
                 "shape" => self.stance("shape", &finished.stances[0], &field.kind),
                 "stance" => {
                     let kind = field.kind.child(0).unwrap_or(&field.kind);
@@ -115,6 +121,13 @@ impl Explainer<'_> {
                     None => format!("the default: {DEFAULT_EYE_SHARE} of its height"),
                 };
                 self.explain_value(&path, &[], Some((Value::Number(stance.eye_height), why)));
+            } else if field.id == key::POSE.id {
+                let is_posed = pose_value(self.root, stance.merged, key::CLIP).is_some();
+                for inner in field.kind.offered().filter(|_| is_posed) {
+                    let of_shape = format!("shape.pose.{}", inner.name);
+                    let fallback = default(inner.default.as_ref());
+                    self.explain_value(&format!("{path}.{}", inner.name), &[&of_shape], fallback);
+                }
             } else if field.id == key::AT.id {
                 self.explain_value(
                     &path,
@@ -163,6 +176,20 @@ impl Explainer<'_> {
         for field in kind.offered().filter(|field| !is_solid_key(field)) {
             match (field.name.as_str(), part.node) {
                 ("node", _) | ("at" | "rotation", Some(_)) => {}
+                ("bone", Some(_)) => {
+                    let above = part.bone.as_ref().map(|bone| Value::Text(bone.bone.name.as_str().into()));
+                    let why = "its node is under that bone in `mesh`".to_owned();
+                    self.explain_value(&format!("{table}.bone"), &[], above.map(|name| (name, why)));
+                }
+                (key @ ("at" | "rotation"), None)
+                    if part.bone.is_some() && part.merged.get(key::AT).is_none() =>
+                {
+                    let fitted = part.bone.as_ref().map(|bone| {
+                        let value = if key == "at" { bone.rest_at } else { bone.rest_rotation };
+                        (list(value.map(Value::Number)), "fitted to its `bone`, before any `pose`".to_owned())
+                    });
+                    self.explain_value(&format!("{table}.{key}"), &[], fitted);
+                }
                 ("solid", Some(node)) if draft.colliders()[node].is_trigger => {
                     let why = "`mesh` says that it is a trigger".to_owned();
                     self.explain_value(&format!("{table}.solid"), &[], Some((Value::Bool(false), why)));
@@ -198,11 +225,15 @@ impl Explainer<'_> {
             let path = format!("{table}.{}", size.name);
             let axis = [key::HEIGHT, key::DEPTH].iter().position(|key| key == size).map_or(0, |at| at + 1);
             let source = solid.sources[axis];
-            if source.entry.id == key::FIT.id && ![key::KIND, key::STEPS].contains(size) {
+            if [key::FIT.id, key::BONE.id].contains(&source.entry.id)
+                && ![key::KIND, key::STEPS].contains(size)
+            {
                 let extent = if *size == key::RADIUS { solid.radius() } else { solid.size[axis] };
                 let why = format!(
-                    "from the bounds of {}, by `fit` at {}",
+                    "from the {} of {}, by `{}` at {}",
+                    if source.entry.id == key::FIT.id { "bounds" } else { "vertices" },
                     source.value(),
+                    source.key(),
                     self.compiler.sources().place(source.entry.span)
                 );
                 self.explain_value(&path, &[], Some((Value::Number(extent), why)));

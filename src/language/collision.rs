@@ -79,11 +79,14 @@ pub struct MeshFields {
     pub markers: Vec<MarkerStyle>,
     /// Whether to bake the names of `mesh`'s glTF materials, so that the ground and every hit report them.
     pub materials: bool,
+    /// Whether the collision nodes of `mesh` ride the bones that they are under. Any `bone` or `pose` turns this on.
+    #[schemars(extend("x-tier" = "body"))]
+    pub skeleton: bool,
 }
 
 impl Default for MeshFields {
     fn default() -> MeshFields {
-        MeshFields { mesh_scale: 1.0, markers: Vec::new(), materials: false }
+        MeshFields { mesh_scale: 1.0, markers: Vec::new(), materials: false, skeleton: false }
     }
 }
 

@@ -53,7 +53,7 @@ pub enum Kind {
         item: Box<Kind>,
     },
     /// A value, or a table that says more: `5`, or `{ min = 4 }`. A keyword is short for the table with
-    /// that `kind`.
+    /// that `kind`, and a clip's name for the one with that `clip`.
     Either {
         plain: Box<Kind>,
         table: Box<Kind>,
@@ -91,6 +91,10 @@ pub enum Role {
     Node,
     /// The name of any node, in which `*` matches any text.
     NodePattern,
+    /// The name of a node that a part can ride.
+    Bone,
+    /// The name of an animation.
+    Clip,
     Path,
     Color,
     /// A dotted path to a field.
@@ -280,7 +284,9 @@ impl Kind {
     /// The table that a keyword is short for, or else itself.
     pub fn long_form(&self) -> &Kind {
         match self {
-            Kind::Either { plain, table } if matches!(**plain, Kind::Keyword(_)) => table,
+            Kind::Either { plain, table } if matches!(**plain, Kind::Keyword(_) | Kind::Text(Role::Clip)) => {
+                table
+            }
             _ => self,
         }
     }
@@ -322,6 +328,8 @@ impl Kind {
                 Role::Level => "a level's name in quotes",
                 Role::Status => "a status's name in quotes",
                 Role::Node | Role::NodePattern => "a node's name in quotes",
+                Role::Bone => "a bone's name in quotes",
+                Role::Clip => "a clip's name in quotes",
                 Role::Path => "a path in quotes",
                 Role::Color => "a colour such as `\"#8a0303\"`",
                 Role::Field => "a field's path in quotes",

@@ -22,6 +22,11 @@ pub const DOUBT: Key = Key::new("?");
 /// The key by which a solid that a layout gave refers to its collider. No file can write it.
 pub const COLLIDER: Key = Key::new("#collider");
 
+/// The key whose value may be written in place of the whole table `table`, as in `pose = "Idle"` and `collision = "box"`.
+pub fn short_form_of(table: &str) -> Key {
+    if table.eq_ignore_ascii_case(POSE.name) { CLIP } else { KIND }
+}
+
 macro_rules! keys {
     ($($constant:ident = $name:literal,)*) => {
         $(pub const $constant: Key = Key::new($name);)*
@@ -42,7 +47,9 @@ keys! {
     AT = "at",
     BLAST = "blast",
     BODY = "body",
+    BONE = "bone",
     CLEAR_STANCE = "clear_stance",
+    CLIP = "clip",
     COLLISION = "collision",
     DAMAGE = "damage",
     DATA = "data",
@@ -95,6 +102,7 @@ keys! {
     PART = "part",
     PATH = "path",
     PHYSICS = "physics",
+    POSE = "pose",
     PREFIX = "prefix",
     PROJECTILE = "projectile",
     QUERY = "query",
@@ -109,6 +117,7 @@ keys! {
     SCALE = "scale",
     SEES = "sees",
     SHAPE = "shape",
+    SKELETON = "skeleton",
     SOLID = "solid",
     SPEED = "speed",
     SPIN = "spin",
@@ -125,6 +134,7 @@ keys! {
     TELEPORT = "teleport",
     TICK = "tick",
     TICKS = "ticks",
+    TIME = "time",
     TO = "to",
     TOLERANCE = "tolerance",
     TOUCHED = "touched",

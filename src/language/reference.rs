@@ -44,6 +44,7 @@ pub fn page() -> String {
     let sections = [
         ("`[model.NAME]` and `[body.NAME]`", types.clone()),
         ("`shape` and `stance.NAME`", inside(&types, key::SHAPE.id)),
+        ("`pose`", inside(&inside(&[body], key::SHAPE.id), key::POSE.id)),
         ("`part.NAME`", inside(&types, key::PART.id)),
         ("`part.NAME.stance.NAME`", inside(&inside(&[body], key::PART.id), key::STANCE.id)),
         ("`collision`", inside(&types, key::COLLISION.id)),

@@ -101,6 +101,27 @@ pub struct ShapePlacement {
     pub turn: Option<Turn>,
 }
 
+/// A stance's `pose` may take either key from that of `shape`, so they are read from the merged tree and not by serde.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct ClipPose {
+    /// The name of an animation in `mesh`.
+    #[schemars(extend("x-role" = "clip"))]
+    clip: Option<String>,
+    /// The seconds from the clip's start.
+    #[schemars(range(min = 0), extend("default" = 0))]
+    time: Option<f64>,
+}
+
+/// The name is short for a table that has only `clip`, and is read as that table.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum WrittenPose {
+    Clip(String),
+    Table(ClipPose),
+}
+
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
 pub struct Shape {
@@ -108,6 +129,9 @@ pub struct Shape {
     solid: SolidFields,
     #[serde(flatten)]
     placement: ShapePlacement,
+    /// The frame of an animation that places the parts which ride bones. A name is short for a table with only `clip`.
+    #[schemars(extend("x-tier" = "body", "x-role" = "clip"))]
+    pose: Option<WrittenPose>,
     #[serde(flatten)]
     fields: StanceFields,
 }
@@ -175,6 +199,9 @@ pub struct Part {
     /// A part that is named after its node needs neither.
     #[schemars(extend("x-role" = "node"))]
     node: Option<String>,
+    /// The node of `mesh` that it rides. Sizes and a place that are not written are fitted to what that bone moves most.
+    #[schemars(extend("x-tier" = "body", "x-role" = "bone"))]
+    bone: Option<String>,
     #[serde(flatten)]
     traits: PartTraits,
     /// How the part differs in each of the body's stances.

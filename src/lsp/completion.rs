@@ -1,4 +1,4 @@
-//! Completes keys, keywords, names, stances, nodes and paths.
+//! Completes keys, keywords, names, stances, nodes, bones, clips and paths.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,11 +12,11 @@ use super::scanner::{self, TomlWord};
 use super::scene_symbols;
 use super::semantics::{self, FieldContext, KeyContext};
 use super::workspace::Workspace;
-use crate::compiler::is_scene_file;
+use crate::compiler::{is_scene_file, spelt_on_disk};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::words::{key as as_key, quoted};
 use crate::language::{Class, KIT, KIT_DOC, Kind, Language, Role, key, name};
-use crate::mesh::base_name;
+use crate::mesh::{base_name, read_rig_names};
 use crate::parse::short_name;
 use crate::resolve::{Graph, MergedEntry, Namespace, Node, merge, model_request};
 use crate::source::{FileKind, Files, SourceFile, path};
@@ -239,7 +239,8 @@ fn names(
     let root =
         merge(&steps, if class.has_full_names() { class } else { Class::Body }, graph, &mut Vec::new());
     let assets = view.compiler.analysis().map(|analysis| &analysis.assets);
-    let model = assets.and_then(|assets| assets.model(&model_request(&root, class, assets)?));
+    let request = assets.and_then(|assets| model_request(&root, class, assets));
+    let model = assets.zip(request.as_ref()).and_then(|(assets, request)| assets.model(request));
     let (found, detail): (Vec<String>, _) = match role {
         Role::Type | Role::Baked(_) => return defined(&graph.types),
         Role::Name if context.is_family() => return defined(&graph.types),
@@ -250,6 +251,15 @@ fn names(
                 _ => model.node_names.clone(),
             });
             (names.collect(), "node")
+        }
+        // The compiler has read these only if the type already names one, so they come from the file.
+        Role::Bone | Role::Clip => {
+            let on_disk = |path: &str| {
+                view.on_disk(&spelt_on_disk(&view.compiler.project().root, path, FileKind::File, view.files))
+            };
+            let file = request.and_then(|request| view.files.open(&on_disk(&request.path)).ok());
+            let names = file.and_then(|mut file| read_rig_names(&mut file).ok()).unwrap_or_default();
+            if role == Role::Bone { (names.bones, "bone") } else { (names.clips, "clip") }
         }
         Role::Stance => {
             let written = graph

@@ -32,6 +32,7 @@ pub(super) fn build(part: &ColliderSource) -> Result<BuiltCollider> {
     let mut built = built.map_err(|error| error.in_node(part.name))?;
     if let Some(collider) = &mut built.collider {
         collider.is_trigger = part.is_trigger;
+        collider.bone = part.bone;
     }
     Ok(built)
 }
@@ -42,7 +43,7 @@ pub(super) fn order(a: &Collider, b: &Collider) -> Ordering {
     a.name
         .cmp(&b.name)
         .then_with(by_points)
-        .then_with(|| (&a.triangles, &a.materials).cmp(&(&b.triangles, &b.materials)))
+        .then_with(|| (&a.triangles, &a.materials, a.bone).cmp(&(&b.triangles, &b.materials, b.bone)))
 }
 
 pub(super) fn in_world_space(part: &ColliderSource) -> Result<TriangleSoup> {
@@ -136,5 +137,6 @@ fn with_common_fields(
         primitive: None,
         is_trigger: false,
         materials: Vec::new(),
+        bone: None,
     }
 }

@@ -19,10 +19,13 @@ type PlacedMeshes = Vec<(Arc<TriangleSoup>, Transform)>;
 /// What one collider is built from. A marked node gives one of these, or one for each of its instances.
 pub(super) struct ColliderSource<'a> {
     pub name: &'a str,
+    pub node: u32,
     pub kind: ColliderKind,
     pub pieces: PlacedMeshes,
     pub fit: ShapeFit,
     pub is_trigger: bool,
+    /// The node of the bone that it rides. This is filled in only if a skeleton is asked for.
+    pub bone: Option<u32>,
 }
 
 impl ColliderSource<'_> {
@@ -76,10 +79,12 @@ pub(super) fn gather<'a>(
                 .map_err(|error| error.in_node(name))?;
             parts.extend(instances.into_iter().map(|pieces| ColliderSource {
                 name,
+                node: marker.node,
                 kind,
                 pieces,
                 fit,
                 is_trigger: false,
+                bone: None,
             }));
         }
     }

@@ -2,11 +2,13 @@
 
 use super::data::MeshReader;
 use super::errors::{Result, damaged};
-use super::file::Document;
+use super::file::{Document, OptionalTables};
 use super::limits::{self, Budget, Limit};
 use super::math::bounds;
 use super::model::Finding;
 use super::node_tree::NodeTree;
+use super::options::ClipTime;
+use super::rig::Rig;
 use super::triangle_soup::TriangleSoup;
 use super::{OpenBuffer, Stream};
 use crate::diagnostic::Code;
@@ -31,13 +33,15 @@ pub struct PreviewMesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
+/// With a `pose` whose clip the model has, the meshes are as they are in that frame.
 pub fn read_surface(
     file: &mut dyn Stream,
     open_buffer: &mut OpenBuffer<'_>,
     nodes: NodeSelection<'_>,
+    pose: Option<&ClipTime>,
 ) -> Result<PreviewMesh> {
     // The limits' own messages speak of collision, which would mislead in the preview.
-    surface(file, open_buffer, nodes).map_err(|failure| match failure.code {
+    surface(file, open_buffer, nodes, pose).map_err(|failure| match failure.code {
         Code::Limit => Finding { message: "it has too much in it to be drawn here".to_owned(), ..failure },
         _ => failure,
     })
@@ -47,16 +51,22 @@ fn surface(
     file: &mut dyn Stream,
     open_buffer: &mut OpenBuffer<'_>,
     nodes: NodeSelection<'_>,
+    pose: Option<&ClipTime>,
 ) -> Result<PreviewMesh> {
-    let document = Document::read(file, false)?;
-    let scene = NodeTree::read(&document)?;
+    let document = Document::read(file, OptionalTables { materials: false, animations: pose.is_some() })?;
+    let mut scene = NodeTree::read(&document)?;
+    let mut meshes = MeshReader::new(&document, file, open_buffer);
+    if let Some(pose) = pose
+        && let Some((posed, _)) = Rig::read(&document, &scene)?.frame(pose, &document, &mut meshes)?
+    {
+        scene = posed;
+    }
     let holders = match nodes {
         NodeSelection::Drawn(styles) => scene.drawn(&scene.hidden(&scene.markers(&document, styles))),
         NodeSelection::Except(hidden) => scene.drawn(hidden),
         NodeSelection::Named(name) => scene.holders_named(name),
     };
-    let whole =
-        gather(&scene, &holders, &mut MeshReader::new(&document, file, open_buffer), limits::TRIANGLES)?;
+    let whole = gather(&scene, &holders, &mut meshes, limits::TRIANGLES)?;
     let points: Vec<[f32; 3]> = whole.points.iter().map(|point| point.to_f32()).collect();
     if !points.as_flattened().iter().all(|coordinate| coordinate.is_finite()) {
         return Err(damaged("a node's position, rotation or scale is not a number"));

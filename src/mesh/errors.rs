@@ -26,6 +26,14 @@ pub(super) fn unreadable(cause: io::Error) -> Finding {
 }
 
 impl Finding {
+    /// Adds the name of the animation clip that was being read.
+    pub(super) fn in_clip(self, name: &str) -> Self {
+        if self.code == Code::MissingFile {
+            return self;
+        }
+        Self { message: format!("the clip {} cannot be used: {}", quoted(name), self.message), ..self }
+    }
+
     /// Adds the name of the collision node that was being read. A missing file is not attributed to any one node.
     pub(super) fn in_node(self, name: &str) -> Self {
         if self.code == Code::MissingFile {

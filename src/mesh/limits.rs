@@ -46,6 +46,12 @@ pub(super) const PARTS: Limit = Limit {
     help: SPLIT,
 };
 
+pub(super) const BONES: Limit = Limit {
+    max: bodyc_runtime::layout::MAX_BONES as u64,
+    message: "its parts ride more than the limit of 256 bones",
+    help: "a body's parts are its hit boxes, and a few of them will do for each limb",
+};
+
 pub(super) const PLACEMENTS: Limit = Limit {
     max: 100_000,
     message: "the layout is over the limit of 100,000 placed types, markers and volumes, counting every instance",

@@ -198,6 +198,13 @@ impl Transform {
         Self { axes: self.axes.map(Vector::abs), ..*self }.direction(error)
     }
 
+    /// The least and greatest corners of the axis-aligned box around a transformed one.
+    pub fn bounds(&self, [min, max]: [Vector; 2]) -> [Vector; 2] {
+        let middle = self.point((min + max) * 0.5);
+        let half = self.spread((max - min) * 0.5);
+        [middle - half, middle + half]
+    }
+
     /// The transformed X, Y and Z axes, without the translation.
     pub fn axes(&self) -> [Vector; 3] {
         self.axes
@@ -211,6 +218,15 @@ impl Transform {
         let axes = array::from_fn(|column| Vector(rows.map(|row| row.0[column] / determinant)));
         let linear = Self { axes, origin: Vector::ZERO };
         determinant.is_normal().then(|| Self { axes, origin: linear.direction(self.origin) * -1.0 })
+    }
+
+    /// The same origin and directions, with no scale, shear or mirror. It keeps the X axis, and the plane of X and Y.
+    /// If those have been scaled to nothing, it has the axes of `fallback`.
+    pub fn rigid(&self, fallback: &Self) -> Self {
+        let x = self.axes[0].unit();
+        let z = x.cross(self.axes[1].unit());
+        let axes = if z.length() > 1e-9 { [x, z.unit().cross(x), z.unit()] } else { fallback.axes };
+        Self { axes, origin: self.origin }
     }
 
     pub fn mirrors(&self) -> bool {

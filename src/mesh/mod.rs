@@ -4,8 +4,10 @@
 //! vertices. `collider_sources` places those meshes in the world, and `collider` makes each into a `hull` or a
 //! `walk_surface`. A type may also ask for the shapes of the file's `physics_extensions`, or for
 //! `generated_colliders`, which `generate` fits to the triangles that are `drawn`. It may ask for the colliders'
-//! `materials` too. A level reads its file as a `layout`, whose nodes also place types, markers and volumes.
+//! `materials` too, and a body for the `skeleton` that its parts ride, whose bones and clips the `rig` names.
+//! A level reads its file as a `layout`, whose nodes also place types, markers and volumes.
 
+mod bone_fit;
 mod cache_entry;
 mod collider;
 mod collider_sources;
@@ -28,6 +30,8 @@ mod node_tree;
 mod options;
 mod physics_extensions;
 mod primitive_shapes;
+mod rig;
+mod skeleton;
 #[cfg(test)]
 mod tests;
 mod triangle_soup;
@@ -43,17 +47,23 @@ use collider_sources::{ColliderSource, ModelBudgets};
 use data::MeshReader;
 pub use drawn::{NodeSelection, PreviewMesh, read_surface};
 use errors::Result;
-use file::Document;
+use file::{Document, OptionalTables};
 pub use generated_colliders::GENERATED;
 use limits::Budget;
 pub use marker_names::{base_name, is_collider_name};
 use materials::{MaterialFinder, MaterialSource};
 pub use math::{Transform, Vector, area_vector};
-pub use model::{Accuracy, Collider, ColliderKind, DeviationKind, Finding, Model, NodeRole, PlacedNode};
+pub use model::{
+    Accuracy, Bone, Collider, ColliderKind, DeviationKind, Finding, Frame, Model, NodeRole, PlacedNode,
+    PrimitiveShape, Skeleton,
+};
 use node_problems::{NodeProblem, NodeProblems};
 use node_tree::NodeTree;
-pub use options::{GenerationSettings, ModelOptions, TypeName};
+pub use options::{ClipTime, GenerationSettings, ModelOptions, SkeletonRequest, TypeName};
 pub use primitive_shapes::euler_degrees;
+use rig::Rig;
+pub use rig::read_rig_names;
+use skeleton::SkeletonReader;
 
 use crate::language::collision::MarkerStyle;
 use crate::source::Stream;
@@ -79,7 +89,8 @@ fn try_read(
     options: &ModelOptions,
     cache: &dyn HullCache,
 ) -> Result<Model> {
-    let document = Document::read(file, options.reads_materials)?;
+    let animations = options.skeleton.as_ref().is_some_and(|request| !request.poses.is_empty());
+    let document = Document::read(file, OptionalTables { materials: options.reads_materials, animations })?;
     let mut scene = NodeTree::read(&document)?;
     let reads_physics = options.markers.contains(&MarkerStyle::Physics);
     let mut report = NodeProblems::default();
@@ -128,6 +139,18 @@ fn try_read(
     } else {
         MaterialSource::Uniform(None)
     };
+    if let Some(request) = &options.skeleton {
+        let rig = Rig::read(&document, &scene)?;
+        parts.iter_mut().for_each(|part| part.bone = rig.bone_of(part));
+        let reader = SkeletonReader {
+            document: &document,
+            scene: &scene,
+            rig,
+            drawn: scene.drawn(&model.hidden_nodes),
+        };
+        model.skeleton =
+            Some(reader.read(request, parts.iter().filter_map(|part| part.bone), &mut meshes)?);
+    }
     drop(meshes);
 
     build_parts(&parts, &mut materials, &drawn_materials, &mut model.colliders, &mut report)?;

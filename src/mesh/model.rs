@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::math::{Transform, Vector};
 use crate::diagnostic::Code;
 use crate::language::collision::MarkerStyle;
 use crate::language::solids::ShapeKind;
@@ -26,6 +27,46 @@ pub struct Model {
     pub is_pending: bool,
     /// What its nodes place, in their order, if it was read as a level's layout.
     pub placed: Vec<PlacedNode>,
+    /// What a body asked of its skeleton, if it asked.
+    pub skeleton: Option<Skeleton>,
+}
+
+/// The bones that one body's parts ride, and the frames that it poses them in.
+#[derive(Debug, PartialEq)]
+pub struct Skeleton {
+    /// Those that were asked for and found, and those of the colliders. Sorted by name.
+    pub bones: Vec<Bone>,
+    /// One for each stance's `pose` whose clip was found.
+    pub frames: Vec<Frame>,
+    pub names: RigNames,
+}
+
+/// The names that a `bone` or a `pose` may give, for suggestions and completion. A model with very many has only some.
+#[derive(Debug, Default, PartialEq)]
+pub struct RigNames {
+    /// The joints of skins come first, and then the other nodes.
+    pub bones: Vec<String>,
+    /// It is empty unless animations were read.
+    pub clips: Vec<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Bone {
+    pub name: String,
+    pub node: u32,
+    /// Where it is with no animation. Like those of a frame, this has no scale.
+    pub rest: Transform,
+    /// If a part names it, the outermost of the vertices that it moves most.
+    pub points: Vec<Vector>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Frame {
+    pub stance: SmolStr,
+    /// The length of its clip, in seconds.
+    pub duration: f64,
+    /// Where each of the skeleton's bones is.
+    pub bones: Vec<Transform>,
 }
 
 /// Something that a node of a layout puts in its level, other than collision.
@@ -81,6 +122,9 @@ pub struct Collider {
     /// Ascending. It is empty unless materials were asked for, and some triangle has one.
     #[serde(skip)]
     pub materials: Vec<MaterialRange>,
+    /// The node of the bone that it rides, if a skeleton was asked for.
+    #[serde(skip)]
+    pub bone: Option<u32>,
 }
 
 /// The material of a collider's triangles from `first_triangle` up to the next range's.

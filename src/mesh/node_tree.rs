@@ -39,6 +39,14 @@ struct Named {
     name: String,
 }
 
+/// What a frame of a clip puts in place of a node's own translation, rotation and scale.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Animated {
+    pub translation: Option<[f64; 3]>,
+    pub rotation: Option<[f64; 4]>,
+    pub scale: Option<[f64; 3]>,
+}
+
 struct Node {
     /// Trimmed, in NFC, and empty if it has none.
     name: String,
@@ -90,9 +98,15 @@ pub(super) struct NodeTree {
 
 impl NodeTree {
     pub fn read(document: &Document) -> Result<Self> {
+        Self::read_animated(document, &BTreeMap::new())
+    }
+
+    /// The tree in one frame of a clip, which has these values for the nodes that it moves.
+    pub fn read_animated(document: &Document, frame: &BTreeMap<u32, Animated>) -> Result<Self> {
         let count = document.count(Table::Nodes);
         limits::NODES.check(count.into())?;
-        let nodes = (0..count).map(|index| Node::read(document, index)).collect::<Result<_>>()?;
+        let nodes =
+            (0..count).map(|index| Node::read(document, index, frame.get(&index))).collect::<Result<_>>()?;
         let has_scenes = document.default_scene.is_some() || document.count(Table::Scenes) > 0;
         let mut scene = Self { nodes, members: Vec::new(), has_scenes };
         if has_scenes {
@@ -154,6 +168,10 @@ impl NodeTree {
     /// The nodes of the default scene, ascending.
     pub fn members(&self) -> impl ExactSizeIterator<Item = u32> {
         self.members.iter().copied()
+    }
+
+    pub fn is_member(&self, node: u32) -> bool {
+        self.members.binary_search(&node).is_ok()
     }
 
     pub fn name(&self, node: u32) -> &str {
@@ -218,7 +236,7 @@ impl NodeTree {
 
     /// The names of marked nodes that are not in the default scene, and so are never placed.
     pub fn markers_left_out(&self, styles: &[MarkerStyle]) -> impl Iterator<Item = &str> {
-        let outsiders = (0..self.nodes.len() as u32).filter(|node| self.members.binary_search(node).is_err());
+        let outsiders = (0..self.count()).filter(|&node| !self.is_member(node));
         outsiders.map(|node| self.name(node)).filter(|name| marker_names::mark_of(name, styles).is_some())
     }
 
@@ -311,6 +329,10 @@ impl NodeTree {
         misses
     }
 
+    pub fn count(&self) -> u32 {
+        self.nodes.len() as u32
+    }
+
     fn node(&self, index: u32) -> Result<&Node> {
         self.nodes
             .get(index as usize)
@@ -326,13 +348,17 @@ impl NodeTree {
 }
 
 impl Node {
-    fn read(document: &Document, index: u32) -> Result<Self> {
+    fn read(document: &Document, index: u32, animated: Option<&Animated>) -> Result<Self> {
         let entry: NodeEntry = document.peek(Table::Nodes, index)?;
+        if animated.is_some() && entry.matrix.is_some() {
+            return Err(damaged(format!("node {index} is animated, and has a `matrix`")));
+        }
+        let animated = animated.copied().unwrap_or_default();
         let transform = entry.matrix.map(Transform::from_columns).or_else(|| {
             Transform::from_parts(
-                entry.translation.unwrap_or([0.0; 3]),
-                entry.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]),
-                entry.scale.unwrap_or([1.0; 3]),
+                animated.translation.or(entry.translation).unwrap_or([0.0; 3]),
+                animated.rotation.or(entry.rotation).unwrap_or([0.0, 0.0, 0.0, 1.0]),
+                animated.scale.or(entry.scale).unwrap_or([1.0; 3]),
             )
         });
         let understood = document.check_understood(Table::Nodes, index).is_ok();
@@ -355,6 +381,6 @@ fn mesh_name(document: &Document, mesh: u32) -> Option<String> {
     Some(normalized(&document.peek::<Named>(Table::Meshes, mesh).ok()?.name))
 }
 
-fn normalized(name: &str) -> String {
+pub(super) fn normalized(name: &str) -> String {
     name.trim().nfc().collect()
 }

@@ -17,8 +17,36 @@ pub struct ModelOptions {
     pub measures_drawn: bool,
     /// Whether to find the materials of each collider.
     pub reads_materials: bool,
+    /// For a body whose parts ride bones.
+    pub skeleton: Option<SkeletonRequest>,
     /// For a level's layout: every name that a type of the project has or had, sorted.
     pub layout: Option<Arc<[TypeName]>>,
+}
+
+/// What a body asks of its model's skeleton, beside the bones of its collision nodes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SkeletonRequest {
+    /// The names of the bones that its parts ride. Sorted, with no repeats.
+    pub bones: Vec<SmolStr>,
+    /// Each stance that has a `pose` of its own, by name. Animations are read only if there is one.
+    pub poses: Vec<(SmolStr, ClipTime)>,
+}
+
+/// One moment of an animation clip.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+pub struct ClipTime {
+    pub clip: String,
+    /// In seconds.
+    pub time: f64,
+}
+
+/// Its time is finite, so it is equal to itself.
+impl Eq for ClipTime {}
+
+impl Hash for ClipTime {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.clip, (self.time + 0.0).to_bits()).hash(state);
+    }
 }
 
 /// A name by which a node of a layout may stand for a type.

@@ -110,7 +110,7 @@ pub(super) fn parts<'a>(
                 // A node that is scaled to nothing has its shape switched off.
                 if world.axes() != [Vector::ZERO; 3] {
                     let part = place(shape, world, document, scene, meshes, budgets)?;
-                    parts.push(ColliderSource { name, is_trigger, ..part });
+                    parts.push(ColliderSource { name, node, is_trigger, ..part });
                 }
             }
             Ok(())
@@ -222,5 +222,5 @@ fn place(
     };
     budgets.parts.add(1)?;
     pieces.iter().try_for_each(|(soup, _)| budgets.triangles.add(soup.size()))?;
-    Ok(ColliderSource { name: "", kind, pieces, fit, is_trigger: false })
+    Ok(ColliderSource { name: "", node: 0, kind, pieces, fit, is_trigger: false, bone: None })
 }

@@ -11,6 +11,8 @@ pub(super) struct TriangleSoup {
     pub triangles: Vec<[u32; 3]>,
     /// The index of each triangle's glTF material. Triangles past the end of this list have none.
     pub materials: Vec<Option<u32>>,
+    /// The node of the joint that moves each point most. Points past the end of this list are not skinned.
+    pub bones: Vec<Option<u32>>,
     /// How many of the points come from point and line primitives.
     pub loose_points: usize,
     /// How far rounding may have moved a point along each axis.
@@ -35,6 +37,10 @@ impl TriangleSoup {
         if !other.materials.is_empty() {
             self.materials.resize(self.triangles.len(), None);
             self.materials.extend(&other.materials);
+        }
+        if !other.bones.is_empty() {
+            self.bones.resize(self.points.len(), None);
+            self.bones.extend(&other.bones);
         }
         let mirrors = transform.mirrors();
         self.points.extend(other.points.iter().map(|&point| transform.point(point)));

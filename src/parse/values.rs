@@ -39,9 +39,10 @@ impl<'d, 't> Reader<'d, 't> {
             (Kind::Either { table, .. }, TomlValue::Table(..)) => self.value(node, table),
             (Kind::Either { plain, .. }, TomlValue::Text(_)) if kind.is_table() => {
                 let value = self.value(node, plain);
+                let key = key::short_form_of(&node.key.text);
                 let entry = Entry {
-                    id: key::KIND.id,
-                    key: key::KIND.name.into(),
+                    id: key.id,
+                    key: key.name.into(),
                     key_span: node.key.span,
                     span: node.span,
                     value,

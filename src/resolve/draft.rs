@@ -102,6 +102,18 @@ impl<'a> Draft<'a> {
         None
     }
 
+    /// The type's `mesh`. If there is none, this reports that `written` names something in it, such as a "node".
+    pub(super) fn mesh_for(&mut self, written: &MergedEntry<'_>, noun: &str) -> Option<&'a MergedEntry<'a>> {
+        let mesh = self.root.get(key::MESH);
+        if mesh.is_some() || self.root.is_doubtful() {
+            return mesh;
+        }
+        let error =
+            Diagnostic::new(Code::MissingField, format!("`{}` names a {noun}, but has no `mesh`", self.name));
+        let help = format!("add `mesh = \"…\"`, the model that holds this {noun}");
+        self.refuse(error.label(written.entry.span, "").help(help))
+    }
+
     /// Reports a `stops` that a body or its part may not have. The parser has reported any word that is only
     /// for models, unless the body inherits it from one.
     pub(super) fn refuse_barred_stops(&mut self, table: &MergedEntry<'_>, is_part: bool) {

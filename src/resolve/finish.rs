@@ -1,7 +1,10 @@
 //! Turns a type's merged tree into its final values.
 
+use std::collections::BTreeSet;
+
 use bodyc_runtime::{Stops, fields};
 
+use super::bones::PartBone;
 use super::draft::Draft;
 use super::own_fields::{self, OwnFieldValue};
 use super::parts::Part;
@@ -23,6 +26,8 @@ pub struct Finished<'a> {
     /// The stances: `stand` first, then the others by name.
     pub stances: Vec<Stance<'a>>,
     pub parts: Vec<Part<'a>>,
+    /// Each bone that a part rides in some stance, as it is while the body stands.
+    pub bones: Vec<PartBone<'a>>,
     pub data: Vec<OwnFieldValue>,
 }
 
@@ -38,19 +43,25 @@ pub fn finish<'a>(draft: &mut Draft<'a>) -> Finished<'a> {
     };
     draft.refuse_barred_stops(root, false);
     draft.find_fits();
+    draft.check_bones_and_clips();
 
     let mut stances = draft.stances();
     // A body blocks others with its shape alone.
     let part_stops =
         if is_body { Stops::from_bits(stops.to_bits() & !Stops::BODIES.to_bits()) } else { stops };
     let mut parts = draft.parts(part_stops);
+    let standing_frame = draft.frame_of("stand");
     for part in &mut parts {
         part.values.inherit_from(&values);
+        if let Some(frame) = standing_frame {
+            part.follow_bone(frame, 1.0, draft.mesh_scale);
+        }
     }
     let standing = stances.first().map_or(0.0, |stand| stand.solid.height());
     for stance in stances.iter_mut().skip(1) {
         stance.parts = draft.posed(&parts, stance, standing);
     }
+    let bones = ridden_bones(&parts, &stances);
     parts.retain(|part| part.is_enabled);
 
     let mut step_height = standing / STEPS_IN_A_HEIGHT;
@@ -76,6 +87,16 @@ pub fn finish<'a>(draft: &mut Draft<'a>) -> Finished<'a> {
         step_height,
         stances,
         parts,
+        bones,
         data,
     }
+}
+
+/// `standing` includes the parts that are not enabled, since a stance may enable them.
+fn ridden_bones<'a>(standing: &[Part<'a>], stances: &[Stance<'a>]) -> Vec<PartBone<'a>> {
+    let all = standing.iter().chain(stances.iter().flat_map(|stance| stance.parts.iter().flatten()));
+    let mut ridden = BTreeSet::new();
+    ridden.extend(all.filter(|part| part.is_enabled).filter_map(|part| Some(part.bone.as_ref()?.index)));
+    let bones = standing.iter().filter_map(|part| part.bone.as_deref());
+    bones.filter(|bone| ridden.remove(&bone.index)).cloned().collect()
 }

@@ -47,14 +47,18 @@ mod build_graph;
 // Finishing one type or level.
 mod layout;
 mod model_options;
+mod rotation;
 
 mod draft;
 
+mod bones;
 mod model_nodes;
 
 mod solid;
 
 mod parts;
+
+mod clip_pose;
 
 mod node_pose;
 
@@ -66,17 +70,19 @@ pub use arithmetic::apply_operation;
 pub use assets::{Assets, ModelRequest, PathStatus};
 pub use bake_list::{Alias, BakedType};
 pub use bind::{Binder, LayeredFile, Namespaces, UseSite, model_diagnostic, suggest};
+pub use bones::PartBone;
 pub use draft::Draft;
 pub use finish::{Finished, finish};
 pub use graph::{Graph, Step};
 pub use layout::with_layout;
 pub use merge::merge;
 pub use merged_tree::MergedEntry;
-pub use model_options::model_request;
+pub use model_options::{model_request, pose_value};
 pub use modifiers::{ModifiedField, Modifier};
 pub use namespace::{Namespace, Node, name_clash};
 pub use own_fields::{FieldOwner, OwnFieldValue};
-pub use parts::{NodeMove, Part, PartGeometry, quaternion};
+pub use parts::{NodeMove, Part, PartGeometry};
+pub use rotation::quaternion;
 pub use shared_list::SharedList;
 pub use solid::SizedSolid;
 pub use stances::Stance;

@@ -47,14 +47,7 @@ impl Draft<'_> {
     pub(super) fn nodes_named(&mut self, merged: &MergedEntry<'_>, copies: bool) -> Option<Vec<usize>> {
         let written = merged.value().text()?;
         let span = merged.entry.span;
-        let Some(mesh) = self.root.get(key::MESH) else {
-            let error = Diagnostic::new(
-                Code::MissingField,
-                format!("`{}` names a node, but has no `mesh`", self.name),
-            );
-            let error = error.label(span, "").help("add `mesh = \"…\"`, the model that holds this node");
-            return if self.root.is_doubtful() { None } else { self.refuse(error) };
-        };
+        let mesh = self.mesh_for(merged, "node")?;
         let colliders = &self.model?.colliders;
         let path = mesh.value().text()?;
         let matching = |name: &str| colliders_named(colliders, name, copies);

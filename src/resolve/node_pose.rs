@@ -2,14 +2,16 @@
 
 use super::draft::Draft;
 use super::merged_tree::MergedEntry;
-use super::parts::{FORM, NodeMove, Part, PartGeometry, applies_to_node, quaternion};
+use super::parts::{FORM, NodeMove, Part, PartGeometry, applies_to_node};
+use super::rotation::rigid;
 use crate::language::key;
 use crate::language::solids::PoseTraits;
-use crate::mesh::{Transform, Vector, euler_degrees};
+use crate::mesh::{Vector, euler_degrees};
 
 impl<'a> Draft<'a> {
-    /// Applies a pose's `at` and `rotation` to a node and its copies. `standing` holds them as the model has
-    /// them, and `posed` holds the same parts in a stance that is `squash` times as tall.
+    /// Applies a pose's `at` and `rotation` to a node and its copies. `standing` holds them as the model or a clip
+    /// has them, and `posed` holds the same parts in a stance that is `squash` times as tall. With no `at`, their height is
+    /// multiplied by `lowering`.
     ///
     /// A pose cannot resize a node, so one that is moved keeps its standing size. A head would otherwise be
     /// pressed flat when its body lies down.
@@ -18,7 +20,7 @@ impl<'a> Draft<'a> {
         standing: &[Part<'a>],
         posed: &mut [Part<'a>],
         pose: &'a MergedEntry<'a>,
-        squash: f64,
+        [squash, lowering]: [f64; 2],
     ) {
         let table = standing[0].merged;
         self.refuse_geometry(table, pose, &FORM);
@@ -31,7 +33,7 @@ impl<'a> Draft<'a> {
         }
 
         let middle @ Vector([x, y, z]) = self.middle_of(standing);
-        let target = Vector(at.unwrap_or([x, y * squash, z]));
+        let target = Vector(at.unwrap_or([x, y * lowering, z]));
         let degrees = rotation.unwrap_or_default();
         let turn = rigid(Vector::ZERO, degrees);
         let shift = target - turn.point(middle);
@@ -48,6 +50,8 @@ impl<'a> Draft<'a> {
                 }
                 PartGeometry::Node(_) => {
                     let transform = rigid(shift * (1.0 / self.mesh_scale), degrees);
+                    let transform =
+                        standing.moved.as_ref().map_or(transform, |first| transform * first.transform);
                     part.moved = Some(Box::new(NodeMove { transform, squash }));
                 }
             }
@@ -58,21 +62,18 @@ impl<'a> Draft<'a> {
     fn middle_of(&self, parts: &[Part<'a>]) -> Vector {
         let mut least = Vector([f64::INFINITY; 3]);
         let mut greatest = Vector([f64::NEG_INFINITY; 3]);
-        for collider in parts.iter().filter_map(|part| Some(&self.colliders()[part.node?])) {
+        for (part, collider) in parts.iter().filter_map(|part| Some((part, &self.colliders()[part.node?]))) {
             let (min, max) = (Vector::from(collider.min), Vector::from(collider.max));
             // A primitive's hull only approximates it, and may be a little off its centre.
             let offset = match &collider.primitive {
                 Some(primitive) => Vector(primitive.centre) - (min + max) * 0.5,
                 None => Vector::ZERO,
             };
-            least = least.min(min + offset);
-            greatest = greatest.max(max + offset);
+            let corners = [min + offset, max + offset];
+            let [min, max] = part.bone.as_ref().map_or(corners, |bone| bone.motion().bounds(corners));
+            least = least.min(min);
+            greatest = greatest.max(max);
         }
         (least + greatest) * (0.5 * self.mesh_scale)
     }
-}
-
-/// The transform that rotates about the origin and then translates.
-fn rigid(translation: Vector, degrees: [f64; 3]) -> Transform {
-    Transform::from_parts(translation.0, quaternion(degrees), [1.0; 3]).unwrap_or(Transform::IDENTITY)
 }

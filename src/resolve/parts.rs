@@ -2,6 +2,7 @@
 
 use bodyc_runtime::{Stops, fields};
 
+use super::bones::PartBone;
 use super::draft::Draft;
 use super::merged_tree::MergedEntry;
 use super::model_nodes::colliders_named;
@@ -27,6 +28,7 @@ pub struct Part<'a> {
     pub rotation: [f64; 3],
     /// Where a pose has put a hull or a walk surface.
     pub moved: Option<Box<NodeMove>>,
+    pub bone: Option<Box<PartBone<'a>>>,
     pub values: FieldValues,
     pub stops: Stops,
     pub is_solid: bool,
@@ -54,10 +56,7 @@ pub struct NodeMove {
 impl NodeMove {
     /// The least and greatest corners of a box around the moved collider, in the model's units.
     pub fn bounds(&self, collider: &Collider) -> [Vector; 2] {
-        let (min, max) = (Vector::from(collider.min), Vector::from(collider.max));
-        let middle = self.transform.point((min + max) * 0.5);
-        let half = self.transform.spread((max - min) * 0.5);
-        [middle - half, middle + half]
+        self.transform.bounds([collider.min.into(), collider.max.into()])
     }
 }
 
@@ -77,22 +76,6 @@ impl Part<'_> {
             };
         }
     }
-}
-
-/// Converts Euler angles to `[x, y, z, w]`. The angles are degrees about the fixed axes, applied Z, then X,
-/// then Y.
-pub fn quaternion(degrees: [f64; 3]) -> [f64; 4] {
-    if degrees == [0.0; 3] {
-        return [0.0, 0.0, 0.0, 1.0];
-    }
-    let [(sx, cx), (sy, cy), (sz, cz)] =
-        degrees.map(|angle| libm::sincos((angle % 720.0).to_radians() / 2.0));
-    [
-        cy * sx * cz + sy * cx * sz,
-        sy * cx * cz - cy * sx * sz,
-        cy * cx * sz - sy * sx * cz,
-        cy * cx * cz + sy * sx * sz,
-    ]
 }
 
 /// The keys that give a built-in solid its form, apart from its sizes.
@@ -206,12 +189,21 @@ impl<'a> Draft<'a> {
         let mut traits = if merged.is_table() { merged.read() } else { PartTraits::default() };
         self.refuse_barred_stops(merged, true);
         let (form, at, rotation) = match form {
-            PartGeometry::Solid(_) => (form, traits.at, traits.rotation),
+            PartGeometry::Solid(solid) => match self.fitted_to_bone(merged, solid.kind) {
+                Some(fitted) if merged.get(key::AT).is_none() => {
+                    let is_turned = merged.get(key::ROTATION).is_some();
+                    (form, fitted.centre, if is_turned { traits.rotation } else { fitted.rotation })
+                }
+                _ => (form, traits.at, traits.rotation),
+            },
             PartGeometry::Node(collider) => {
                 traits.solid &= !collider.is_trigger || merged.get(key::SOLID).is_some();
                 self.placed_node(collider, merged)
             }
         };
+        let bone = self.bone_of(merged, node.map(|index| &self.colliders()[index])).map(|(index, bone)| {
+            Box::new(PartBone { bone, index, pose: bone.rest, rest_at: at, rest_rotation: rotation })
+        });
         let mut part = Part {
             name,
             merged,
@@ -220,6 +212,7 @@ impl<'a> Draft<'a> {
             at,
             rotation,
             moved: None,
+            bone,
             values: FieldValues::default(),
             stops: if traits.solid { traits.stops.as_deref().map_or(stops, Stop::set) } else { Stops::NONE },
             is_solid: traits.solid,

@@ -42,7 +42,10 @@ impl<'a> Draft<'a> {
         what: impl Fn() -> String,
     ) -> Option<SizedSolid<'a>> {
         let is_input = |merged: &&MergedEntry<'_>| {
-            [key::DOUBT, key::KIND, key::FIT].iter().chain(&SIZES).any(|key| key.id == merged.entry.id)
+            [key::DOUBT, key::KIND, key::FIT, key::BONE]
+                .iter()
+                .chain(&SIZES)
+                .any(|key| key.id == merged.entry.id)
         };
         if tables
             .iter()
@@ -73,7 +76,11 @@ impl<'a> Draft<'a> {
         let mut missing = Vec::new();
         let mut solid = SizedSolid { kind, size: [0.0; 3], steps: 0, sources: [merged_kind; 3] };
         for &size in kind.sizes() {
-            let Some((value, source)) = self.size(tables, size)? else {
+            let found = match (self.size(tables, size)?, tables[0].get(key::BONE)) {
+                (None, Some(bone)) => Some((self.size_from_bone(tables[0], bone, kind, size)?, bone)),
+                (found, _) => found,
+            };
+            let Some((value, source)) = found else {
                 missing.push(size.name);
                 continue;
             };
@@ -153,6 +160,34 @@ impl<'a> Draft<'a> {
         Some(None)
     }
 
+    /// One size of the solid around the vertices of a part's bone. Returns `None` after an error that has been reported.
+    fn size_from_bone(
+        &mut self,
+        table: &MergedEntry<'_>,
+        bone: &MergedEntry<'_>,
+        kind: ShapeKind,
+        size: Key,
+    ) -> Option<f64> {
+        /// An extent that is less than this share of the greatest comes from rounding.
+        const FLAT: f64 = 1e-5;
+        let extents @ [width, height, depth] = self.fitted_to_bone(table, kind)?.size;
+        let value = match size {
+            key::HEIGHT => height,
+            key::DEPTH => depth,
+            key::RADIUS => width / 2.0,
+            _ => width,
+        };
+        let greatest = extents.into_iter().fold(0.0, f64::max);
+        if value > FLAT * greatest {
+            return Some(value);
+        }
+        let why =
+            if greatest > 0.0 { "what this bone moves is flat" } else { "this bone moves no vertex most" };
+        let error = Diagnostic::new(Code::BadShape, format!("{why}, so it gives no `{}`", size.name));
+        let help = format!("write `{} = …` beside `bone`, or name another bone", size.name);
+        self.refuse(error.label(bone.entry.span, "").help(help))
+    }
+
     fn refuse_short_capsule(
         &mut self,
         mut solid: SizedSolid<'a>,
@@ -163,11 +198,16 @@ impl<'a> Draft<'a> {
             return Some(solid);
         }
         // Arithmetic, or a model's 32-bit bounds, can leave a sphere-like capsule short by a rounding error.
-        if height >= width * (1.0 - 1e-6) {
+        // A size that is fitted to a bone gives way to one that is written.
+        let [across, tall, _] = solid.sources;
+        if height >= width * (1.0 - 1e-6) || tall.entry.id == key::BONE.id {
             solid.size[1] = width;
             return Some(solid);
         }
-        let [across, tall, _] = solid.sources;
+        if across.entry.id == key::BONE.id {
+            solid.size = [height; 3];
+            return Some(solid);
+        }
         let mut labels = [
             (tall.entry.whole(), format!("{} m tall", words::number(height))),
             (across.entry.whole(), format!("{} m wide", words::number(width))),

@@ -1,5 +1,7 @@
 //! Works out a type's stances: the shape of each, and where the parts are in it.
 
+use std::borrow::Cow;
+
 use bodyc_runtime::fields;
 use bodyc_runtime::layout::MAX_STANCES;
 
@@ -21,7 +23,7 @@ pub struct Stance<'a> {
     pub turn: Turn,
     pub eye_height: f64,
     pub values: FieldValues,
-    /// The parts as they are in this stance, if any part has a pose for it.
+    /// The parts as they are in this stance, if it or any part has a pose for it.
     pub parts: Option<Vec<Part<'a>>>,
 }
 
@@ -80,8 +82,8 @@ impl<'a> Draft<'a> {
         stances
     }
 
-    /// Returns the parts as they are in `stance`, or `None` if no part has a pose for it. A pose is a
-    /// `part.NAME.stance.NAME` table.
+    /// Returns the parts as they are in `stance`, or `None` if nothing poses them. A part is posed by its own
+    /// `part.NAME.stance.NAME` table, and by the stance's `pose` if it rides a bone.
     pub(super) fn posed(
         &mut self,
         parts: &[Part<'a>],
@@ -91,11 +93,20 @@ impl<'a> Draft<'a> {
         let pose_of = |part: &Part<'a>| {
             part.merged.get(key::STANCE)?.child(stance.merged.entry.id).filter(|pose| pose.is_table())
         };
-        parts.iter().find_map(pose_of)?;
+        let frame = self.frame_of(stance.name).filter(|_| parts.iter().any(|part| part.bone.is_some()));
+        if frame.is_none() {
+            parts.iter().find_map(pose_of)?;
+        }
         let squash = stance.solid.height() / standing;
+        let mut parts = Cow::from(parts);
+        if let Some(frame) = frame {
+            parts.to_mut().iter_mut().for_each(|part| part.follow_bone(frame, squash, self.mesh_scale));
+        }
+        // A clip has already lowered the parts that it moves.
+        let lowering = |part: &Part<'a>| if frame.is_some() && part.bone.is_some() { 1.0 } else { squash };
         let mut posed = parts.to_vec();
         for part in &mut posed {
-            part.squash(squash);
+            part.squash(lowering(part));
             if let Some(pose) = pose_of(part) {
                 self.apply_pose(part, pose, stance);
             }
@@ -104,7 +115,12 @@ impl<'a> Draft<'a> {
         let mut first = 0;
         for copies in parts.chunk_by(|one, next| std::ptr::eq(one.merged, next.merged)) {
             if let Some(pose) = pose_of(&copies[0]).filter(|_| copies[0].node.is_some()) {
-                self.move_nodes(copies, &mut posed[first..first + copies.len()], pose, squash);
+                self.move_nodes(
+                    copies,
+                    &mut posed[first..first + copies.len()],
+                    pose,
+                    [squash, lowering(&copies[0])],
+                );
             }
             first += copies.len();
         }

@@ -10,7 +10,9 @@ use crate::compiler::with_draft;
 use crate::explain::{is_length, list, scaled};
 use crate::language::solids::SIZES;
 use crate::language::{Entry, Kind, OwnTable, Place, Value, find_by_id, key, name};
-use crate::resolve::{Assets, FieldOwner, Finished, Graph, MergedEntry, PartGeometry, SizedSolid, merge};
+use crate::resolve::{
+    Assets, FieldOwner, Finished, Graph, MergedEntry, PartGeometry, SizedSolid, merge, pose_value,
+};
 
 pub struct FinalValue<'a> {
     pub path: String,
@@ -74,12 +76,20 @@ fn derived_values(root: &MergedEntry<'_>, finished: &Finished<'_>) -> Derived {
             [key::MESH_SCALE.name, key::MARKERS.name, "materials"].map(|name| (name.to_owned(), None)),
         );
     }
+    if root.get(key::SKELETON).is_none() && finished.bones.is_empty() {
+        derived.insert(key::SKELETON.name.to_owned(), None);
+    }
     for (index, stance) in finished.stances.iter().enumerate() {
         let table = if index == 0 { key::SHAPE.name.to_owned() } else { format!("stance.{}", stance.name) };
         let shape = finished.stances[0].merged.children().iter();
-        for merged in shape.filter(|merged| merged.entry.id != key::FIT.id) {
+        for merged in shape.filter(|merged| ![key::FIT.id, key::POSE.id].contains(&merged.entry.id)) {
             let value = stance.merged.child(merged.entry.id).unwrap_or(merged).to_value();
             derived.insert(format!("{table}.{}", merged.key()), Some(value));
+        }
+        for key in [key::CLIP, key::TIME] {
+            if let Some(value) = pose_value(root, stance.merged, key) {
+                derived.insert(format!("{table}.pose.{}", key.name), Some(value.to_value()));
+            }
         }
         derived.extend(sizes(&table, Some(&stance.solid)));
         derived.insert(format!("{table}.at"), Some(list(stance.centre.map(Value::Number))));
@@ -95,6 +105,11 @@ fn derived_values(root: &MergedEntry<'_>, finished: &Finished<'_>) -> Derived {
                 derived.extend(
                     [key::KIND, key::AT, key::ROTATION].map(|key| (format!("{table}.{}", key.name), None)),
                 );
+            }
+        }
+        if let Some(bone) = part.bone.as_ref().filter(|_| part.node.is_none()) {
+            for (key, value) in [(key::AT, bone.rest_at), (key::ROTATION, bone.rest_rotation)] {
+                derived.insert(format!("{table}.{}", key.name), Some(list(value.map(Value::Number))));
             }
         }
         // These are the numbers that a part takes from its owner.
@@ -146,14 +161,14 @@ impl<'a> Walk<'a> {
     fn table(&mut self, prefix: &str, kind: &'a Kind, table: Option<&Value>) {
         for field in kind.offered().filter(|field| is_value(field)) {
             let (path, written) = (format!("{prefix}{}", field.name), child(table, field.id));
-            let is_any_of = |keys: [key::Key; 2]| keys.iter().any(|key| key.id == field.id);
+            let is_any_of = |keys: &[key::Key]| keys.iter().any(|key| key.id == field.id);
             match field.kind.long_form() {
                 _ if field.id == key::DATA.id => {
                     self.owner.part = (!prefix.is_empty()).then_some("");
                     self.own_fields(&format!("{path}."), written);
                 }
-                _ if is_any_of([key::OVERRIDE, key::MODIFY]) => self.written(path, &field.kind, written),
-                _ if is_any_of([key::SHAPE, key::COLLISION]) && written.is_none() => {}
+                _ if is_any_of(&[key::OVERRIDE, key::MODIFY]) => self.written(path, &field.kind, written),
+                _ if is_any_of(&[key::SHAPE, key::COLLISION, key::POSE]) && written.is_none() => {}
                 Kind::Named { item, .. } if item.is_table() => {
                     for entry in by_name(written) {
                         self.table(&format!("{path}.{}.", entry.key), item, Some(&entry.value));

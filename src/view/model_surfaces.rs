@@ -11,7 +11,7 @@ use super::render_mesh::RenderMesh;
 use crate::compiler::{Compiler, spelt_on_disk};
 use crate::diagnostic::words;
 use crate::language::collision::MarkerStyle;
-use crate::mesh::{Model, NodeSelection, PreviewMesh, read_surface};
+use crate::mesh::{ClipTime, Model, NodeSelection, PreviewMesh, read_surface};
 use crate::source::{Disk, FileKind, Files, Stamp, Stream, path};
 
 /// An edge is outlined if its faces meet at more than this many degrees. A gentler bend is meant to look
@@ -53,6 +53,7 @@ impl ModelSurfaces {
         &self,
         model: &str,
         node: Option<&str>,
+        pose: Option<&ClipTime>,
         mut compilers: impl Iterator<Item = &'a Compiler>,
     ) -> Result<RenderMesh, String> {
         let has_read = |compiler: &&Compiler| {
@@ -69,7 +70,7 @@ impl ModelSurfaces {
         let drawn = as_layout(model, compiler)
             .map_or(NodeSelection::Drawn(&markers), |layout| NodeSelection::Except(&layout.hidden_nodes));
         let PreviewMesh { points, triangles } =
-            read_surface(&mut file, &mut open_buffer, node.map_or(drawn, NodeSelection::Named))
+            read_surface(&mut file, &mut open_buffer, node.map_or(drawn, NodeSelection::Named), pose)
                 .map_err(|fault| fault.message)?;
         Ok(RenderMesh::creased(points, triangles, CREASE_ANGLE))
     }

@@ -9,6 +9,7 @@ use super::project_snapshot::ProjectSnapshot;
 use super::reach_cache::ReachSubject;
 use super::type_preview::{self, PreviewSubject};
 use super::{catalogue, problems, reach, recording, render_mesh, values};
+use crate::mesh::ClipTime;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "snake_case")]
@@ -39,6 +40,8 @@ pub enum PageRequest {
     Surface {
         model: String,
         node: Option<String>,
+        /// The frame of a clip to draw it in.
+        pose: Option<ClipTime>,
     },
 }
 
@@ -59,10 +62,10 @@ impl PageRequest {
             PageRequest::Witness { subject, row } => {
                 return reach::witness(subject, *row, snapshot.build()?.runnable(&subject.scene)?);
             }
-            PageRequest::Surface { model, node } => {
+            PageRequest::Surface { model, node, pose } => {
                 let compilers =
                     [&*snapshot.latest].into_iter().chain(snapshot.good.iter().map(|build| &*build.compiler));
-                json!({ "mesh": response.add(&snapshot.models.read(model, node.as_deref(), compilers)?)? })
+                json!({ "mesh": response.add(&snapshot.models.read(model, node.as_deref(), pose.as_ref(), compilers)?)? })
             }
         };
         Ok(response.finish(answer))

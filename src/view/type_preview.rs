@@ -9,10 +9,11 @@ use serde_json::{Value as Json, json};
 use super::binary_response::BinaryResponse;
 use super::collision_meshes::{CollisionMeshes, DrawRole};
 use super::project_snapshot::GoodBuild;
+use crate::compiler::Compiler;
 use crate::describe::stacking::applies;
 use crate::language::FieldValues;
 use crate::language::field_values::MAX_SLOPE;
-use crate::mesh::Accuracy;
+use crate::mesh::{Accuracy, ClipTime};
 
 /// The type that the page wants to draw.
 #[derive(Deserialize)]
@@ -47,8 +48,11 @@ pub fn of(
     let mut preview = common_fields(&worn.body(), build);
     preview["name"] = json!(body.name());
     preview["max_slope"] = json!(worn.modified().max_slope());
-    preview["poses"] =
-        worn.modified().stances().map(|stance| stance_pose(&stance, response)).collect::<Result<_, _>>()?;
+    preview["poses"] = worn
+        .modified()
+        .stances()
+        .map(|stance| stance_pose(&stance, clip_time(&worn.body(), stance.name(), &build.compiler), response))
+        .collect::<Result<_, _>>()?;
     preview["body"] = json!({
         "wears": worn.body().name(),
         "scale": worn.scale(),
@@ -64,9 +68,20 @@ fn model_pose(model: &Type<'_>, max_slope: f32, response: &mut BinaryResponse) -
     Ok(json!({ "name": "", "pieces": pieces }))
 }
 
-fn stance_pose(stance: &Stance<'_>, response: &mut BinaryResponse) -> Result<Json, String> {
+/// Returns the frame that a stance's own `pose` names, if it has one.
+pub fn clip_time<'a>(body: &Type<'_>, stance: &str, compiler: &'a Compiler) -> Option<&'a ClipTime> {
+    let request = compiler.analysis()?.mesh_of(body.id())?.request.options.skeleton.as_ref()?;
+    request.poses.iter().find(|(name, _)| name == stance).map(|(_, at)| at)
+}
+
+fn stance_pose(
+    stance: &Stance<'_>,
+    frame: Option<&ClipTime>,
+    response: &mut BinaryResponse,
+) -> Result<Json, String> {
     Ok(json!({
         "name": stance.name(),
+        "frame": frame,
         "pieces": CollisionMeshes::of_stance(stance).encode(response)?,
         "stance": {
             "kind": stance.shape().kind(),

@@ -119,6 +119,22 @@ fn positions_are_in_utf_16_both_ways() {
 }
 
 #[test]
+fn completion_knows_bones_and_clips() {
+    let mut editor = Editor::start("# doll.toml\n[body.doll]\nextends = 'human'\nmesh = 'doll.glb'");
+    for (line, offered) in [
+        ("part.head.bone = '|", json!(["arm", "head", "hips", "skin"])),
+        ("shape.pose = '|", json!(["Bow"])),
+        ("stance.crouch.pose = { clip = '|' }", json!(["Bow"])),
+        ("shape.pose = { |", json!(["clip", "time"])),
+    ] {
+        let at = editor.open_with("new.toml", &format!("[body.x]\nextends = 'doll'\n{line}"));
+        let list = editor.request("textDocument/completion", at).unwrap();
+        let labels = list["items"].as_array().unwrap().iter().map(|item| item["label"].clone());
+        assert_eq!(Json::from_iter(labels), offered, "{line}");
+    }
+}
+
+#[test]
 fn completion_knows_keys_keywords_types_stances_and_nodes() {
     let mut editor = Editor::start(GAME);
     for (text, offered, absent) in [

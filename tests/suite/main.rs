@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that they link once.
 
+mod bones;
 mod collision;
 mod commands;
 mod diagnostics;

@@ -5,8 +5,8 @@ use bodyc_runtime::{Id, OpenError, Pack};
 
 use crate::support::markdown::page;
 use crate::support::pack_bytes::{
-    EVERY_SECTION, LEVEL_SECTIONS, MATERIAL_SECTIONS, Section, first_record_size, from_a_later_version,
-    pack_of, sections, set_word, with_checksum, word,
+    BONE_SECTIONS, EVERY_SECTION, LEVEL_SECTIONS, MATERIAL_SECTIONS, Section, first_record_size,
+    from_a_later_version, pack_of, sections, set_word, with_checksum, word,
 };
 use crate::support::{Project, bad_packs, inspect};
 
@@ -17,7 +17,8 @@ fn contents(pack: &[u8]) -> [serde_json::Value; 2] {
 
 #[test]
 fn the_documented_layout_is_the_real_one() {
-    let pack = Project::new(&format!("{EVERY_SECTION}{MATERIAL_SECTIONS}{LEVEL_SECTIONS}")).pack();
+    let pack =
+        Project::new(&format!("{EVERY_SECTION}{MATERIAL_SECTIONS}{BONE_SECTIONS}{LEVEL_SECTIONS}")).pack();
     assert!(pack_of(&sections(&pack), 2, 2) == pack);
     let page = page("docs/pack-format.md");
     assert_eq!(sections(&pack).len(), page.lines().filter(|line| line.starts_with("### `")).count());
@@ -68,7 +69,8 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 
 #[test]
 fn a_change_with_a_matching_checksum_is_refused_or_can_be_read_to_the_end() {
-    let pack = Project::new(&format!("{EVERY_SECTION}{MATERIAL_SECTIONS}{LEVEL_SECTIONS}")).pack();
+    let pack =
+        Project::new(&format!("{EVERY_SECTION}{MATERIAL_SECTIONS}{BONE_SECTIONS}{LEVEL_SECTIONS}")).pack();
     let mut refused = 0;
     for (at, value) in
         (12..pack.len()).flat_map(|at| [0, 1, 0x7f, 0xff, pack[at].wrapping_add(1)].map(|value| (at, value)))

@@ -23,6 +23,11 @@ part.head.stance.crouch.damage = 3
 part.heart = { kind = "sphere", radius = 0.05, at = [0, 1, 0] }
 [body.rat]
 shape = { kind = "box", width = 0.2, height = 0.3, depth = 0.6 }
+[body.doll]
+mesh = "doll.glb"
+shape = { kind = "capsule", height = 2, radius = 0.4 }
+stance.crouch = { height = 1, pose = "Bow" }
+part.head = { kind = "sphere", bone = "head" }
 [model.steps]
 shape = { kind = "stairs", width = 1, height = 1, depth = 2, steps = 4 }
 [model.bridge]

@@ -72,6 +72,8 @@ pub fn bind_types(top: &mut Value, catalog: &Catalog<'_>, mut binder: Binder<'_>
             | Role::Baked(_)
             | Role::Node
             | Role::NodePattern
+            | Role::Bone
+            | Role::Clip
             | Role::Path
             | Role::Color
             | Role::Field

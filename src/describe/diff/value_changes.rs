@@ -87,6 +87,10 @@ pub fn of_type(pair: &[Type<'_>; 2]) -> Vec<ValueChange> {
         // The type changed but none of its values did, so the points of a collider must have moved.
         return vec![ValueChange { path: "collision".to_owned(), old: json!("old"), new: json!("new") }];
     }
+    // Bones come, go and move with their parts, so they are listed only if nothing else has changed.
+    if !edits.iter().all(|edit| edit.path.starts_with("bones")) {
+        edits.retain(|edit| !edit.path.starts_with("bones"));
+    }
     edits.retain(|edit| !is_consequence(edit, [&old, &new]));
 
     // A stance or part that came or went is one edit, and not one for each of its values.

@@ -9,6 +9,7 @@ use gltf::json::validation::Checked::Valid;
 use serde::Deserialize;
 
 use super::accessors::Accessors;
+use super::animation::{self, Sample};
 use super::buffers::Buffers;
 use super::draco::GRID_STEP;
 use super::instances::Instancing;
@@ -95,6 +96,11 @@ impl<'a, 'open> MeshReader<'a, 'open> {
     /// A mesh as it stands in the file, on no node.
     pub fn read_mesh(&mut self, scene: &NodeTree, mesh: u32) -> Result<Arc<TriangleSoup>> {
         Ok(self.posed(scene, &NodeEntry { mesh, skin: None, weights: None, extensions: None })?.0)
+    }
+
+    /// One frame of the clip with this index. The document must have kept its animations.
+    pub fn sample(&mut self, clip: u32, time: f64) -> Result<Sample> {
+        animation::sample(clip, time, &mut self.accessors)
     }
 
     fn posed(&mut self, scene: &NodeTree, node: &NodeEntry) -> Result<(Arc<TriangleSoup>, bool)> {

@@ -1,6 +1,7 @@
 //! Loads vertex data, from a buffer's bytes up to a posed mesh. Every offset and count is checked.
 
 mod accessors;
+mod animation;
 mod array;
 mod buffers;
 mod data_uri;

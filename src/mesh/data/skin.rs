@@ -1,4 +1,4 @@
-//! Applies a skin's rest pose to a mesh, by linear blend skinning.
+//! Applies a skin's pose to a mesh, by linear blend skinning.
 
 use super::accessors::Accessors;
 use super::array::Array;
@@ -12,6 +12,8 @@ use crate::mesh::triangle_soup::{F32_NOISE, TriangleSoup};
 pub(super) struct Skin {
     /// From the mesh's space to the world's, for each joint.
     joints: Vec<Transform>,
+    /// The node of each joint.
+    nodes: Vec<u32>,
 }
 
 impl Skin {
@@ -28,7 +30,10 @@ impl Skin {
             let bind = binds.as_ref().map_or(Transform::IDENTITY, |b| Transform::from_columns(b.get(joint)));
             Ok(scene.world(document, index(node))? * bind)
         });
-        Ok(Self { joints: joints.collect::<Result<_>>()? })
+        Ok(Self {
+            joints: joints.collect::<Result<_>>()?,
+            nodes: entry.joints.iter().copied().map(index).collect(),
+        })
     }
 
     /// Moves `soup` to world space. `vertices` gives each point's place in the joint and weight arrays.
@@ -43,10 +48,14 @@ impl Skin {
         for (point, &vertex) in soup.points.iter_mut().zip(vertices) {
             let mut sum = Vector::ZERO;
             let mut total = 0.0;
+            let mut heaviest = (0.0, None);
             for (joints, weights) in influences {
                 let pairs =
                     joints.get::<4>(vertex as usize).into_iter().zip(weights.get::<4>(vertex as usize));
                 for (joint, weight) in pairs.filter(|&(_, weight)| weight != 0.0) {
+                    if weight > heaviest.0 {
+                        heaviest = (weight, self.nodes.get(joint as usize).copied());
+                    }
                     let joint = self.joints.get(joint as usize);
                     let joint =
                         joint.ok_or_else(|| damaged("a vertex follows a bone that its skin lacks"))?;
@@ -61,6 +70,7 @@ impl Skin {
                 *point = sum * (1.0 / total);
             }
             noise = noise.max(point.abs() * F32_NOISE);
+            soup.bones.push(heaviest.1);
         }
         if mirrored > 0.0 {
             soup.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::json_index::{Entry, JsonIndex, Table};
+use super::json_index::{Entry, JsonIndex, OptionalTables, Table};
 use super::json_scanner::{JsonScanner, StringSpan};
 use super::{container, extensions};
 use crate::mesh::Stream;
@@ -46,10 +46,9 @@ pub(in crate::mesh) struct Document {
 }
 
 impl Document {
-    /// Without `keeps_materials`, the document has no materials and no primitive names one.
-    pub fn read(file: &mut dyn Stream, keeps_materials: bool) -> Result<Self> {
+    pub fn read(file: &mut dyn Stream, keeps: OptionalTables) -> Result<Self> {
         let container = container::locate(file)?;
-        let json = JsonIndex::scan(JsonScanner::new(file, container.json)?, keeps_materials)?;
+        let json = JsonIndex::scan(JsonScanner::new(file, container.json)?, keeps)?;
         let header: Header = parse(&json.header, || "the file's header".to_owned())?;
         check_version(header.asset)?;
         if let Some(key) = &json.non_list_table {

@@ -3,6 +3,7 @@
 use crate::mesh::Finding;
 use crate::mesh::errors::{bad_model, quoted};
 
+pub(in crate::mesh) const ANIMATION_POINTER: &str = "KHR_animation_pointer";
 pub(in crate::mesh) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(in crate::mesh) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(in crate::mesh) const MESHOPT: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
@@ -24,7 +25,9 @@ const HARMLESS_WORDS: [&str; 25] = [
 ];
 
 pub(super) fn is_read(name: &str) -> bool {
-    [DRACO, INSTANCING, QUANTIZATION].contains(&name) || MESHOPT.contains(&name) || PHYSICS.contains(&name)
+    [ANIMATION_POINTER, DRACO, INSTANCING, QUANTIZATION].contains(&name)
+        || MESHOPT.contains(&name)
+        || PHYSICS.contains(&name)
 }
 
 pub(super) fn is_physics(name: &str) -> bool {

@@ -31,6 +31,7 @@ pub(in crate::mesh) enum Table {
     Views,
     Buffers,
     Materials,
+    Animations,
     ImplicitShapes,
     OmiShapes,
 }
@@ -59,9 +60,18 @@ impl Table {
             Self::Views => "buffer view",
             Self::Buffers => "buffer",
             Self::Materials => "material",
+            Self::Animations => "animation",
             Self::ImplicitShapes | Self::OmiShapes => "physics shape",
         }
     }
+}
+
+/// The tables that are kept only when a type asks for what is in them.
+#[derive(Clone, Copy, Default)]
+pub(in crate::mesh) struct OptionalTables {
+    /// Without this, no primitive names a material either.
+    pub materials: bool,
+    pub animations: bool,
 }
 
 pub(super) type Entry = (Table, u32);
@@ -78,12 +88,12 @@ pub(super) struct JsonIndex {
     /// The entries that use each unknown extension. The list is empty if only materials and the like use it.
     pub extension_users: BTreeMap<String, Vec<Entry>>,
     record_count: u64,
-    keeps_materials: bool,
+    keeps: OptionalTables,
 }
 
 impl JsonIndex {
-    pub fn scan(mut json: JsonScanner, keeps_materials: bool) -> Result<Self> {
-        let mut outline = Self { keeps_materials, ..Self::default() };
+    pub fn scan(mut json: JsonScanner, keeps: OptionalTables) -> Result<Self> {
+        let mut outline = Self { keeps, ..Self::default() };
         let mut header = Vec::new();
         let mut more = json.open(b'{', b'}')?;
         while more {
@@ -102,8 +112,11 @@ impl JsonIndex {
                     header.extend(outline.text.drain(start..));
                     limits::ENTRY_BYTES.check(header.len() as u64)?;
                 }
-                (None, "materials") if keeps_materials && json.peek()? == b'[' => {
+                (None, "materials") if keeps.materials && json.peek()? == b'[' => {
                     outline.table(&mut json, Table::Materials)?;
+                }
+                (None, "animations") if keeps.animations && json.peek()? == b'[' => {
+                    outline.table(&mut json, Table::Animations)?;
                 }
                 (None, "materials" | "textures" | "images" | "samplers" | "animations" | "cameras") => {
                     outline.skip_recording_extensions(&mut json, false, 0)?;
@@ -211,7 +224,7 @@ impl JsonIndex {
                 json.skip()?;
             } else if let (Some((Table::Nodes, _)), 0, "extras", b'{') = (entry, depth, &*key, json.peek()?) {
                 self.copy_placed_type(json, entry)?;
-            } else if DROPPED.contains(&key.as_str()) || (key == "material" && !self.keeps_materials) {
+            } else if self.is_dropped(&key, entry) {
                 json.skip()?;
             } else if let (Some((Table::Buffers, index)), 0, "uri", b'"') =
                 (entry, depth, &*key, json.peek()?)
@@ -232,6 +245,14 @@ impl JsonIndex {
         }
         self.close(b'}');
         Ok(())
+    }
+
+    fn is_dropped(&self, key: &str, entry: Option<Entry>) -> bool {
+        match (key, entry) {
+            ("material", _) => !self.keeps.materials,
+            ("target", Some((Table::Animations, _))) => false,
+            _ => DROPPED.contains(&key),
+        }
     }
 
     /// Of a node's `extras`, only `bodyc` is kept, which names the type that the node stands for in a layout.

@@ -8,6 +8,6 @@ mod json_scanner;
 
 pub(super) use container::{LFS_POINTER, lfs_pointer};
 pub(super) use document::Document;
-pub(super) use extensions::{DRACO, INSTANCING, MESHOPT, PHYSICS};
-pub(super) use json_index::Table;
+pub(super) use extensions::{ANIMATION_POINTER, DRACO, INSTANCING, MESHOPT, PHYSICS};
+pub(super) use json_index::{OptionalTables, Table};
 pub(super) use json_scanner::StringSpan;

@@ -8,7 +8,7 @@ use super::builder::{FLOOR, Gltf};
 use crate::mesh::{Finding, NodeSelection, PreviewMesh, read_surface};
 
 fn surface(file: &Gltf, nodes: NodeSelection<'_>) -> Result<PreviewMesh, Finding> {
-    read_surface(&mut Cursor::new(file.glb()), &mut |_| Err(io::ErrorKind::NotFound.into()), nodes)
+    read_surface(&mut Cursor::new(file.glb()), &mut |_| Err(io::ErrorKind::NotFound.into()), nodes, None)
 }
 
 fn heights(file: &Gltf, nodes: NodeSelection<'_>) -> Vec<f32> {

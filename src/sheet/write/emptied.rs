@@ -46,7 +46,9 @@ pub fn may_be_absent(path: &FieldPath<'_>) -> bool {
         (Some(place), _) => place.may_be_absent(),
         (None, holder) if is_struct_list(holder) || matches!(holder, Kind::Named { .. }) => true,
         _ if path.is_in_status_change() => true,
-        _ if path.kind().is_table() => path.has_key(last, key::SHAPE) || path.has_key(last, key::COLLISION),
+        _ if path.kind().is_table() => {
+            [key::SHAPE, key::COLLISION, key::POSE].into_iter().any(|key| path.has_key(last, key))
+        }
         _ => path.default().is_none() && !path.has_key(last, key::STOPS),
     }
 }

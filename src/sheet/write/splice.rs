@@ -86,7 +86,9 @@ impl Splicer<'_> {
             (Action::Set(value), _) => self.insert(&chain, path, value),
             (&Action::Remove { keep }, []) => self.remove(&chain, path, keep),
             // `collision = "hulls"` is short for a table that holds only that `kind`.
-            (&Action::Remove { keep }, [last]) if node.form == Form::Plain && last == key::KIND.name => {
+            (&Action::Remove { keep }, [last])
+                if node.form == Form::Plain && last == key::short_form_of(&node.key).name =>
+            {
                 self.remove(&chain, &path[..path.len() - 1], keep)
             }
             (Action::Remove { .. }, _) | (Action::EnsureTable, []) => Splice::Shared(Vec::new()),
@@ -113,12 +115,14 @@ impl Splicer<'_> {
         let keys = chain[holder + 1..].iter().map(|node| &node.key).chain(missing);
         let statement = format!("{} = {value}", dotted(keys));
         let last = node.last_value().or(chain[holder].last_value());
+        let short_form = key::short_form_of(&node.key).name;
         match (chain[holder].form, last) {
-            (Form::Plain, _) if missing == [key::KIND.name] => {
+            (Form::Plain, _) if missing == [short_form] => {
                 Splice::Alone(vec![self.edit(node.span.clone(), value.to_string())])
             }
             (Form::Plain, _) => {
-                let table = format!("{{ kind = {}, {statement} }}", &self.file.text[node.span.clone()]);
+                let table =
+                    format!("{{ {short_form} = {}, {statement} }}", &self.file.text[node.span.clone()]);
                 Splice::Alone(vec![self.edit(node.span.clone(), table)])
             }
             (Form::Array, Some(last)) => Splice::Shared(vec![self.after_item(last, &value.to_string())]),

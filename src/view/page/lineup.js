@@ -17,6 +17,7 @@ import { boundsOfItems, centre, ORIGIN, plus } from "./math.js";
  * @property {number} scale The scale of the meshes that come from its model file.
  * @property {number} [stepHeight]
  * @property {Mesh} [drawn]
+ * @property {(Mesh | undefined)[]} [posedMeshes] For each pose that comes from a clip, the drawn mesh in that frame.
  * @property {GreatestError | null} [greatestError]
  * @property {{ problem: Problem, mesh?: Mesh }[]} faults Each either names a part or brings a mesh.
  */
@@ -29,7 +30,7 @@ import { boundsOfItems, centre, ORIGIN, plus } from "./math.js";
  */
 export function lineUp(entries, reference) {
   const layouts = entries.flatMap((entry) =>
-    entry.poses.map((pose, index) => layOutPose(entry, pose, index === 0, entries.length > 1)),
+    entry.poses.map((pose, index) => layOutPose(entry, pose, index, entries.length > 1)),
   );
   const gap = Math.max(0.5, ...layouts.map(({ box }) => 0.12 * (box.max[0] - box.min[0])));
   /** @type {Picture} */
@@ -61,13 +62,16 @@ export function lineUp(entries, reference) {
 }
 
 /**
- * Lays out one pose at the origin. The drawn mesh and the measurements are shown only with a type's first pose.
+ * Lays out one pose at the origin. The measurements are shown only with a type's first pose. So is the drawn mesh,
+ * unless a clip poses it.
  * @param {LineupEntry} entry
  * @param {Pose} pose
- * @param {boolean} isFirst
+ * @param {number} index
  * @param {boolean} hasOtherTypes
  */
-function layOutPose({ title, poses, scale, stepHeight, drawn, greatestError, faults }, pose, isFirst, hasOtherTypes) {
+function layOutPose(entry, pose, index, hasOtherTypes) {
+  const { title, poses, scale, stepHeight, drawn, posedMeshes, greatestError, faults } = entry;
+  const isFirst = index === 0;
   /** @type {Item[]} */
   const items = pose.pieces.map((piece) => ({ ...piece, at: ORIGIN }));
   /** @type {Label[]} */
@@ -76,7 +80,8 @@ function layOutPose({ title, poses, scale, stepHeight, drawn, greatestError, fau
   // With generated hulls, the mesh is opaque and the hulls are translucent, since a translucent mesh would be lost
   // among their faces.
   const role = items.some((item) => item.role === "generated") ? "source" : "drawn";
-  if (isFirst && drawn?.points.length) items.push({ role, mesh: drawn, at: ORIGIN, scale });
+  const shown = posedMeshes?.[index] ?? (isFirst ? drawn : undefined);
+  if (shown?.points.length) items.push({ role, mesh: shown, at: ORIGIN, scale });
   if (isFirst && greatestError) {
     const { at, distance, is_loose } = greatestError;
     const size = 0.015 * Math.hypot(...plus(solid.max, solid.min, -1));

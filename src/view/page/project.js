@@ -3,7 +3,7 @@
 import { Catalogue } from "./catalogue.js";
 import { ask, Refusal } from "./protocol.js";
 
-/** @import { Mesh, News, Problems } from "./protocol.js" */
+/** @import { ClipTime, Mesh, News, Problems } from "./protocol.js" */
 
 /** @typedef {{ mesh: Mesh, fault?: undefined } | { mesh?: undefined, fault: string }} Surface */
 
@@ -43,12 +43,13 @@ export class Project {
   /**
    * Returns a model's drawn mesh, or one of its nodes.
    * @param {string} model
-   * @param {{ node?: string, isLatest: boolean }} which Unless `isLatest`, the mesh may be the last good build's.
+   * @param {{ node?: string, pose?: ClipTime, isLatest: boolean }} which Unless `isLatest`, the mesh may be the last
+   *   good build's.
    * @returns {Promise<Surface>}
    */
-  async surface(model, { node, isLatest }) {
-    const key = JSON.stringify([model, node, isLatest ? this.news.models : this.drawnRevision]);
-    const surface = this.#surfaces.get(key) ?? (await ask("surface", { model, node }).catch(asFault));
+  async surface(model, { node, pose, isLatest }) {
+    const key = JSON.stringify([model, node, pose, isLatest ? this.news.models : this.drawnRevision]);
+    const surface = this.#surfaces.get(key) ?? (await ask("surface", { model, node, pose }).catch(asFault));
     this.#surfaces.delete(key);
     this.#surfaces.set(key, surface);
 

@@ -25,7 +25,8 @@
  *
  * @typedef {{ role: Role, name: string, mesh: Mesh }} Piece
  * @typedef {{ kind: string, size: Vec3, eye_height: number }} Stance
- * @typedef {{ name: string, pieces: Piece[], stance?: Stance }} Pose A stance, or the whole of a model.
+ * @typedef {{ clip: string, time: number }} ClipTime
+ * @typedef {{ name: string, pieces: Piece[], stance?: Stance, frame?: ClipTime | null }} Pose A stance, or a whole model.
  * @typedef {{ model: string, scale: number }} Drawn
  * @typedef {{ wears: string, scale: number, speed: number, step_height: number, idle: string[] }} Worn
  * @typedef {{ distance: number, at: Vec3, is_loose: boolean }} GreatestError
@@ -131,7 +132,7 @@
  * @property {[{ scene: string }, Recording]} recording
  * @property {[ReachSubject, Reach]} reach
  * @property {[{ subject: ReachSubject, row: number }, Recording]} witness
- * @property {[{ model: string, node?: string }, { mesh: Mesh }]} surface
+ * @property {[{ model: string, node?: string, pose?: ClipTime }, { mesh: Mesh }]} surface
  */
 
 const RETRY_MS = 700;

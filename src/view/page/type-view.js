@@ -140,7 +140,11 @@ async function buildLineupEntry({ name, poses, drawn, greatest_error, body }, ti
     ...meshes.faults,
     ...project.problems.problems.filter(isAboutThisType).map((problem) => ({ problem })),
   ];
-  return { title, poses, stepHeight: body?.step_height, greatestError: greatest_error, ...meshes, faults };
+  const animated = await Promise.all(
+    poses.map(({ frame }) => drawn && frame && project.surface(drawn.model, { pose: frame, isLatest: false })),
+  );
+  const posedMeshes = animated.map((surface) => surface?.mesh);
+  return { title, poses, posedMeshes, stepHeight: body?.step_height, greatestError: greatest_error, ...meshes, faults };
 }
 
 /**

@@ -182,6 +182,14 @@ fn a_model_of_a_kit_gets_a_patch() {
 }
 
 #[test]
+fn a_clips_name_stays_short_until_it_needs_a_time() {
+    let game = "[body.a]\nmesh = 'doll.glb'\nshape = { kind = 'sphere', radius = 1, pose = 'Bow' }\n\
+                part.head = { kind = 'sphere', bone = 'head' }\n";
+    let edits = [("'Bow'", "{ clip = 'Bow', time = 0.5 }"), ("'head'", "\"arm\"")];
+    assert_rewrites(game, "", "a shape.pose.time 0.5 | a part.head.bone arm", "types.toml", &edits);
+}
+
+#[test]
 fn a_path_is_written_relative_to_its_file() {
     let game = "# types/a.toml\n[model.a]\nmesh = \"..\\bridge.glb\"\n[model.b]\nMesh = '../arch.glb'\ncollision = 'box'\n";
     assert_rewrites(

@@ -60,11 +60,16 @@ pub fn glb_with(nodes: &[(&str, Triangles)], edit: impl FnOnce(&mut Json)) -> Ve
         "meshes": meshes, "accessors": accessors, "bufferViews": views, "buffers": [{ "byteLength": binary.len() }],
     });
     edit(&mut document);
+    container(&document, &binary)
+}
+
+/// A `.glb` file of a document and its buffer.
+pub fn container(document: &Json, binary: &[u8]) -> Vec<u8> {
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();
     let header = [*b"glTF", word(2), word(28 + text.len() + binary.len()), word(text.len()), *b"JSON"];
-    [header.as_flattened(), &text, &word(binary.len()), b"BIN\0", &binary].concat()
+    [header.as_flattened(), &text, &word(binary.len()), b"BIN\0", binary].concat()
 }
 
 /// The same, with a material for each node that names one.

@@ -22,6 +22,7 @@ pub fn fixture(name: &str) -> Option<Vec<u8>> {
         .iter()
         .find_map(|folder| std::fs::read(folder.join(name)).ok())
         .or_else(|| super::art::named(name))
+        .or_else(|| (name == "doll.glb").then(|| super::doll::Doll::new().glb()))
 }
 
 /// Splits `text` into files at each `# NAME.toml` line. What comes before the first is `types.toml`.

@@ -9,6 +9,7 @@ mod project;
 pub mod art;
 pub mod bad_packs;
 pub mod base_scene;
+pub mod doll;
 pub mod editor;
 pub mod help;
 pub mod markdown;

@@ -38,6 +38,14 @@ collision = "box"
 materials = true
 "#;
 
+/// What to add to [`EVERY_SECTION`] for the sections of bones.
+pub const BONE_SECTIONS: &str = r#"
+[body.doll]
+mesh = "doll.glb"
+shape = { kind = "capsule", height = 2, radius = 0.4 }
+part.head = { kind = "sphere", bone = "head" }
+"#;
+
 /// What to add to [`EVERY_SECTION`] for the sections of levels.
 pub const LEVEL_SECTIONS: &str = r#"
 [level.yard]

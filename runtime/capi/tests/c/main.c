@@ -74,11 +74,12 @@ BodycSimEvent await(BodycSim *sim, BodycThing thing, BodycEventKind kind) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4) return EXIT_FAILURE;
+    if (argc != 5) return EXIT_FAILURE;
     OK(bodyc_pack_load(argv[1], &game));
     OK(bodyc_pack_load(argv[2], &odd));
     test_packs(argv[1], argv[2], argv[3]);
     test_sims();
+    test_bones(argv[4]);
     test_guards();
     test_hosts();
     test_an_engine();

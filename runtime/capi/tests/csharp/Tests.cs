@@ -29,6 +29,7 @@ static class Tests
             MirrorsToUnity(pack);
             EveryEntryPointSurvivesZeros(pack);
         }
+        using (var puppets = Pack.Open(File.ReadAllBytes(arguments[1]))) PosesBones(puppets);
         return Report("C#");
     }
 
@@ -219,6 +220,26 @@ static class Tests
             double eyes = sim.Body(hero).HookPosition.Y;
             sim.Tick();
             Expect(Near(sim.Body(hero).HookPosition.Y - eyes, -60 * Library.Tick / 2));
+        }
+    }
+
+    static void PosesBones(Pack pack)
+    {
+        var bones = pack.Bones("puppet");
+        Expect(bones.Select(it => it.Name).OrderBy(it => it).SequenceEqual(new[] { "neck", "shoulder" }));
+        Expect(pack.PartBone("puppet", default(Id), 1).Node == 1 && pack.Parts("puppet", default(Id))[0].Bone == "shoulder");
+        using (var sim = Sim.New(pack))
+        {
+            // The giant is twice the puppet's size, and takes the same poses.
+            var body = sim.Spawn("giant", new Spawn());
+            var raised = new Place { Position = new Vec3(5, 1.4, 0) };
+            sim.PoseBones(body, bones.Select(it => it.Name == "shoulder" ? raised : it.Place).ToArray());
+            var shots = new Filter { Stops = Stops.Shots };
+            Expect(Near(sim.Ray(new Vec3(10, 9, 0), new Vec3(10, 0, 0), shots).Point.Y, 4));
+            Expect(Near(sim.BonePlace(body, "shoulder").Position, new Vec3(10, 2.8, 0)));
+            Expect(Thrown<BodycException>(() => sim.PoseBones(body, new[] { raised })).Code == Code.BadValue);
+            sim.PoseBones(body, null);
+            Expect(Near(sim.BonePlace(body, "shoulder").Position, new Vec3(0.4, 2.8, 0)));
         }
     }
 

@@ -10,6 +10,8 @@ mod lifts;
 mod minimal_world;
 #[path = "../../../sim/tests/suite/moving_frames.rs"]
 mod moving_frames;
+#[path = "../../../sim/tests/suite/puppet.rs"]
+mod puppet;
 #[path = "../../../sim/tests/suite/queries.rs"]
 mod queries;
 #[path = "../../../sim/tests/suite/resizing.rs"]

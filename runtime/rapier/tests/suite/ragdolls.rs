@@ -8,6 +8,7 @@ use bodyc_sim::{
 };
 
 use crate::fixtures::{block, empty, object_counts, pack, rapier, run, with_floor};
+use crate::puppet;
 use crate::support::{GRAVITY, assert_near, grid, v};
 
 /// Each joint of the doll: its two parts, and where they meet while it stands at the origin.
@@ -306,4 +307,25 @@ fn a_ragdoll_at_rest_falls_once_its_mask_leaves_out_the_floor() {
     sim.set_mask(body, 0b10).unwrap();
     run(&mut sim, 60);
     assert_near(part(&sim, body, "torso").position.y, 0.12 - GRAVITY / 2.0, 0.2);
+}
+
+#[test]
+fn a_posed_body_falls_from_its_pose_and_is_jointed_there() {
+    let mut sim = Simulation::with_world(puppet::pack(), Settings::default(), Rapier::default()).unwrap();
+    block(&mut sim, [-50.0, -1.0, -50.0], [50.0, 0.0, 50.0]);
+    let body = sim.spawn("puppet", Spawn::at([0.0; 3])).unwrap();
+    puppet::wave(&mut sim, body, 0.2);
+    sim.damage(body, 1000.0).unwrap();
+    run(&mut sim, 1);
+    let view = sim.body(body).unwrap();
+    assert!(view.is_part_loose(0));
+    // It topples at 1.5 radians a second, which moves the raised arm by 4 cm in a tick. Unposed, it is 40 cm from there.
+    assert_near(view.part_pose(0).unwrap().position, v(0.2, 1.7, 0.0), 0.07);
+    assert_near(view.part_pose(1).unwrap().position, v(0.0, 1.5, 0.3), 0.07);
+
+    run(&mut sim, 300);
+    let view = sim.body(body).unwrap();
+    let shoulder = view.bone_pose(Id::of("shoulder")).unwrap().position;
+    assert!(shoulder.y < 0.5, "{shoulder:?}");
+    assert_near(shoulder, view.part_pose(2).unwrap().apply(v(0.2, 0.65, 0.0)), 0.03);
 }

@@ -26,7 +26,7 @@ pub struct WorldUnderTest {
     pub make: fn(Generation, Settings) -> Simulation,
 }
 
-fn build(path: impl Into<std::path::PathBuf>) -> Generation {
+pub fn build(path: impl Into<std::path::PathBuf>) -> Generation {
     let baked = bodyc::Build::new(path).tell_cargo(false).run().unwrap_or_else(|error| panic!("{error}"));
     Generation::new(baked.pack()).unwrap()
 }
