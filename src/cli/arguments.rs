@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::codegen::Lang;
 use crate::compiler::Cache;
 use crate::diagnostic::Format;
+use crate::language::scene::{DEFAULT_TICK_RATE, MAX_TICK_RATE, MIN_TICK_RATE};
 use crate::reach::DEFAULT_BUDGET;
 use crate::scene::WorldKind;
 use crate::sheet::DecimalMark;
@@ -297,6 +298,10 @@ pub struct Reach {
     /// Steer each body as a player, with acceleration and little control in the air
     #[arg(long)]
     pub player: bool,
+    /// The ticks in a second of the game, from 20 to 240
+    #[arg(long, value_name = "HZ", default_value_t = DEFAULT_TICK_RATE)]
+    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(MIN_TICK_RATE)..=i64::from(MAX_TICK_RATE)))]
+    pub tick_rate: u32,
     /// The project that has the level [default: the nearest bodyc.toml upward, or else this folder]
     #[arg(long, value_name = "PATH")]
     pub project: Option<PathBuf>,

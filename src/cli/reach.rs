@@ -50,7 +50,7 @@ pub fn run(arguments: &Reach, console: &mut Console<'_>) -> CommandResult {
     markers.sort_by_key(|marker| marker.name);
     let travellers = travellers(arguments, pack, &from)?;
 
-    let course = &load(level, &generation)?;
+    let course = &load(level, &generation, arguments.tick_rate)?;
     let goals = Vec::from_iter(
         markers.iter().map(|marker| Goal { at: marker.position.into(), radius: marker.radius }),
     );
@@ -131,8 +131,8 @@ fn travellers(arguments: &Reach, pack: Pack<'_>, from: &Marker<'_>) -> Result<Ve
     Ok(names.into_iter().map(traveller).collect())
 }
 
-fn load(level: Level<'_>, pack: &Generation) -> Result<Course, Failure> {
-    let scene = Scene::of_level(level.name(), Span::default(), 0).ok_or(Failure::Reported)?;
+fn load(level: Level<'_>, pack: &Generation, tick_rate: u32) -> Result<Course, Failure> {
+    let scene = Scene::of_level(level.name(), Span::default(), 0, tick_rate).ok_or(Failure::Reported)?;
     let run = Run::new(Arc::new(scene), pack.clone(), WorldKind::Solids).map_err(|faults| {
         Failure::Invalid(faults.into_iter().map(|fault| fault.message).next().unwrap_or_default())
     })?;

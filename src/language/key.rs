@@ -134,6 +134,7 @@ keys! {
     TELEPORT = "teleport",
     TICK = "tick",
     TICKS = "ticks",
+    TICK_RATE = "tick_rate",
     TIME = "time",
     TO = "to",
     TOLERANCE = "tolerance",

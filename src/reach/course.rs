@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::vectors::{grown, moved, union};
+use crate::language::scene::DEFAULT_TICK_RATE;
 use crate::scene::SceneState;
 
 /// A solid with a velocity is taken to sweep as far as it goes in this many seconds.
@@ -14,6 +15,7 @@ const LIFT_SECONDS: f64 = 600.0;
 
 pub struct Course {
     pub pack: Generation,
+    pub settings: Settings,
     snapshot: Vec<u8>,
     /// Bounds around every solid and volume.
     pub bounds: Bounds,
@@ -69,6 +71,7 @@ impl Course {
         let parts = models.flat_map(|model| model.parts());
         Course {
             pack,
+            settings: *simulation.settings(),
             snapshot: simulation.snapshot(),
             bounds: all_bounds.reduce(union).unwrap_or(Bounds::new(Vec3::ZERO, Vec3::ZERO)),
             movers: solids
@@ -83,13 +86,19 @@ impl Course {
         }
     }
 
+    /// How many ticks to wait for what would take this many at 60 Hz. Some things take whole ticks however long those
+    /// are, so it is never fewer.
+    pub fn patience(&self, ticks: u32) -> u32 {
+        (ticks * self.settings.tick_rate).div_ceil(DEFAULT_TICK_RATE).max(ticks)
+    }
+
     /// A new simulation of the course.
     pub fn load(&self) -> Result<Simulation, Error> {
         self.restore(&self.snapshot)
     }
 
     pub fn restore(&self, snapshot: &[u8]) -> Result<Simulation, Error> {
-        let mut simulation = Simulation::new(self.pack.clone(), Settings::default())?;
+        let mut simulation = Simulation::new(self.pack.clone(), self.settings)?;
         simulation.restore(snapshot)?;
         Ok(simulation)
     }

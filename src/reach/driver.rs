@@ -1,8 +1,7 @@
 //! Steps the traveller alone, one tick at a time, and notices what ends a move.
 
 use bodyc_sim::{
-    BodyState, BodyView, Bounds, Error, Filter, Happened, Hit, Kind, Mode, Simulation, Surface, TICK, Thing,
-    Vec3,
+    BodyState, BodyView, Bounds, Error, Filter, Happened, Hit, Kind, Mode, Simulation, Surface, Thing, Vec3,
 };
 
 use super::abilities::{Abilities, CROUCH, SWIM};
@@ -107,6 +106,10 @@ impl<'a> Driver<'a> {
 
     pub fn body(&self) -> BodyView<'_> {
         self.simulation.body(self.entry.body).expect("the traveller is never removed")
+    }
+
+    pub fn tick_length(&self) -> f64 {
+        self.course.settings.tick_length()
     }
 
     /// The height below which the body's feet are out of the level.
@@ -247,8 +250,9 @@ impl<'a> Driver<'a> {
             let present =
                 if matches!(mode, Mode::Foot) { horizontal(self.now.velocity) } else { self.now.velocity };
             let speed = present.length();
-            let left_by =
-                |stop_speed: f64| (speed - speed.max(stop_speed) * f64::from(friction) * TICK).max(0.0);
+            let left_by = |stop_speed: f64| {
+                (speed - speed.max(stop_speed) * f64::from(friction) * self.tick_length()).max(0.0)
+            };
             // The friction on a slow player depends on its wish, so the two are worked out in turn.
             for _ in 0..if speed < stop_speed.into() && speed > 0.0 { 3 } else { 1 } {
                 let wish = wanted.length();
@@ -256,7 +260,7 @@ impl<'a> Driver<'a> {
                 let kept = if speed > 0.0 { present * (left / speed) } else { present };
                 let change = velocity - kept;
                 wanted = change.unit().map_or(Vec3::ZERO, |direction| {
-                    let to_gain = change.length() / (f64::from(accelerate) * TICK).max(1e-6);
+                    let to_gain = change.length() / (f64::from(accelerate) * self.tick_length()).max(1e-6);
                     direction * to_gain.max(change.length() + kept.dot(direction))
                 });
             }

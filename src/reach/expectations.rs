@@ -1,7 +1,7 @@
 //! Tests the `[[reach]]` tables of a scene.
 
 use bodyc_runtime::Generation;
-use bodyc_sim::{Steer, TICK};
+use bodyc_sim::Steer;
 
 use super::course::{Course, Goal};
 use super::survey::{Answer, DEFAULT_BUDGET, Question, Scope};
@@ -70,7 +70,7 @@ fn judge(
         Answer::Reached(_) if test.reached => None,
         Answer::NoWayFound(_) if !test.reached => None,
         Answer::Reached(route) => {
-            let seconds = rounded(route.controls.len() as f64 * TICK, 1);
+            let seconds = rounded(route.controls.len() as f64 * course.settings.tick_length(), 1);
             let error =
                 failure("it does", "it gets here").note(format!("the way that was found takes {seconds} s"));
             Some(error.help("to watch it, open the scene in `bodyc view`, and choose this body under Reach"))

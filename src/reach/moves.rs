@@ -8,7 +8,7 @@ use super::driver::{Driver, Stop};
 use super::traveller::Control;
 use super::vectors::{heading_of, horizontal};
 
-/// The longest that one move may take, in ticks.
+/// The longest that one move may take. This and the other counts of ticks here are for 60 Hz.
 const MAX_TICKS: u32 = 3_600;
 
 /// A walk has arrived within this many metres of its target.
@@ -97,25 +97,30 @@ impl Driver<'_> {
     fn go(&mut self, to: Vec3, gait: Gait, report: &mut MoveReport) -> Result<(), Stop> {
         let offset_from =
             |position: Vec3| if gait.is_level { horizontal(to - position) } else { to - position };
+        let tick_length = self.tick_length();
         let start = self.now;
         let is_player = self.abilities.is_player;
         let accelerate = f64::from(self.abilities.movement.accelerate);
         let mut offset = offset_from(start.position);
         let mut stalled_ticks = 0;
-        for _ in 0..MAX_TICKS {
+        for _ in 0..self.course.patience(MAX_TICKS) {
             let before = self.now;
             let distance = offset.length();
-            let drift = if is_player { offset_from(to - before.velocity).length() * TICK } else { 0.0 };
+            let drift = if is_player {
+                offset_from(to - before.velocity).length() * tick_length.max(TICK)
+            } else {
+                0.0
+            };
             if distance <= gait.within && drift <= gait.within {
                 return Ok(());
             }
             let top_speed = self.top_speed(false);
-            let mut speed = top_speed.min(distance / TICK);
-            let mut least_gain = speed * TICK;
+            let mut speed = top_speed.min(distance / tick_length);
+            let mut least_gain = speed * tick_length;
             if is_player {
                 // A player plans to brake with half of its acceleration.
                 speed = speed.min((accelerate * top_speed * distance).sqrt());
-                least_gain = least_gain.min(0.5 * accelerate * top_speed * TICK * TICK);
+                least_gain = least_gain.min(0.5 * accelerate * top_speed * tick_length * tick_length);
             }
             let wish = self.wish_for(offset * (speed / distance.max(1e-12)), false);
             let is_afloat = matches!(before.mode, Mode::Swim | Mode::Fly);
@@ -149,7 +154,7 @@ impl Driver<'_> {
                 _ if is_player => 5,
                 _ => 2,
             };
-            if stalled_ticks >= patience {
+            if stalled_ticks >= self.course.patience(patience) {
                 report.was_blocked = true;
                 report.refusal = self.body().blocked().map(|blocked| (now.position, blocked));
                 return Ok(());
@@ -163,20 +168,24 @@ impl Driver<'_> {
     fn land(&mut self, crouch: bool, was_blocked: bool) -> Result<(), Stop> {
         let is_player = self.abilities.is_player;
         // A swimmer that pushed at a shore may be leaping at it, and cannot be steered until that is over.
-        let mut calm_ticks = if was_blocked && matches!(self.now.mode, Mode::Swim) { 0 } else { 2 };
+        let enough_calm = self.course.patience(2);
+        let mut calm_ticks = if was_blocked && matches!(self.now.mode, Mode::Swim) { 0 } else { enough_calm };
         let mut still_ticks = 0;
-        for tick in 0..MAX_TICKS {
+        for tick in 0..self.course.patience(MAX_TICKS) {
             let before = self.now;
             let is_running =
                 is_player && before.is_grounded && horizontal(before.velocity).length() > REST_SPEED;
-            if before.is_supported() && (tick >= MAX_BRAKING_TICKS || (!is_running && calm_ticks >= 2)) {
+            if before.is_supported()
+                && (tick >= self.course.patience(MAX_BRAKING_TICKS)
+                    || (!is_running && calm_ticks >= enough_calm))
+            {
                 return Ok(());
             }
             let wish = if is_player { self.wish_for(Vec3::ZERO, false) } else { Vec3::ZERO };
             self.step(Control { wish, crouch, ..self.idle() })?;
             calm_ticks += u32::from(self.now.velocity.y.abs() < 0.1);
             still_ticks += u32::from((self.now.position - before.position).length() < 1e-5);
-            if still_ticks > 20 {
+            if still_ticks > self.course.patience(20) {
                 break;
             }
         }
@@ -212,6 +221,7 @@ impl Driver<'_> {
     }
 
     fn jump(&mut self, to: Vec3, takeoff: Takeoff, crouch: bool) -> Result<(), Stop> {
+        let tick_length = self.tick_length();
         let abilities = self.abilities;
         let offset = to - self.now.position;
         let distance = horizontal(offset).length();
@@ -221,14 +231,14 @@ impl Driver<'_> {
                 && distance <= 0.85 * run_speed * abilities.flight_time(offset.y, jumps)
         };
         let jumps = (1..abilities.max_jumps()).find(is_enough).unwrap_or(abilities.max_jumps());
-        let speed = 1.05 * distance / abilities.flight_time(offset.y, jumps).max(TICK);
+        let speed = 1.05 * distance / abilities.flight_time(offset.y, jumps).max(tick_length);
         let sprint = abilities.movement.sprint && speed > 0.9 * run_speed;
         let mut control = Control { yaw: self.gait(offset, true, crouch).yaw, sprint, ..Control::default() };
         if let Some(heading) = heading_of(offset).filter(|_| takeoff != Takeoff::Here) {
             let speed = speed.min(abilities.top_speed(Mode::Foot, sprint));
             self.run_up(heading, speed, control)?;
             if takeoff == Takeoff::Late {
-                for _ in 0..(f64::from(abilities.movement.coyote_time) / TICK) as u32 {
+                for _ in 0..(f64::from(abilities.movement.coyote_time) / tick_length) as u32 {
                     self.step(Control { wish: self.wish_for(heading * speed, sprint), ..control })?;
                 }
             }
@@ -241,22 +251,25 @@ impl Driver<'_> {
         // A ledge that is higher than the body's head may also be above it.
         let waits_to_rise = takeoff == Takeoff::Here && rise > 0.9 * abilities.stand.size.y;
         let mut jumps_used = 1;
-        for tick in 0..MAX_TICKS {
+        for tick in 0..self.course.patience(MAX_TICKS) {
             let now = self.now;
-            if now.has_ported || (now.is_supported() && (tick > 2 || (tick > 0 && now.is_grounded))) {
+            if now.has_ported
+                || (now.is_supported() && (tick > self.course.patience(2) || (tick > 0 && now.is_grounded)))
+            {
                 return Ok(());
             }
             let is_falling = tick > 0 && now.velocity.y <= 0.0;
             let share = f64::from(jumps_used) / f64::from(jumps);
-            let is_due = is_falling && now.position.y + now.velocity.y * TICK <= start.y + rise * share;
+            let is_due =
+                is_falling && now.position.y + now.velocity.y * tick_length <= start.y + rise * share;
             let jumps_again = jumps_used < jumps && is_due && !control.jump;
             jumps_used += u32::from(jumps_again);
             // The button stays down on the way up, or `jump_cut` would shorten the jump.
             control.jump = tick == 0 || jumps_again || (control.jump && !is_falling);
             control.crouch = tick > 0 && (is_tucked || (crouch && now.position.y > to.y - 0.3));
 
-            let time_left = (duration - f64::from(tick) * TICK - 2.0 * TICK).max(TICK);
-            let mut velocity = horizontal(to - now.position) * (1.1 / time_left).min(1.0 / TICK);
+            let time_left = (duration - f64::from(tick) * tick_length - 2.0 * TICK).max(tick_length);
+            let mut velocity = horizontal(to - now.position) * (1.1 / time_left).min(1.0 / tick_length);
             if waits_to_rise && now.position.y < to.y && (!is_falling || jumps_used < jumps) && distance < 1.5
             {
                 velocity = Vec3::ZERO;
@@ -288,9 +301,10 @@ impl Driver<'_> {
                 self.restore(&start);
             }
         }
+        let tick_length = self.tick_length();
         let farthest = 1.0 + 2.0 * self.abilities.stand.radius();
         let mut stalled_ticks = 0;
-        for _ in 0..MAX_TICKS {
+        for _ in 0..self.course.patience(MAX_TICKS) {
             let (saved, before) = (self.save(), self.now);
             let stepped =
                 self.step(Control { wish: self.wish_for(heading * speed, control.sprint), ..control });
@@ -299,8 +313,9 @@ impl Driver<'_> {
                 self.restore(&saved);
                 return Ok(());
             }
-            stalled_ticks += u32::from((now.position - before.position).dot(heading) < 0.02 * speed * TICK);
-            if stalled_ticks > if self.abilities.is_player { 8 } else { 0 }
+            stalled_ticks +=
+                u32::from((now.position - before.position).dot(heading) < 0.02 * speed * tick_length);
+            if stalled_ticks > if self.abilities.is_player { self.course.patience(8) } else { 0 }
                 || (now.position - origin.position).dot(heading) > farthest
             {
                 return Ok(());

@@ -1,13 +1,13 @@
 //! The body that a search moves: how it is put into a course, and how its input is applied.
 
 use bodyc_runtime::{Id, Pack};
-use bodyc_sim::{Error, Simulation, Spawn, Steer, Steering, TICK, Thing, Vec3};
+use bodyc_sim::{Error, Simulation, Spawn, Steer, Steering, Thing, Vec3};
 use smol_str::SmolStr;
 
 use super::abilities::Abilities;
 use super::course::Course;
 
-/// The longest that the body waits for props to come to rest, in ticks.
+/// The longest that the body waits for props to come to rest, in ticks at 60 Hz.
 const MAX_WAIT: u32 = 600;
 
 /// Who is asked about, and where it starts.
@@ -51,14 +51,15 @@ impl Traveller {
         let mut renewals = Vec::new();
         for name in &self.statuses {
             let status = pack.status(name.as_str())?;
-            let ticks = status.duration().map(|seconds| (f64::from(seconds) / TICK) as u64);
+            let ticks =
+                status.duration().map(|seconds| (f64::from(seconds) / course.settings.tick_length()) as u64);
             renewals.extend(ticks.map(|ticks| (status.id(), ticks.saturating_sub(1).max(1))));
         }
         let mut entry = Entry { body, abilities: self.abilities(body, simulation, pack)?, wait: 0, renewals };
         let is_moving = |simulation: &Simulation, prop| {
             simulation.solid(prop).is_ok_and(|prop| prop.velocity().length() > 1e-3)
         };
-        while entry.wait < MAX_WAIT
+        while entry.wait < course.patience(MAX_WAIT)
             && course.props.iter().any(|&prop| entry.wait < 2 || is_moving(simulation, prop))
         {
             entry.apply(Control { yaw: self.yaw, ..Control::default() }, simulation.ticks(), simulation)?;

@@ -8,11 +8,13 @@ use serde::Serialize;
 use super::course::Course;
 use super::route::{Claim, Route};
 use super::traveller::{Control, Traveller};
+use crate::language::scene::DEFAULT_TICK_RATE;
 
 #[derive(Serialize)]
 struct Scene<'a> {
     level: &'a str,
     ticks: u64,
+    tick_rate: Option<u32>,
     body: BTreeMap<&'a str, Body<'a>>,
     expect: [Expectation<'a>; 1],
     event: Vec<Event<'a>>,
@@ -93,6 +95,7 @@ pub fn write(
     let scene = Scene {
         level,
         ticks: u64::from(route.entry.wait) + route.controls.len() as u64,
+        tick_rate: Some(course.settings.tick_rate).filter(|&rate| rate != DEFAULT_TICK_RATE),
         body: [(name.as_str(), body)].into(),
         expect: [expectation],
         event: events(name, course, traveller, route),

@@ -40,6 +40,7 @@ impl SceneInstance {
         settings.gravity = scene.settings.gravity.into();
         settings.spacing = scene.settings.spacing;
         settings.sleep = scene.settings.sleep;
+        settings.tick_rate = scene.settings.tick_rate;
         let layers = collision_layers(scene, &pack);
         let simulation = match world {
             WorldKind::Solids => Simulation::new(pack, settings),

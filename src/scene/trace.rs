@@ -24,12 +24,11 @@ impl Run {
     /// values.
     pub fn trace(&self) -> impl Display {
         fmt::from_fn(|f| {
-            write!(
-                f,
-                r#"{{"tick":{},"hash":"{:016x}","bodies":{{"#,
-                self.now.tick,
-                self.now.simulation().hash()
-            )?;
+            write!(f, r#"{{"tick":{},"#, self.now.tick)?;
+            if self.now.tick == 0 {
+                write!(f, r#""tick_rate":{},"#, self.now.scene.settings.tick_rate)?;
+            }
+            write!(f, r#""hash":"{:016x}","bodies":{{"#, self.now.simulation().hash())?;
             let present = self
                 .now
                 .instance

@@ -13,7 +13,7 @@ use super::model_surfaces::ModelSurfaces;
 use super::reach_cache::ReachCache;
 use crate::compiler::{Compiler, GenerationProgress};
 use crate::diagnostic::words;
-use crate::language::scene::{Scene, SteerMode, TICKS_PER_SECOND};
+use crate::language::scene::{DEFAULT_TICK_RATE, Scene, SteerMode};
 use crate::parse::short_name;
 use crate::resolve::Graph;
 use crate::scene::{Run, WorldKind};
@@ -115,8 +115,12 @@ impl GoodBuild {
                 .map(|&node| &analysis.graph.types.node(node).definition);
             nodes.filter_map(|definition| {
                 let name = short_name(&definition.name);
-                let scene =
-                    Scene::of_level(name, definition.span, ticks_to_show(pack.pack().level(name).ok()?))?;
+                let scene = Scene::of_level(
+                    name,
+                    definition.span,
+                    ticks_to_show(pack.pack().level(name).ok()?),
+                    DEFAULT_TICK_RATE,
+                )?;
                 let runnable =
                     RunnableScene { is_level: true, ..runnable_scene(&definition.name, Some(scene.into()))? };
                 Some((definition.name.to_string(), runnable))
@@ -177,5 +181,5 @@ fn ticks_to_show(level: Level<'_>) -> u32 {
     let is_motion =
         |(key, _): &(Setting, _)| matches!(key, Setting::Path | Setting::Velocity | Setting::Spin);
     let moves = level.placements().any(|placed| placed.blueprint().settings.iter().any(is_motion));
-    if moves { 10 * TICKS_PER_SECOND } else { 0 }
+    if moves { 10 * DEFAULT_TICK_RATE } else { 0 }
 }

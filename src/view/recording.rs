@@ -30,6 +30,7 @@ struct Recording<'a> {
     mesh_groups: Vec<Json>,
     /// The changes in each tick, starting at tick 0.
     frames: Vec<Vec<Change>>,
+    tick_rate: u32,
     verdicts: Vec<Json>,
     queries: Vec<Json>,
     #[serde(rename = "seats")]
@@ -78,6 +79,7 @@ pub fn of(runnable: &RunnableScene) -> Result<Vec<u8>, String> {
     let recording = Recording {
         mesh_groups,
         frames,
+        tick_rate: run.now.scene.settings.tick_rate,
         queries: shown.collect::<Result<_, _>>()?,
         verdicts: verdicts.describe(&run, runnable.compiler.sources(), &mut response)?,
         drivable_bodies,
@@ -98,7 +100,7 @@ pub fn of_steps(
     mut step: impl FnMut(&mut Simulation) -> bool,
 ) -> Result<Vec<u8>, String> {
     let mut render_state = SceneRenderState::new(max_slope);
-    let mut recording = Recording::default();
+    let mut recording = Recording { tick_rate: run.now.scene.settings.tick_rate, ..Recording::default() };
     let mut changes = 0;
     loop {
         let frame = render_state.changes(&run, 1.0)?;

@@ -37,6 +37,27 @@ fn a_new_project_passes_its_own_test() {
 }
 
 #[test]
+fn a_scene_runs_at_its_tick_rate() {
+    let scene = |top: &str| project(&format!("{top}\n[body.hero]\ntype = 'soldier'\n"));
+    for (top, tick_rate) in [("", 60), ("tick_rate = 20", 20), ("tick_rate = 240", 240)] {
+        let lines = trace(&scene(&format!("{top}\nticks = {tick_rate}")), &[]);
+        assert_holds(&lines[0], json!({ "tick_rate": tick_rate }));
+        // It has fallen for one second.
+        assert_holds(&lines[tick_rate]["bodies"]["hero"], json!({ "at": [0, -11.3, 0] }));
+    }
+    for (top, message) in [
+        ("ticks = 1\ntick_rate = 19", "from 20 to 240"),
+        ("ticks = 1\ntick_rate = 241", "from 20 to 240"),
+        ("ticks = 1\ntick_rate = 59.94", "whole number"),
+        ("ticks = 1\ntickrate = 64", "`tick_rate`?"),
+        ("ticks = 0.5s\ntick_rate = 128 # as on the server", "write `ticks = 64`"),
+    ] {
+        let refusal = scene(top).run(&["sim", "a.scene.toml"]);
+        assert!(refusal.code == 1 && refusal.err.contains(message), "{}", refusal.err);
+    }
+}
+
+#[test]
 fn the_trace_has_a_line_for_the_start_and_for_each_tick() {
     let project = base_scene_with(&format!(
         "{WALK}; [[event]]; tick = 30; body = 'hero'; hold = ['crouch']; add_status = 'bloated'; \

@@ -38,7 +38,7 @@ extern "C" {
 // Rises whenever the interface gains something. Nothing is ever taken away or moved.
 #define BODYC_VERSION 2
 
-// The length of a tick, in seconds.
+// The length of a tick at the default `tick_rate`, in seconds.
 #define BODYC_TICK (1.0 / 60.0)
 
 // How far a resting body stays from what it touches, in metres.
@@ -107,6 +107,8 @@ enum {
     BODYC_CODE_DIVERGED = 19,
     // The library has a bug. A handle that the call was changing can now only be freed.
     BODYC_CODE_INTERNAL = 20,
+    // The snapshot, replay or body state was made at another tick rate than the simulation's.
+    BODYC_CODE_OTHER_TICK_RATE = 21,
 };
 typedef uint32_t BodycCode;
 
@@ -874,8 +876,8 @@ typedef struct {
     BodycBool no_closed_forms;
     // Whether a prop that has rested for half a second sleeps until something disturbs it.
     BodycBool sleep;
-    // It must be 0.
-    uint32_t reserved;
+    // How many ticks make a second, from 20 to 240. 0 means 60.
+    uint32_t tick_rate;
 } BodycSettings;
 
 // A convex solid in its place. In one that the library gives, `centre`, `rotation` and `extents` are always
@@ -1738,15 +1740,18 @@ BodycCode bodyc_sim_new(BodycPack *pack,
 // Frees a simulation. Once this has worked, its host is never asked again.
 BodycCode bodyc_sim_free(BodycSim *sim);
 
-// Runs a sixtieth of a second.
+// Runs one tick, which is a sixtieth of a second unless the settings have another `tick_rate`.
 BodycCode bodyc_sim_tick(BodycSim *sim);
 
 // The same, with a filter. It is asked at most once about each pair that has a prop, a trigger or two
 // bodies in it. A pair that it refuses passes through each other and reports nothing.
 BodycCode bodyc_sim_tick_filtered(BodycSim *sim, BodycPairFilter filter, void *user);
 
-// Adds a frame's seconds to the frame clock, and gives how many ticks to run for it: at most four.
-BodycCode bodyc_sim_advance_clock(BodycSim *sim, double seconds, uint32_t *ticks);
+// Adds a frame's seconds to the frame clock, and gives how many ticks to run for it: at most four, or above 60 Hz
+// those of a fifteenth of a second.
+BodycCode bodyc_sim_advance_clock(BodycSim *sim,
+                                  double seconds,
+                                  uint32_t *ticks);
 
 // How far it has got, and which caps the last tick ran into.
 BodycCode bodyc_sim_info(BodycSim *sim, BodycSimInfo *info);
@@ -2140,6 +2145,9 @@ BodycCode bodyc_replay_free(BodycReplay *replay);
 
 // How many ticks it holds.
 BodycCode bodyc_replay_ticks(BodycReplay *replay, uint64_t *ticks);
+
+// The `tick_rate` that a simulation needs in order to play it.
+BodycCode bodyc_replay_tick_rate(BodycReplay *replay, uint32_t *tick_rate);
 
 // The snapshot that it starts from.
 BodycCode bodyc_replay_start(BodycReplay *replay, uint8_t *bytes, size_t capacity, size_t *count);

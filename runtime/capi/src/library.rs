@@ -9,7 +9,7 @@ use crate::values::{Id, Kind, Quat, Thing, Vec3};
 
 /// Rises whenever the interface gains something. Nothing is ever taken away or moved.
 pub const VERSION: u32 = 2;
-/// The length of a tick, in seconds.
+/// The length of a tick at the default `tick_rate`, in seconds.
 pub const TICK: f64 = 1.0 / 60.0;
 /// How far a resting body stays from what it touches, in metres.
 pub const SKIN: f64 = 0.005;

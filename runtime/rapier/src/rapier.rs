@@ -4,7 +4,7 @@ use std::fmt;
 
 use bodyc_runtime::Stops;
 use bodyc_sim::{
-    Blast, Error, Happened, Hit, Overlap, Piece, Pose, Ray, SKIN, Simulation, Sweep, TICK, Thing, Vec3, World,
+    Blast, Error, Happened, Hit, Overlap, Piece, Pose, Ray, SKIN, Simulation, Sweep, Thing, Vec3, World,
 };
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 
@@ -34,7 +34,7 @@ pub struct Rapier {
 ///
 /// Each function that takes a simulation fails if that simulation's world is not a `Rapier`.
 impl Rapier {
-    /// Runs a sixtieth of a second: Rapier's step at the simulation's gravity, then the simulation's tick.
+    /// Runs one tick: Rapier's step at the simulation's gravity and tick rate, then the simulation's tick.
     pub fn tick(sim: &mut Simulation) -> Result<(), Error> {
         Rapier::tick_with(sim, Callbacks::default())
     }
@@ -113,7 +113,7 @@ impl Rapier {
         if previous_gravity != gravity {
             physics.wake_up_all(true);
         }
-        physics.integration_parameters.dt = TICK as f32;
+        physics.integration_parameters.dt = sim.settings().tick_length() as f32;
         physics.step_with_events(
             &ContactFilter { collider_table, level: &self.level, callbacks },
             callbacks.events,

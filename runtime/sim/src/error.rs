@@ -36,6 +36,8 @@ pub enum Error {
     OtherRevision(u32),
     /// By this tick a replay no longer matched its recording.
     Diverged(u64),
+    /// The snapshot, replay or body state was made at this tick rate, which is not the simulation's.
+    OtherTickRate(u32),
 }
 
 impl Error {
@@ -79,6 +81,9 @@ impl fmt::Display for Error {
                 )
             }
             Error::Diverged(tick) => write!(f, "by tick {tick} the replay no longer matched its recording"),
+            Error::OtherTickRate(rate) => {
+                write!(f, "this was recorded at {rate} ticks a second, so it needs that `tick_rate`")
+            }
         }
     }
 }

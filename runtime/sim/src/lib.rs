@@ -42,6 +42,7 @@ mod spatial;
 mod state;
 mod thing;
 mod tick;
+mod timestep;
 mod tree;
 mod validate;
 mod views;
@@ -63,7 +64,7 @@ pub use thing::{Kind, Thing};
 pub use views::{BodyView, SolidView};
 pub use world::{Boxes, Filter, Geometry, Hit, Overlap, Piece, Ray, Solids, Sweep, World};
 
-/// The length of a tick, in seconds.
+/// The length of a tick at the default [tick rate](Settings::tick_rate), in seconds.
 pub const TICK: f64 = 1.0 / 60.0;
 
 /// Counts the releases that changed how anything moves. Snapshots and replays store it.

@@ -7,6 +7,7 @@ use serde_bytes::ByteBuf;
 
 use crate::error::Error;
 use crate::saving::envelope::{REPLAY, open};
+use crate::saving::snapshot::Snapshot;
 use crate::saving::{BodyState, Input, Stamp};
 use crate::simulation::Simulation;
 
@@ -51,6 +52,15 @@ impl Replay {
         self.inputs.iter().filter(|input| input.is_tick()).count()
     }
 
+    /// The [tick rate](crate::Settings::tick_rate) that a simulation needs in order to play the replay.
+    ///
+    /// # Errors
+    ///
+    /// When the snapshot that it starts from is damaged.
+    pub fn tick_rate(&self) -> Result<u32, Error> {
+        Snapshot::read(&self.start)?.tick_rate()
+    }
+
     /// The snapshot that the replay starts from.
     pub fn start(&self) -> &[u8] {
         &self.start
@@ -61,7 +71,8 @@ impl Replay {
     /// # Errors
     ///
     /// [`Error::OtherPack`] or [`Error::OtherRevision`], before anything is changed, if the replay would play
-    /// differently here; [`Replay::play_through`] accepts such a replay. [`Error::Diverged`] if it plays
+    /// differently here; [`Replay::play_through`] accepts such a replay. [`Error::OtherTickRate`] likewise, which
+    /// nothing accepts. [`Error::Diverged`] if it plays
     /// differently anyway, as it may when a host's world has changed.
     pub fn step(&mut self, simulation: &mut Simulation) -> Result<bool, Error> {
         if self.next.is_none() {
@@ -97,8 +108,9 @@ impl Replay {
     ///
     /// # Errors
     ///
-    /// When one of its snapshots cannot be adopted, or one of its packs is damaged.
+    /// When it was made at another tick rate, one of its snapshots cannot be adopted, or one of its packs is damaged.
     pub fn play_through(&self, simulation: &mut Simulation) -> Result<Playback, Error> {
+        simulation.settings().check_same_rate(self.tick_rate()?)?;
         simulation.adopt(&self.start)?;
         let mut playback = Playback::default();
         for input in &self.inputs {

@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::geometry::PairMethod;
 use crate::math::Vec3;
 use crate::thing::Thing;
+use crate::timestep::{MAX_RATE, MIN_RATE, STANDARD_RATE, Timestep};
 
 /// The settings that are fixed when a simulation is made.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,20 @@ pub struct Settings {
     /// costs almost nothing, and reports no contacts with what it rests on. It is off by default.
     #[serde(default)]
     pub sleep: bool,
+    /// How many ticks make a second, from 20 to 240. It is 60 by default. Speeds, heights and durations are the same
+    /// at every rate, though only runs at one rate give the same bits.
+    // The default is not stored, so a field that follows this one must make it always be stored.
+    #[serde(default = "standard_rate", skip_serializing_if = "is_standard_rate")]
+    #[doc(alias("hz", "timestep", "frequency"))]
+    pub tick_rate: u32,
+}
+
+fn standard_rate() -> u32 {
+    STANDARD_RATE
+}
+
+fn is_standard_rate(rate: &u32) -> bool {
+    *rate == STANDARD_RATE
 }
 
 impl Default for Settings {
@@ -39,12 +54,31 @@ impl Default for Settings {
             spacing: true,
             closed_forms: true,
             sleep: false,
+            tick_rate: STANDARD_RATE,
         }
     }
 }
 
 impl Settings {
+    /// The length of a tick, in seconds.
+    #[inline]
+    #[doc(alias("dt", "delta_time"))]
+    pub fn tick_length(&self) -> f64 {
+        self.timestep().seconds
+    }
+
+    #[inline]
+    pub(crate) fn timestep(&self) -> Timestep {
+        Timestep::new(self.tick_rate)
+    }
+
+    /// Fails unless something that was made at `tick_rate` can be run here.
+    pub(crate) fn check_same_rate(&self, tick_rate: u32) -> Result<(), Error> {
+        if tick_rate == self.tick_rate { Ok(()) } else { Err(Error::OtherTickRate(tick_rate)) }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::unless((MIN_RATE..=MAX_RATE).contains(&self.tick_rate), "`tick_rate` must be from 20 to 240")?;
         Error::unless(self.gravity.is_valid(), "gravity must be finite")?;
         Error::unless(self.max_pairs > 0 && self.max_contacts > 0, "a cap must be above zero")?;
         Error::unless(

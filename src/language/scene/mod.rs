@@ -30,7 +30,9 @@ use crate::diagnostic::CodeSet;
 use crate::source::Span;
 
 pub const SUFFIX: &str = ".scene.toml";
-pub const TICKS_PER_SECOND: u32 = 60;
+pub const DEFAULT_TICK_RATE: u32 = 60;
+pub const MIN_TICK_RATE: u32 = 20;
+pub const MAX_TICK_RATE: u32 = 240;
 /// The collision layer of anything that names no layer.
 pub const DEFAULT_LAYER: &str = "default";
 
@@ -87,10 +89,14 @@ struct SceneFields {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct SceneSettings {
-    /// How long the scene runs. A tick is a sixtieth of a second. Only a scene with a `[[reach]]` may leave it out.
+    /// How long the scene runs, in ticks. Only a scene with a `[[reach]]` may leave it out.
     #[serde(default)]
     #[schemars(range(max = MAX_TICKS))]
     pub ticks: u32,
+    /// How many ticks make a second. Give it the rate that the game runs at.
+    #[serde(default = "default_tick_rate")]
+    #[schemars(range(min = MIN_TICK_RATE, max = MAX_TICK_RATE))]
+    pub tick_rate: u32,
     /// In m/s². A body's up stays +Y.
     #[serde(default = "default_gravity")]
     #[schemars(extend("x-most" = MAX_SPEED))]
@@ -101,6 +107,10 @@ pub struct SceneSettings {
     /// Whether a prop that has rested for half a second sleeps until something disturbs it.
     #[serde(default)]
     pub sleep: bool,
+}
+
+fn default_tick_rate() -> u32 {
+    DEFAULT_TICK_RATE
 }
 
 fn default_gravity() -> [f64; 3] {
@@ -136,8 +146,12 @@ pub struct Scene {
 
 impl Scene {
     /// A scene that only loads a level, which is defined at `span`.
-    pub fn of_level(name: &str, span: Span, ticks: u32) -> Option<Scene> {
-        let values = [(key::LEVEL, Value::Text(name.into())), (key::TICKS, Value::Number(ticks.into()))];
+    pub fn of_level(name: &str, span: Span, ticks: u32, tick_rate: u32) -> Option<Scene> {
+        let values = [
+            (key::LEVEL, Value::Text(name.into())),
+            (key::TICKS, Value::Number(ticks.into())),
+            (key::TICK_RATE, Value::Number(tick_rate.into())),
+        ];
         let top = values.into_iter().map(|(key, value)| Entry::new(key.name, span, value)).collect();
         Scene::read(Section { name: "", span, value: &Value::Table(top) })
     }

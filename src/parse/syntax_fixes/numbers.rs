@@ -8,7 +8,7 @@ use super::field_context::Place;
 use super::line::{Correction, Line, is_scalar};
 use super::units;
 use crate::diagnostic::words;
-use crate::language::scene;
+use crate::language::{key, scene};
 
 const MINUS_SIGNS: [char; 2] = ['−', '–'];
 
@@ -172,6 +172,16 @@ pub(super) fn commas_in_a_list(line: &Line<'_>) -> Option<Vec<Correction>> {
     found.iter().any(is_invalid).then_some(found)
 }
 
+/// The `tick_rate` among the first lines of a scene, which is read from the text since the file does not parse.
+fn written_tick_rate(text: &str) -> Option<u32> {
+    const MAX_BYTES: usize = 8192;
+    let lines = text[..text.floor_char_boundary(MAX_BYTES)].lines().map(str::trim_start);
+    lines.take_while(|line| !line.starts_with('[')).find_map(|line| {
+        let value = line.strip_prefix(key::TICK_RATE.name)?.trim_start().strip_prefix('=')?;
+        value.split('#').next()?.trim().parse().ok()
+    })
+}
+
 /// Corrects the value at `range`, which starts with a number and is not valid TOML.
 pub(super) fn spelling(line: &Line<'_>, index: usize, range: Range<usize>) -> Option<Correction> {
     const UNIT: &str =
@@ -204,8 +214,13 @@ pub(super) fn spelling(line: &Line<'_>, index: usize, range: Range<usize>) -> Op
         let whole = typed.with_decimal_comma().filter(|whole| *whole != number);
         Correction::guess(UNIT, range, number).or(whole).safe_if(is_certain)
     } else if place.unit == Some(&units::TICKS) && units::SECONDS.is_spelt(unit) {
-        let ticks = words::number((value * f64::from(scene::TICKS_PER_SECOND)).round());
-        Correction::guess("a scene counts time in ticks, 60 to a second, and they take no unit", range, ticks)
+        let tick_rate = written_tick_rate(&line.file.text);
+        let cause = match tick_rate {
+            Some(_) => "a scene counts time in ticks, `tick_rate` to a second, and they take no unit",
+            None => "a scene counts time in ticks, 60 to a second, and they take no unit",
+        };
+        let ticks = value * f64::from(tick_rate.unwrap_or(scene::DEFAULT_TICK_RATE));
+        Correction::guess(cause, range, words::number(ticks.round()))
     } else if unit.chars().all(|character| character.is_ascii_digit() || character.is_whitespace()) {
         let joined = written.replace(MINUS_SIGNS, "-").replace(char::is_whitespace, "");
         Correction::guess("a number cannot have spaces in it", range, joined)

@@ -90,6 +90,7 @@
  * @typedef {object} Recording
  * @property {MeshGroup[]} looks
  * @property {Changes[]} frames One for each tick, from 0.
+ * @property {number} tick_rate How many ticks make a second.
  * @property {Verdict[]} verdicts
  * @property {Query[]} queries
  * @property {string[]} seats The bodies that can be taken over, likeliest first.

@@ -88,10 +88,11 @@ export class SceneView {
   /** Puts a witness on the timeline, or else the scene's own replay. @param {Replay | undefined} witness */
   #showReplay(witness) {
     this.#witness = witness;
-    const { verdicts = [], frames = [[]] } = (witness ?? this.#scene?.replay)?.recording ?? {};
+    const { verdicts = [], frames = [[]], tick_rate = 1 } = (witness ?? this.#scene?.replay)?.recording ?? {};
     const marks = verdicts.map((verdict) => ({ tick: verdict.shown_at, tone: toneOf(verdict) }));
     this.timeline.setRange(
       frames.length - 1,
+      tick_rate,
       marks.sort((a, b) => Number(a.tone === "error") - Number(b.tone === "error")),
     );
     this.#showTick();

@@ -3,14 +3,14 @@
 import { element, elementOf, fill, make } from "./dom.js";
 import { clamp } from "./math.js";
 
-const TICKS_PER_SECOND = 60;
-
 export class Timeline {
   #slider = elementOf(HTMLInputElement, "tick");
   #speed = elementOf(HTMLSelectElement, "speed");
   /** The current time in ticks. During playback it may lie between two ticks. */
   #time = 0;
   #lastTick = 0;
+  /** How many ticks make a second. */
+  #tickRate = 1;
   /** The id of the requested animation frame during playback, or 0. */
   #frame = 0;
 
@@ -25,8 +25,13 @@ export class Timeline {
     return Math.floor(this.#time);
   }
 
-  /** @param {number} last @param {{ tick: number, tone: string }[]} marks Later ones are drawn over earlier. */
-  setRange(last, marks) {
+  /**
+   * @param {number} last
+   * @param {number} tickRate
+   * @param {{ tick: number, tone: string }[]} marks Later ones are drawn over earlier.
+   */
+  setRange(last, tickRate, marks) {
+    this.#tickRate = tickRate;
     this.#lastTick = last;
     this.#slider.max = String(last);
     const markers = marks.map(({ tick, tone }) => {
@@ -60,7 +65,7 @@ export class Timeline {
       this.#frame = requestAnimationFrame((now) => {
         // A tab that was hidden carries on from where it was.
         const seconds = Math.min((now - (before ?? now)) / 1000, 0.25);
-        this.#setTime(this.#time + seconds * TICKS_PER_SECOND * Number(this.#speed.value));
+        this.#setTime(this.#time + seconds * this.#tickRate * Number(this.#speed.value));
         if (this.#time < this.#lastTick) next(now);
         else this.pause();
         this.onchange();
@@ -73,6 +78,6 @@ export class Timeline {
   #setTime(time) {
     this.#time = clamp(time, 0, this.#lastTick);
     this.#slider.valueAsNumber = this.tick;
-    element("time").textContent = `tick ${this.tick} · ${(this.tick / TICKS_PER_SECOND).toFixed(2)} s`;
+    element("time").textContent = `tick ${this.tick} · ${(this.tick / this.#tickRate).toFixed(2)} s`;
   }
 }

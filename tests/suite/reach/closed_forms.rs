@@ -146,20 +146,27 @@ fn body(shape: &Shape, more: &str) -> String {
     format!("{}\nstep_height = {STEP_HEIGHT}\nmovement.speed = {SPEED}\n{more}", shape.keys)
 }
 
-/// Each seed asks about every shape. Four seeds in a row give each both kinds of steering, and both answers.
+/// Each seed asks about every shape at 60 Hz, and about one at a low rate and one at a high rate. Four seeds in a row
+/// give each both kinds of steering, and both answers.
 fn check(obstacle: Obstacle) {
     let (mut wrong, mut misnamed, mut refusals) = (Vec::new(), Vec::new(), 0);
     for seed in seeds(1) {
-        for (index, shape) in SHAPES.iter().enumerate() {
-            let variant = seed as usize + index + obstacle as usize;
+        let turn = seed as usize + obstacle as usize;
+        let low = (turn % SHAPES.len(), ["20", "20", "30"][turn % 3]);
+        let high = ((turn + 2) % SHAPES.len(), ["240", "128", "240"][turn % 3]);
+        for (index, tick_rate) in (0..SHAPES.len()).map(|index| (index, "60")).chain([low, high]) {
+            let shape = &SHAPES[index];
+            let variant = if tick_rate == "60" { turn + index } else { turn + turn / 4 };
             let (is_open, is_player) = (variant.is_multiple_of(2), variant % 4 >= 2);
             let mut room = Room::new(&mut Rng::with_seed(seed * 1000 + obstacle as u64 * 20 + index as u64));
             let (keys, blamed) = build(&mut room, obstacle, shape, is_open);
-            let answer =
-                reach(&room.project(&body(shape, keys)), if is_player { &["--player"] } else { &[] });
+            let flags = ["--tick-rate", tick_rate, "--player"];
+            let answer = reach(&room.project(&body(shape, keys)), &flags[..2 + usize::from(is_player)]);
             let result = &answer["results"][0];
             let has = |list: &str| !answer[list].as_array().unwrap().is_empty();
-            let case = format!("seed {seed}, shape {index}, player {is_player}, open {is_open}: {answer}");
+            let case = format!(
+                "seed {seed}, {tick_rate} Hz, shape {index}, player {is_player}, open {is_open}: {answer}"
+            );
             // A portal and a drop lead one way, and only a gap has no bottom.
             let has_trap = is_open && matches!(obstacle, Obstacle::Drop | Obstacle::Portal);
             if result["reached"] != is_open

@@ -86,6 +86,19 @@ impl PlaytestClient {
 }
 
 #[test]
+fn recordings_and_playtests_keep_the_time_of_the_scenes_tick_rate() {
+    let server = serve_scene(&format!("tick_rate = 120\n{}", walk(0, "").replace("[0, 1]", "[0, 0]")));
+    assert_eq!(recording(&server)["tick_rate"], 120);
+    let mut client = PlaytestClient::start(&server);
+    client.hold(30, json!({}));
+    client.hold(30, json!({ "jump": true }));
+    // It is drawn one tick behind, on the arc of a jump that began half a second ago.
+    let seconds = 0.5 - 1.0 / 120.0;
+    let height = 0.005 + 7.6 * seconds - 22.6 * seconds * seconds / 2.0;
+    assert!((client.hero_at(1) - height).abs() < 0.002, "{}", client.hero_at(1));
+}
+
+#[test]
 fn a_recording_is_the_trace_with_each_expectation_placed_and_judged() {
     let server = serve_scene(&walk(
         20,

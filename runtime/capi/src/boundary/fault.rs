@@ -49,6 +49,8 @@ pub enum Code {
     Diverged = 19,
     /// The library has a bug. A handle that the call was changing can now only be freed.
     Internal = 20,
+    /// The snapshot, replay or body state was made at another tick rate than the simulation's.
+    OtherTickRate = 21,
 }
 
 #[derive(Debug, PartialEq)]
@@ -127,6 +129,7 @@ impl From<Error> for Fault {
             Error::NewerFormat(_) => Code::TooNew,
             Error::OtherPack => Code::OtherPack,
             Error::OtherRevision(_) => Code::OtherRevision,
+            Error::OtherTickRate(_) => Code::OtherTickRate,
             Error::Diverged(_) => Code::Diverged,
             Error::BadValue { .. } => Code::BadValue,
             _ => Code::Internal,

@@ -59,8 +59,8 @@ pub struct Settings {
     pub no_closed_forms: Bool,
     /// Whether a prop that has rested for half a second sleeps until something disturbs it.
     pub sleep: Bool,
-    /// It must be 0.
-    pub reserved: u32,
+    /// How many ticks make a second, from 20 to 240. 0 means 60.
+    pub tick_rate: u32,
 }
 
 /// How far a simulation has got.
@@ -104,7 +104,7 @@ plain!(Settings {
     no_spacing,
     no_closed_forms,
     sleep,
-    reserved
+    tick_rate
 });
 
 impl HandleTarget for Sim {
@@ -141,6 +141,9 @@ impl Settings {
         settings.spacing = self.no_spacing == 0;
         settings.closed_forms = self.no_closed_forms == 0;
         settings.sleep = self.sleep != 0;
+        if self.tick_rate != 0 {
+            settings.tick_rate = self.tick_rate;
+        }
         settings
     }
 }
@@ -159,16 +162,14 @@ pub extern "C" fn bodyc_sim_new(
 ) -> Code {
     let make = || {
         let pack = generation(pack)?;
-        let settings = settings.optional()?;
-        ensure(settings.is_none_or(|settings| settings.reserved == 0), "`reserved` must be 0")?;
-        let settings = settings.map(Settings::get).unwrap_or_default();
+        let settings = settings.optional()?.map(Settings::get).unwrap_or_default();
         let simulation = match host.optional()? {
             Some(host) => Simulation::with_world(pack, settings, Hosted::new(host)?)?,
             None => Simulation::new(pack, settings)?,
         };
         Ok(Some(Sim {
             simulation,
-            clock: Clock::default(),
+            clock: Clock::new(&settings),
             spare_hits: Mutex::default(),
             reloaded: Reloaded::default(),
             recording: None,
@@ -183,7 +184,7 @@ pub extern "C" fn bodyc_sim_free(sim: Handle<Sim>) -> Code {
     sim.free()
 }
 
-/// Runs a sixtieth of a second.
+/// Runs one tick, which is a sixtieth of a second unless the settings have another `tick_rate`.
 #[unsafe(no_mangle)]
 pub extern "C" fn bodyc_sim_tick(sim: Handle<Sim>) -> Code {
     sim.change(|sim| {
@@ -203,7 +204,8 @@ pub extern "C" fn bodyc_sim_tick_filtered(sim: Handle<Sim>, filter: PairFilter, 
     })
 }
 
-/// Adds a frame's seconds to the frame clock, and gives how many ticks to run for it: at most four.
+/// Adds a frame's seconds to the frame clock, and gives how many ticks to run for it: at most four, or above 60 Hz
+/// those of a fifteenth of a second.
 #[unsafe(no_mangle)]
 pub extern "C" fn bodyc_sim_advance_clock(sim: Handle<Sim>, seconds: f64, ticks: Out<u32>) -> Code {
     sim.change(|sim| {
@@ -244,7 +246,7 @@ pub extern "C" fn bodyc_sim_settings(sim: Handle<Sim>, settings: Out<Settings>) 
             no_spacing: (!it.spacing).into(),
             no_closed_forms: (!it.closed_forms).into(),
             sleep: it.sleep.into(),
-            reserved: 0,
+            tick_rate: it.tick_rate,
         })
     })
 }

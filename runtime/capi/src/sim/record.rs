@@ -164,6 +164,12 @@ pub extern "C" fn bodyc_replay_ticks(replay: Handle<Replay>, ticks: Out<u64>) ->
     replay.read(|replay| ticks.put(replay.0.ticks() as u64))
 }
 
+/// The `tick_rate` that a simulation needs in order to play it.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_replay_tick_rate(replay: Handle<Replay>, tick_rate: Out<u32>) -> Code {
+    replay.read(|replay| tick_rate.put(replay.0.tick_rate()?))
+}
+
 /// The snapshot that it starts from.
 #[unsafe(no_mangle)]
 pub extern "C" fn bodyc_replay_start(

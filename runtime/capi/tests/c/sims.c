@@ -416,7 +416,37 @@ static void levels(void) {
     OK(bodyc_sim_free(sim));
 }
 
+static void tick_rates(void) {
+    BodycSim *fast, *usual = on_floor();
+    FAILS(bodyc_sim_new(game, A(Settings, .tick_rate = 19), NULL, &fast), BAD_VALUE, "from 20 to 240");
+    OK(bodyc_sim_new(game, A(Settings, .tick_rate = 128), NULL, &fast));
+    BodycSettings settings = BODYC_EMPTY(BodycSettings);
+    OK(bodyc_sim_settings(usual, &settings));
+    EXPECT(settings.tick_rate == 60);
+    OK(bodyc_sim_settings(fast, &settings));
+    uint32_t ticks, tick_rate;
+    OK(bodyc_sim_advance_clock(fast, 1.0 / 16, &ticks));
+    EXPECT(settings.tick_rate == 128 && ticks == 8);
+
+    BodycThing hero = spawn_at(fast, "soldier", VEC(0, 0, 0));
+    OK(bodyc_sim_start_recording(fast));
+    run(fast, 128);
+    SAME(body_of(fast, hero).position.y, -GRAVITY / 2);
+    uint8_t bytes[4096];
+    size_t length;
+    BodycReplay *replay;
+    OK(bodyc_sim_finish_recording(fast, bytes, sizeof bytes, &length));
+    OK(bodyc_replay_open(bytes, length, &replay));
+    OK(bodyc_replay_tick_rate(replay, &tick_rate));
+    EXPECT(tick_rate == 128);
+    FAILS(bodyc_replay_play(replay, usual), OTHER_TICK_RATE, "128 ticks a second");
+    OK(bodyc_replay_free(replay));
+    OK(bodyc_sim_free(fast));
+    OK(bodyc_sim_free(usual));
+}
+
 void test_sims(void) {
+    tick_rates();
     levels();
     surfaces();
     root_motion();

@@ -22,6 +22,7 @@ static class Tests
             ReadsAPack(pack, arguments[0]);
             RunsAndReplays(pack);
             PropsSleep(pack);
+            RunsAtAnotherTickRate(pack);
             TurnsAVolumeAndBlocks(pack);
             MovesByADisplacementOverMud(pack);
             RidesATurntable(pack);
@@ -111,6 +112,21 @@ static class Tests
             Expect(other.Hash() != sim.Hash());
             other.RestoreBody(hero, sim.SaveBody(hero));
             Expect(other.Hash() == sim.Hash());
+        }
+    }
+
+    static void RunsAtAnotherTickRate(Pack pack)
+    {
+        using (var sim = Sim.New(pack, new Settings { TickRate = 30 }))
+        using (var usual = Sim.New(pack, new Settings()))
+        {
+            var barrel = sim.AddModel("barrel");
+            sim.StartRecording();
+            for (int frame = 0; frame < 100; frame++)
+                for (uint ticks = sim.AdvanceClock(0.01); ticks > 0; ticks--) sim.Tick();
+            Expect(Math.Abs(sim.Solid(barrel).Velocity.Y + 22.6) < 1e-6);
+            using (var replay = Replay.Open(sim.FinishRecording())) Expect(replay.TickRate() == 30 && replay.Ticks() == 30);
+            Expect(Thrown<BodycException>(() => usual.Restore(sim.Snapshot())).Code == Code.OtherTickRate);
         }
     }
 

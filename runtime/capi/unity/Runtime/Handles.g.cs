@@ -972,6 +972,14 @@ namespace Bodyc
             return result;
         }
 
+        /// <summary>The <c>tick_rate</c> that a simulation needs in order to play it.</summary>
+        public uint TickRate()
+        {
+            var result = default(uint);
+            Calls.Check(Native.bodyc_replay_tick_rate(this, &result));
+            return result;
+        }
+
         /// <summary>The snapshot that it starts from.</summary>
         public byte[] Start()
         {
@@ -1025,13 +1033,13 @@ namespace Bodyc
 
         internal override Code Free() => Native.bodyc_sim_free(handle);
 
-        /// <summary>Runs a sixtieth of a second.</summary>
+        /// <summary>Runs one tick, which is a sixtieth of a second unless the settings have another <c>tick_rate</c>.</summary>
         public void Tick()
         {
             Calls.Check(Native.bodyc_sim_tick(this));
         }
 
-        /// <summary>Adds a frame's seconds to the frame clock, and gives how many ticks to run for it: at most four.</summary>
+        /// <summary>Adds a frame's seconds to the frame clock, and gives how many ticks to run for it: at most four, or above 60 Hz those of a fifteenth of a second.</summary>
         public uint AdvanceClock(double seconds)
         {
             var result = default(uint);

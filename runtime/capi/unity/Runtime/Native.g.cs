@@ -472,6 +472,9 @@ namespace Bodyc
         internal static extern Code bodyc_replay_ticks(Replay replay, ulong* ticks);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_replay_tick_rate(Replay replay, uint* tickRate);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_replay_start(Replay replay, byte* bytes, UIntPtr capacity, UIntPtr* count);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]

@@ -8,7 +8,7 @@ namespace Bodyc
     {
         /// <summary>Rises whenever the interface gains something. Nothing is ever taken away or moved.</summary>
         public const uint Version = 2;
-        /// <summary>The length of a tick, in seconds.</summary>
+        /// <summary>The length of a tick at the default <c>tick_rate</c>, in seconds.</summary>
         public const double Tick = (1.0 / 60.0);
         /// <summary>How far a resting body stays from what it touches, in metres.</summary>
         public const double Skin = 0.005;
@@ -78,6 +78,8 @@ namespace Bodyc
         Diverged = 19,
         /// <summary>The library has a bug. A handle that the call was changing can now only be freed.</summary>
         Internal = 20,
+        /// <summary>The snapshot, replay or body state was made at another tick rate than the simulation's.</summary>
+        OtherTickRate = 21,
     }
 
     /// <summary>What became of a type, status, record or level.</summary>
@@ -1155,7 +1157,8 @@ namespace Bodyc
         /// <summary>Whether a prop that has rested for half a second sleeps until something disturbs it.</summary>
         public bool Sleep { get => sleep != 0; set => sleep = value ? 1u : 0u; }
         uint sleep;
-        internal uint reserved;
+        /// <summary>How many ticks make a second, from 20 to 240. 0 means 60.</summary>
+        public uint TickRate;
     }
 
     /// <summary>A convex solid in its place. In one that the library gives, <c>centre</c>, <c>rotation</c> and <c>extents</c> are always a box around it, and a round one always has its <c>start</c> and <c>end</c>.</summary>

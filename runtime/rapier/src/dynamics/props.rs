@@ -14,7 +14,7 @@ use crate::physics_state::{Material, PhysicsState, collider};
 use crate::shapes;
 
 const DEGREE: f64 = std::f64::consts::PI / 180.0;
-/// The fraction of its spin that a prop keeps in each tick in which it rubs against a body.
+/// The fraction of its spin that a prop keeps in each sixtieth of a second in which it rubs against a body.
 const SPIN_KEPT_ON_CONTACT: f64 = 0.8;
 
 #[derive(Default)]
@@ -258,7 +258,8 @@ impl Prop {
         let kept = match authority {
             _ if rapier_wins => in_rapier,
             Authority::TouchedBody if body.is_dynamic() => {
-                Motion { spin: in_simulation.spin * SPIN_KEPT_ON_CONTACT, ..in_simulation }
+                let kept = libm::pow(SPIN_KEPT_ON_CONTACT, 60.0 / f64::from(sim.settings().tick_rate));
+                Motion { spin: in_simulation.spin * kept, ..in_simulation }
             }
             Authority::Rapier | Authority::HitByBlast | Authority::TouchedBody | Authority::Teleported => {
                 in_simulation

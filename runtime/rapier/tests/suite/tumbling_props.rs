@@ -42,6 +42,23 @@ fn a_prop_falls_at_the_simulations_gravity_unless_it_has_none() {
 }
 
 #[test]
+fn a_prop_falls_as_far_and_comes_to_rest_at_every_tick_rate() {
+    for tick_rate in [20, 30, 64, 240] {
+        let mut settings = Settings::default();
+        settings.tick_rate = tick_rate;
+        let mut sim = Simulation::with_world(pack(), settings, Rapier::default()).unwrap();
+        block(&mut sim, [-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]);
+        let prop = place(&mut sim, "crate", [0.0, 12.0, 0.0]);
+        run(&mut sim, tick_rate as usize);
+        assert_near(velocity(&sim, prop).y, -GRAVITY, 0.02 * GRAVITY);
+        assert_near(12.0 - position(&sim, prop).y, GRAVITY / 2.0, 0.02 * GRAVITY / 2.0);
+        run(&mut sim, 2 * tick_rate as usize);
+        assert_near(position(&sim, prop).y, 0.0, 2.0 * SKIN);
+        assert_near(velocity(&sim, prop), Vec3::ZERO, 0.01);
+    }
+}
+
+#[test]
 fn a_ball_rolls_down_a_slope_at_five_sevenths_of_a_slide() {
     let mut sim = empty();
     let tilt = Rotation::from_degrees([20.0, 0.0, 0.0]);

@@ -220,6 +220,7 @@ impl Body {
     /// Forgets the fall so far, so that it will do no damage.
     pub fn clear_fall_speeds(&mut self) {
         self.motor.fall_speeds = [0.0; LONGEST_WINDOW];
+        self.motor.fall_ticks_left = 0;
     }
 
     /// The body's top speed on the ground. Nothing else computes this limit.

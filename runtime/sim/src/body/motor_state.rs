@@ -111,7 +111,7 @@ pub struct Hook {
     pub(crate) trips: u32,
 }
 
-/// The longest `fall.window`, in ticks.
+/// The longest `fall.window`, in standard ticks.
 pub(crate) const LONGEST_WINDOW: usize = 12;
 
 /// What the motor remembers between ticks. Respawning resets all of it.
@@ -129,7 +129,7 @@ pub(crate) struct MotorState {
     /// The horizontal velocity that the body keeps up while it leaps from a liquid onto a ledge.
     pub vault: Option<Vec3>,
     pub hook: Option<Hook>,
-    /// The downward speeds in the latest ticks, newest first.
+    /// The downward speeds in the latest ticks, newest first. Above 60 Hz, each is the greatest of a few ticks.
     pub fall_speeds: [f32; LONGEST_WINDOW],
     /// How far the eyes are below where they will settle.
     pub eye_lag: f64,
@@ -174,6 +174,14 @@ pub(crate) struct MotorState {
     /// For how many more ticks the body waits before it takes hold of a wall or a ladder.
     #[serde(default)]
     pub hold_delay: u8,
+    /// How many more ticks share the newest of `fall_speeds`. It is not stored while it is 0, as it always is at 60 Hz,
+    /// so a field that follows this one must make it always be stored.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub fall_ticks_left: u8,
+}
+
+fn is_zero(count: &u8) -> bool {
+    *count == 0
 }
 
 /// The state of coyote time, the jump buffer, variable jump height and crouch-jumping.

@@ -13,6 +13,6 @@ pub use fixture::{Placement, Solid, Tuning};
 pub(crate) use loaded::{LevelThing, LoadedLevel, fingerprint};
 pub(crate) use path::Path;
 pub use projectile::{Blast, Projectile};
-pub(crate) use prop::{Frame, Prop, TICKS_TO_SLEEP};
+pub(crate) use prop::{Frame, Prop};
 pub use volume::Volume;
 pub(crate) use volume::Zone;

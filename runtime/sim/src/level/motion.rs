@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::fixture::Fixture;
 use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec3};
+use crate::timestep::Timestep;
 use crate::world::SurfaceMotion;
-use crate::{MAX_SPEED, TICK, validate};
+use crate::{MAX_SPEED, validate};
 
 /// What moves a solid's surface, apart from its velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,9 +28,6 @@ pub(crate) struct PoseChange {
     /// The tick that followed it.
     tick: u64,
 }
-
-/// A fixture counts as moving for this many ticks after `set_pose`, which a game may call only once a frame.
-const POSE_CHANGE_TICKS: u64 = 4;
 
 impl Fixture {
     /// The point that it spins about, in its own space. A prop spins about its centre.
@@ -65,13 +63,13 @@ impl Fixture {
     }
 
     /// Moves a solid by its velocity and spin for one tick.
-    pub fn advance(&mut self) {
+    pub fn advance(&mut self, tick_length: f64) {
         self.clear_last_move();
         if let Some(path) = &mut self.path {
-            self.placement.velocity = path.advance();
+            self.placement.velocity = path.advance(tick_length);
         }
-        self.turn(self.placement.drive().spin * TICK);
-        self.placement.pose.position += self.placement.velocity * TICK;
+        self.turn(self.placement.drive().spin * tick_length);
+        self.placement.pose.position += self.placement.velocity * tick_length;
     }
 
     /// Whether a solid will move in the next tick, or moved in the last one.
@@ -83,8 +81,8 @@ impl Fixture {
 
     /// How far a solid that has just advanced took a rider that was at `point`.
     #[inline]
-    pub fn motion_from(&self, point: Vec3) -> Vec3 {
-        let travel = self.placement.velocity * TICK;
+    pub fn motion_from(&self, point: Vec3, tick_length: f64) -> Vec3 {
+        let travel = self.placement.velocity * tick_length;
         if self.last_turn == Vec3::ZERO {
             return travel;
         }
@@ -94,8 +92,8 @@ impl Fixture {
 
     /// How far a solid that has just advanced took the part of it that is now at `point`.
     #[inline]
-    pub fn motion_to(&self, point: Vec3) -> Vec3 {
-        let travel = self.placement.velocity * TICK;
+    pub fn motion_to(&self, point: Vec3, tick_length: f64) -> Vec3 {
+        let travel = self.placement.velocity * tick_length;
         if self.last_turn == Vec3::ZERO {
             return travel;
         }
@@ -144,9 +142,11 @@ impl Fixture {
         self.clear_last_move();
     }
 
-    /// How far a recent `set_pose` moved the part of the fixture that is now at `point`.
-    pub fn posed_motion(&self, point: Vec3, tick: u64) -> Option<Vec3> {
-        let is_recent = |change: &&PoseChange| tick.wrapping_sub(change.tick) < POSE_CHANGE_TICKS;
+    /// How far a recent `set_pose` moved the part of the fixture that is now at `point`. A game may call that only
+    /// once a frame, so a change counts for as many ticks as a frame can have.
+    pub fn posed_motion(&self, point: Vec3, tick: u64, timestep: Timestep) -> Option<Vec3> {
+        let is_recent =
+            |change: &&PoseChange| tick.wrapping_sub(change.tick) < timestep.max_ticks_per_frame().into();
         let change = self.pose_change.as_ref().filter(is_recent)?;
         Some(point - change.from.apply(self.placement.pose.apply_inverse(point)))
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::math::{Vec3, is_amount, min};
-use crate::{MAX_SPEED, TICK, validate};
+use crate::{MAX_SPEED, validate};
 
 /// The solid's place on its path is worked out afresh from a count of ticks, so it cannot drift.
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,10 +37,18 @@ impl Path {
     }
 
     /// Moves on by a tick, and returns the velocity that covers it.
-    pub fn advance(&mut self) -> Vec3 {
-        let before = self.offset();
+    pub fn advance(&mut self, tick_length: f64) -> Vec3 {
+        let before = self.offset(tick_length);
         self.ticks = self.ticks.wrapping_add(1);
-        (self.offset() - before) / TICK
+        (self.offset(tick_length) - before) / tick_length
+    }
+
+    /// Counts the time so far in ticks of another rate. Returns how far the solid must move to be where the
+    /// rounded count says, or its whole path would shift.
+    pub fn retime(&mut self, old_rate: u32, new_rate: u32) -> Vec3 {
+        let before = self.offset(1.0 / f64::from(old_rate));
+        self.ticks = (self.ticks as f64 * f64::from(new_rate) / f64::from(old_rate) + 0.5) as u64;
+        self.offset(1.0 / f64::from(new_rate)) - before
     }
 
     /// Each straight stretch, from one point to the next.
@@ -50,13 +58,13 @@ impl Path {
     }
 
     /// Where the solid is now, from its start. It leaves at once, and waits after each trip.
-    fn offset(&self) -> Vec3 {
+    fn offset(&self, tick_length: f64) -> Vec3 {
         let length: f64 = self.legs().map(|(from, to)| (to - from).length()).sum();
         if length == 0.0 {
             return Vec3::ZERO;
         }
         let one_way = length / self.speed + self.wait;
-        let time = (self.ticks as f64 * TICK) % (2.0 * one_way);
+        let time = (self.ticks as f64 * tick_length) % (2.0 * one_way);
         let mut distance = if time < one_way {
             min(time * self.speed, length)
         } else {

@@ -6,10 +6,11 @@ use super::fixture::Fixture;
 use crate::math::Vec3;
 use crate::slots::Slotted;
 use crate::thing::{Kind, Thing};
+use crate::timestep::Timestep;
 use crate::world::CollisionLayers;
 
-/// A prop falls asleep once it has been at rest for this many ticks.
-pub(crate) const TICKS_TO_SLEEP: u8 = 30;
+/// A prop falls asleep once it has been at rest for this many standard ticks.
+const TICKS_TO_SLEEP: u32 = 30;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Prop {
@@ -46,19 +47,22 @@ pub(crate) struct Prop {
     /// Whether the prop has yet to be carried in this tick.
     #[serde(skip)]
     pub awaits_carry: bool,
+    /// Whether a body has set the speed at which the prop is to move in this tick.
+    #[serde(skip)]
+    pub is_pushed: bool,
 }
 
 /// A lift whose velocity a prop's move is measured against. It does not change the prop's velocity.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Frame {
     pub lift: Thing,
-    pub ticks_left: u8,
+    pub ticks_left: u32,
 }
 
 impl Frame {
     /// A frame that outlasts most bounces.
-    pub fn new(lift: Thing) -> Frame {
-        Frame { lift, ticks_left: 90 }
+    pub fn new(lift: Thing, timestep: Timestep) -> Frame {
+        Frame { lift, ticks_left: timestep.ticks_for(90) }
     }
 }
 
@@ -84,21 +88,28 @@ impl Prop {
             frame: None,
             carry_left: Vec3::ZERO,
             awaits_carry: false,
+            is_pushed: false,
         }
+    }
+
+    /// Whether the prop has been at rest for long enough to sleep.
+    #[inline]
+    pub fn has_rested(&self, timestep: Timestep) -> bool {
+        u32::from(self.rest_ticks) >= timestep.ticks_for(TICKS_TO_SLEEP)
     }
 
     /// Whether the prop has fallen asleep, and nothing has disturbed it since.
     #[inline]
-    pub fn is_asleep(&self) -> bool {
-        self.rest_ticks >= TICKS_TO_SLEEP
+    pub fn is_asleep(&self, timestep: Timestep) -> bool {
+        self.has_rested(timestep)
             && !self.needs_overlap_check
             && self.fixture.placement.velocity == Vec3::ZERO
             && self.spin == Vec3::ZERO
     }
 
     /// The velocity at which the prop carries what stands on it.
-    pub fn carrying_velocity(&self) -> Vec3 {
-        self.own_motion / crate::TICK + self.base_velocity
+    pub fn carrying_velocity(&self, tick_length: f64) -> Vec3 {
+        self.own_motion / tick_length + self.base_velocity
     }
 
     pub fn collision_layers(&self) -> CollisionLayers {

@@ -2,6 +2,7 @@
 //!
 //! A player's friction and acceleration use the formulas of Quake (id Software, 1996).
 
+use super::integration::{Forces, Substep};
 use crate::body::Steer;
 use crate::math::{Vec3, max, min};
 use crate::moving::Mover;
@@ -56,33 +57,39 @@ impl Mover<'_> {
         self.is_player() && self.body.view.pitch < LOOKING_DOWN
     }
 
-    /// Slows the body. `stop_speed` brings it to rest sooner, but takes a player no lower than `wanted_speed`,
+    /// Slows the body. `stop_speed` brings it to rest sooner, but takes a player no lower than it wants to go,
     /// since a slow one would then lose each tick's gain.
     #[inline]
-    pub(super) fn apply_friction(&mut self, friction: f64, stop_speed: f32, wanted_speed: f64) {
-        let wanted_speed = if self.is_player() { wanted_speed } else { 0.0 };
+    pub(super) fn apply_friction(&mut self, forces: &Forces, substep: &Substep) {
+        let Forces { wanted, friction, stop_speed, .. } = *forces;
+        let wanted_speed = if self.is_player() { wanted.length() } else { 0.0 };
         let momentum = &mut self.body.motor.momentum;
         if let Some((direction, speed)) = momentum.direction_and_length() {
-            let left_by = |stop_speed: f64| speed - max(speed, stop_speed) * friction * TICK;
-            let stop_speed = f64::from(stop_speed);
+            let left_by = |stop_speed: f64| speed - max(speed, stop_speed) * friction * substep.friction_time;
             let left = max(left_by(stop_speed), min(left_by(min(stop_speed, wanted_speed)), wanted_speed));
             *momentum = if left > 1e-6 { direction * left } else { Vec3::ZERO };
         }
     }
 
-    /// Accelerates a player along `wanted`, up to `cap`, and returns zero.
+    /// Accelerates a player along the velocity that it wants, up to `cap`, and returns zero.
     ///
-    /// For a directly steered body it returns `wanted`, which is the velocity to add for this tick only.
+    /// For a directly steered body it returns that velocity, which is to be added for this tick only.
     #[inline]
-    pub(super) fn accelerate(&mut self, wanted: Vec3, accelerate: f64, cap: Option<f32>) -> Vec3 {
+    pub(super) fn accelerate(&mut self, forces: &Forces, substep: &Substep, cap: Option<f32>) -> Vec3 {
+        let Forces { wanted, accelerate, .. } = *forces;
         if !self.is_player() {
             return wanted;
         }
         if let Some((direction, speed)) = wanted.direction_and_length() {
             let momentum = &mut self.body.motor.momentum;
             // Only the speed along the wish is limited, which is where strafe-jumping comes from.
-            let room = cap.map_or(speed, |cap| min(speed, cap.into())) - momentum.dot(direction);
-            let gain = min(room, accelerate * speed * TICK);
+            let mut room = cap.map_or(speed, |cap| min(speed, cap.into())) - momentum.dot(direction);
+            if let Some(missed_friction) = substep.missed_friction {
+                // A wall makes new room in every tick, so a short tick may fill only its share of that.
+                let heading = momentum.unit().unwrap_or_default();
+                room = (room + missed_friction * heading.dot(direction)) * substep.acceleration_time / TICK;
+            }
+            let gain = min(room, accelerate * speed * substep.acceleration_time);
             *momentum = (*momentum + direction * max(gain, 0.0)).clamp_length(MAX_SPEED);
         }
         Vec3::ZERO
@@ -90,9 +97,9 @@ impl Mover<'_> {
 
     /// As [`Mover::accelerate`], but the total speed never rises past the wanted speed. Otherwise a wish that
     /// points partly into a surface would keep adding speed along that surface.
-    pub(super) fn accelerate_without_overshoot(&mut self, wanted: Vec3) -> Vec3 {
-        let most = max(self.body.motor.momentum.length(), wanted.length());
-        let direct_velocity = self.accelerate(wanted, self.archetype.movement.accelerate.into(), None);
+    pub(super) fn accelerate_without_overshoot(&mut self, forces: &Forces, substep: &Substep) -> Vec3 {
+        let most = max(self.body.motor.momentum.length(), forces.wanted.length());
+        let direct_velocity = self.accelerate(forces, substep, None);
         self.body.motor.momentum = self.body.motor.momentum.clamp_length(most);
         direct_velocity
     }

@@ -2,10 +2,12 @@
 
 use super::Environment;
 use super::foot::LAUNCH_SPEED;
+use super::integration::Forces;
+use crate::MAX_SPEED;
 use crate::body::{Mode, Surface};
 use crate::math::{Vec3, max, min};
 use crate::moving::{Mover, SKIN, SlideMode, SlideResult, along_slope, project_onto_floor};
-use crate::{MAX_SPEED, TICK};
+use crate::timestep::STANDARD_RATE;
 
 impl Mover<'_> {
     pub(super) fn steer_in_air(&mut self) -> Vec3 {
@@ -16,11 +18,15 @@ impl Mover<'_> {
             if has_bare_speed { movement.speed.into() } else { self.body.speed_limit(self.archetype) };
         let frame = self.body.motor.air_frame;
         self.body.motor.momentum -= frame;
-        let direct_velocity = self.accelerate(
-            self.horizontal_wish(speed) * speed,
-            movement.air_accelerate.into(),
-            movement.air_speed_cap,
-        );
+        let forces = Forces {
+            wanted: self.horizontal_wish(speed) * speed,
+            accelerate: movement.air_accelerate.into(),
+            friction: 0.0,
+            stop_speed: 0.0,
+        };
+        let direct_velocity = self
+            .integrate(&forces, |mover, substep| mover.accelerate(&forces, substep, movement.air_speed_cap));
+        self.lead.y = 0.0;
         self.body.motor.momentum += frame;
         direct_velocity
     }
@@ -28,13 +34,25 @@ impl Mover<'_> {
     pub(super) fn fly(&mut self, environment: &Environment) -> Option<f64> {
         let movement = &self.archetype.movement;
         let limit = self.body.speed_limit(self.archetype);
-        self.body.motor.momentum += environment.pull * TICK;
-        let wanted = self.floating_wish(limit) * limit;
-        self.apply_friction(movement.friction.into(), movement.stop_speed, wanted.length());
-        let direct_velocity = self.accelerate_without_overshoot(wanted);
+        let forces = Forces {
+            wanted: self.floating_wish(limit) * limit,
+            accelerate: movement.accelerate.into(),
+            friction: movement.friction.into(),
+            stop_speed: movement.stop_speed.into(),
+        };
+        let direct_velocity = self.float(&forces, environment.pull);
         self.move_without_gravity(direct_velocity);
         self.body.clear_fall_speeds();
         None
+    }
+
+    /// Steers a body that swims or flies. Returns the velocity that a directly steered one has for this tick only.
+    pub(super) fn float(&mut self, forces: &Forces, pull: Vec3) -> Vec3 {
+        self.integrate(forces, |mover, substep| {
+            mover.body.motor.momentum += pull * substep.pull_time;
+            mover.apply_friction(forces, substep);
+            mover.accelerate_without_overshoot(forces, substep)
+        })
     }
 
     /// Leaves the ground, keeping the ground's velocity.
@@ -50,14 +68,15 @@ impl Mover<'_> {
         self.body.motor.momentum += velocity;
         self.body.motor.velocity += velocity;
         self.body.motor.air_frame = velocity;
-        self.carried += velocity * TICK;
+        self.carried += velocity * self.timestep.seconds;
     }
 
     /// Moves for one tick. Returns what the body hit, and its impact speed if it landed.
     pub(super) fn move_without_gravity(&mut self, direct_velocity: Vec3) -> (SlideResult, Option<f64>) {
         let was_grounded = self.body.motor.ground.is_some();
         let velocity = self.body.motor.momentum + direct_velocity;
-        let motion = self.without_carried(velocity * TICK);
+        let motion = self.motion_at(velocity);
+        let motion = self.without_carried(motion);
         let result = self.slide(motion, SlideMode::Free);
         self.record_fall(-self.body.motor.momentum.y);
         self.clip_velocity(&result, velocity);
@@ -72,9 +91,10 @@ impl Mover<'_> {
         let acceleration = self.gravity_acceleration() + pull;
         let start = self.body.position;
         let before = self.body.motor.momentum;
-        let after = (before + acceleration * TICK).clamp_length(MAX_SPEED);
+        let after = (before + acceleration * self.timestep.seconds).clamp_length(MAX_SPEED);
         // The mean of the two velocities follows the true parabola, whatever the length of a tick.
-        let motion = ((before + after) * 0.5 + direct_velocity) * TICK - std::mem::take(&mut self.carried);
+        let motion =
+            self.motion_at((before + after) * 0.5 + direct_velocity) - std::mem::take(&mut self.carried);
         let result = self.slide(motion, SlideMode::Falling);
         self.body.motor.momentum = after;
         self.body.motor.air_frame = result.clip(self.body.motor.air_frame);
@@ -148,18 +168,33 @@ impl Mover<'_> {
         (was_falling && prop.velocity.y >= -1.0).then(|| self.impact(prop))
     }
 
+    /// How many ticks share each of the body's `fall_speeds`, so that those cover the longest window at any rate.
+    fn ticks_per_fall_speed(&self) -> u8 {
+        self.timestep.rate.div_ceil(STANDARD_RATE) as u8
+    }
+
     fn record_fall(&mut self, speed: f64) {
-        let fall_speeds = &mut self.body.motor.fall_speeds;
-        fall_speeds.rotate_right(1);
-        fall_speeds[0] = speed as f32;
+        let ticks_each = self.ticks_per_fall_speed();
+        let motor = &mut self.body.motor;
+        if motor.fall_ticks_left > 0 {
+            motor.fall_speeds[0] = motor.fall_speeds[0].max(speed as f32);
+            motor.fall_ticks_left -= 1;
+        } else {
+            motor.fall_speeds.rotate_right(1);
+            motor.fall_speeds[0] = speed as f32;
+            motor.fall_ticks_left = ticks_each - 1;
+        }
     }
 
     /// Returns the impact speed: the fastest fall within `fall.window`, relative to the ground. The window is
     /// then cleared, so that each drop of a broken fall counts alone.
     fn impact(&mut self, ground: &Surface) -> f64 {
-        let ticks = ((self.archetype.fall_window / TICK + 0.5) as usize).max(1);
+        let ticks_each = u64::from(self.ticks_per_fall_speed());
+        let ticks =
+            self.timestep.ticks_in(self.archetype.fall_window) + u64::from(self.body.motor.fall_ticks_left);
+        let count = ((ticks + ticks_each / 2) / ticks_each).max(1) as usize;
         let peak =
-            self.body.motor.fall_speeds.iter().take(ticks).fold(0.0, |peak, &speed| max(peak, speed.into()));
+            self.body.motor.fall_speeds.iter().take(count).fold(0.0, |peak, &speed| max(peak, speed.into()));
         self.body.clear_fall_speeds();
         max(peak + min(ground.velocity.y, 0.0), 0.0)
     }

@@ -1,7 +1,6 @@
 //! Climbing ladders.
 
 use super::Ladder;
-use crate::TICK;
 use crate::math::{Vec3, clamp, max, min};
 use crate::moving::{Mover, SKIN};
 
@@ -35,7 +34,7 @@ impl Mover<'_> {
         let outward = wall.and_then(|wall| wall.horizontal().unit());
         let velocity = self.stop_at_top(velocity, ladder.top, outward);
 
-        if let Some(leaned) = self.pass_lip(velocity.y * TICK, outward) {
+        if let Some(leaned) = self.pass_lip(velocity.y * self.timestep.seconds, outward) {
             let direct_velocity = self.set_velocity(velocity.horizontal().reject_from(leaned));
             self.move_without_gravity(direct_velocity);
             self.body.motor.velocity.y = velocity.y;
@@ -84,7 +83,7 @@ impl Mover<'_> {
     /// Keeps a climber from rising off the ladder's top, unless it needs that hop to get onto a ledge. With
     /// nothing to land on, it would only fall back and climb off again.
     fn stop_at_top(&mut self, velocity: Vec3, top: f64, outward: Option<Vec3>) -> Vec3 {
-        let room = max(top + SKIN - self.body.position.y, 0.0) / TICK;
+        let room = max(top + SKIN - self.body.position.y, 0.0) / self.timestep.seconds;
         if velocity.y <= room {
             return velocity;
         }

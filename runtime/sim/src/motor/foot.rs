@@ -1,10 +1,10 @@
 //! Walking, and the choice between that and falling.
 
 use super::Environment;
-use crate::TICK;
+use super::integration::Forces;
 use crate::body::{Block, Surface};
 use crate::math::{Vec3, min};
-use crate::moving::{GroundMove, Mover, SlideMode, along_slope, project_onto_floor};
+use crate::moving::{GroundMove, HEIGHT_TOLERANCE, Mover, SlideMode, along_slope, project_onto_floor};
 use crate::thing::Kind;
 use crate::world::Hit;
 
@@ -49,18 +49,76 @@ impl Mover<'_> {
     fn move_on_ground(&mut self, ground: &Surface, pull: Vec3, current: Vec3) {
         let movement = &self.archetype.movement;
         let floor = ground.normal;
-        self.body.motor.momentum =
-            project_onto_floor(self.body.motor.momentum + pull.reject_from(floor) * TICK, floor);
         let limit = self.body.speed_limit(self.archetype);
-        let wanted = along_slope(self.horizontal_wish(limit) * limit, floor);
         let grip = self.body.motor.traction.grip;
-        self.apply_friction(f64::from(movement.friction) * grip, movement.stop_speed, wanted.length());
-        let direct_velocity = self.accelerate(wanted, f64::from(movement.accelerate) * grip, None);
+        let forces = Forces {
+            wanted: along_slope(self.horizontal_wish(limit) * limit, floor),
+            accelerate: f64::from(movement.accelerate) * grip,
+            friction: f64::from(movement.friction) * grip,
+            stop_speed: movement.stop_speed.into(),
+        };
+        let direct_velocity = self.integrate(&forces, |mover, substep| {
+            let momentum = &mut mover.body.motor.momentum;
+            *momentum = project_onto_floor(*momentum + pull.reject_from(floor) * substep.pull_time, floor);
+            mover.apply_friction(&forces, substep);
+            mover.accelerate(&forces, substep, None)
+        });
         let velocity = self.body.motor.momentum + direct_velocity;
+        let motion = self.motion_at(velocity + current).horizontal();
+        if self.timestep.substeps() == 1 {
+            self.stride(ground, motion, velocity);
+        } else {
+            self.long_stride(ground, motion, velocity);
+        }
+    }
 
+    /// Walks for a tick that is longer than a standard one. A walk takes only one step up and follows only one slope, so
+    /// over uneven ground it is made in the strides that standard ticks would take.
+    fn long_stride(&mut self, ground: &Surface, motion: Vec3, mut velocity: Vec3) {
+        let motion = self.without_carried(motion).horizontal();
+        let (position, motor) = (self.body.position, self.body.motor.clone());
+        self.stride(ground, motion, velocity);
+        let is_level_with = |new: Surface| {
+            new.normal == ground.normal
+                && (new.point.y - ground.height_at(new.point)).abs() < HEIGHT_TOLERANCE
+        };
+        if self.body.motor.block.is_none() && self.body.motor.ground.is_some_and(is_level_with) {
+            return;
+        }
+        self.body.position = position;
+        self.body.motor = motor;
+        self.carried = Vec3::ZERO;
+        let count = self.timestep.substeps();
+        let motion = motion / f64::from(count);
+        // The run of a stride shortens as the ground gets steeper, since the speed along the ground stays the same.
+        let length = project_onto_floor(motion, ground.normal).length();
+        for _ in 0..count {
+            match self.body.motor.ground {
+                Some(ground) => {
+                    let along = project_onto_floor(motion, ground.normal).unit().unwrap_or_default();
+                    // Only the first block knows the velocity that the body had before it was stopped.
+                    let first_block = self.body.motor.block;
+                    self.stride(&ground, (along * length).horizontal(), velocity);
+                    self.body.motor.block = first_block.or(self.body.motor.block);
+                    velocity = self.body.motor.velocity;
+                }
+                None => {
+                    let rise = velocity.y - self.body.motor.air_frame.y;
+                    self.slide(
+                        motion.with_y(rise * self.timestep.seconds / f64::from(count)),
+                        SlideMode::Falling,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Walks by the horizontal `motion`, and gives the body what is left of its momentum and of `velocity`.
+    #[inline]
+    fn stride(&mut self, ground: &Surface, motion: Vec3, velocity: Vec3) {
+        let floor = ground.normal;
         let mut walked = GroundMove::default();
-        self.walk(ground, (velocity + current).horizontal() * TICK, &mut walked);
-
+        self.walk(ground, motion, &mut walked);
         self.record_block(&walked.blocker, velocity);
         let motor = &mut self.body.motor;
         if walked.is_at_ledge {

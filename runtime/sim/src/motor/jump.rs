@@ -5,10 +5,6 @@ use crate::math::{clamp, max, min};
 use crate::moving::{Mover, project_onto_floor};
 use crate::{MAX_SPEED, TICK};
 
-fn ticks(seconds: f32) -> u32 {
-    (f64::from(seconds) / TICK + 0.5) as u32
-}
-
 impl Mover<'_> {
     #[inline]
     pub(super) fn track_jump_button(&mut self) {
@@ -18,7 +14,7 @@ impl Mover<'_> {
         motor.is_jump_spent &= is_held;
         motor.jump.buffer_ticks = match motor.presses.jump {
             // The tick of the press counts too.
-            true => ticks(self.archetype.movement.jump_buffer) + 1,
+            true => self.timestep.ticks_in(self.archetype.movement.jump_buffer.into()) as u32 + 1,
             false => motor.jump.buffer_ticks.saturating_sub(1),
         };
     }
@@ -56,19 +52,31 @@ impl Mover<'_> {
             None if is_fresh && motor.air_jumps_used < movement.air_jumps => (0.0, motor.air_jumps_used + 1),
             Some(_) | None => return,
         };
-        let jump_speed = f64::from(movement.jump_speed);
+        let is_tap = !self.timestep.is_standard() && movement.jump_cut > 0.0 && !self.body.steering.jump;
+        let jump_speed = if is_tap { self.tap_speed() } else { movement.jump_speed.into() };
+        let rising_speed = if is_tap { 0.0 } else { jump_speed };
         let motor = &mut self.body.motor;
         motor.air_jumps_used = air_jumps_used;
         motor.is_jump_spent = true;
-        motor.jump = JumpState { rising_speed: jump_speed, tuck: motor.jump.tuck, ..JumpState::default() };
+        motor.jump = JumpState { rising_speed, tuck: motor.jump.tuck, ..JumpState::default() };
         motor.momentum.y = min(jump_speed + max(climb, 0.0), MAX_SPEED);
         self.leave_ground();
+    }
+
+    /// A jump whose button is already up is cut after one standard tick. This is the speed that peaks as high uncut.
+    fn tap_speed(&self) -> f64 {
+        let movement = &self.archetype.movement;
+        let jump_speed = f64::from(movement.jump_speed);
+        let uncut = max(jump_speed + min(self.gravity_acceleration().y, 0.0) * TICK, 0.0);
+        let cut = uncut * (1.0 - f64::from(movement.jump_cut));
+        (jump_speed * jump_speed - uncut * uncut + cut * cut).sqrt()
     }
 
     /// Starts coyote time afresh. Only walking does this, so a jump or a knock into the air gives none.
     #[inline]
     pub(super) fn renew_coyote_time(&mut self) {
-        self.body.motor.jump.coyote_ticks = ticks(self.archetype.movement.coyote_time);
+        self.body.motor.jump.coyote_ticks =
+            self.timestep.ticks_in(self.archetype.movement.coyote_time.into()) as u32;
     }
 
     /// Uses up a tick of coyote time, or all of it if the body is being thrown off the ground.
@@ -90,7 +98,8 @@ impl Mover<'_> {
         }
         let is_airborne = motor.ground.is_none();
         let jump = &mut motor.jump;
-        let rising_speed = min(jump.rising_speed + min(gravity, 0.0) * TICK, motor.momentum.y);
+        let rising_speed =
+            min(jump.rising_speed + min(gravity, 0.0) * self.timestep.seconds, motor.momentum.y);
         jump.rising_speed = if is_airborne { max(rising_speed, 0.0) } else { 0.0 };
         jump.tuck = (is_airborne && self.archetype.movement.crouch_jump).then(|| jump.tuck.unwrap_or(0.0));
     }

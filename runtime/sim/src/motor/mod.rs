@@ -6,6 +6,7 @@ mod acceleration;
 mod air;
 mod climb;
 mod foot;
+mod integration;
 mod jump;
 mod ladder_hold;
 mod root_motion;
@@ -15,15 +16,15 @@ mod wall;
 
 use bodyc_runtime::Id;
 
-use crate::TICK;
 use crate::body::{Block, Buttons, Mode, Surface};
-use crate::math::{MAX_COORDINATE, Vec3, clamp, max};
+use crate::math::{MAX_COORDINATE, Vec3, clamp};
 use crate::moving::{Mover, SKIN};
+use crate::thing::Kind;
 use crate::world::Hit;
 
-/// A body that loses a wall or a ladder within this many ticks of taking hold waits as long before it tries again.
-/// In a cramped corner or on a rope, it would otherwise take hold and let go in every other tick.
-const SHORTEST_HOLD: u8 = 12;
+/// A body that loses a wall or a ladder within this many standard ticks of taking hold waits as long before it tries
+/// again. In a cramped corner or on a rope, it would otherwise take hold and let go in every other tick.
+const SHORTEST_HOLD: u32 = 12;
 
 /// The liquid, ladder and rope that act on a body in this tick.
 #[derive(Clone, Copy, Default)]
@@ -67,6 +68,9 @@ impl Mover<'_> {
         self.refit(false);
         self.spend_stamina();
         self.track_jump_button();
+        if !self.timestep.is_standard() {
+            self.pressed_wall = self.find_pressed_wall();
+        }
         let wall_normal = self.body.motor.block.take().map(|block| block.surface.normal);
         let landing = match self.body.motor.mode {
             _ if self.body.motor.penetration.is_immobilised() => {
@@ -131,14 +135,22 @@ impl Mover<'_> {
         }
     }
 
+    fn find_pressed_wall(&self) -> Option<Vec3> {
+        let motor = &self.body.motor;
+        let wall = motor.block.filter(|block| !block.is_ledge)?.surface;
+        let normal = if motor.mode == Mode::Foot { wall.normal.horizontal().unit()? } else { wall.normal };
+        matches!(wall.thing.kind(), Kind::Solid | Kind::Host).then_some(normal)
+    }
+
     #[inline]
     fn track_hold(&mut self) {
+        let shortest_hold = self.timestep.ticks_for(SHORTEST_HOLD) as u8;
         let motor = &mut self.body.motor;
         if matches!(motor.mode, Mode::Wall | Mode::Climb) {
             motor.held_ticks = motor.held_ticks.saturating_add(1);
             motor.hold_delay = 0;
-        } else if (1..SHORTEST_HOLD).contains(&std::mem::take(&mut motor.held_ticks)) {
-            motor.hold_delay = SHORTEST_HOLD;
+        } else if (1..shortest_hold).contains(&std::mem::take(&mut motor.held_ticks)) {
+            motor.hold_delay = shortest_hold;
         } else {
             motor.hold_delay = motor.hold_delay.saturating_sub(1);
         }
@@ -154,11 +166,15 @@ impl Mover<'_> {
             is_held && movement.sprint && matches!(body.motor.mode, Mode::Foot | Mode::Fly) && is_moving();
         let motor = &mut body.motor;
         let stamina = f64::from(movement.stamina);
-        let is_spent = stamina > 0.0 && motor.stamina_spent + TICK / 2.0 > stamina;
+        let is_spent = stamina > 0.0 && motor.stamina_spent + self.timestep.seconds / 2.0 > stamina;
         // Sprinting on one tick's recovery would stutter, so an exhausted body must release the button first.
         motor.is_exhausted = is_held && (motor.is_exhausted || is_spent);
         motor.is_sprinting = wants_to && !motor.is_exhausted;
-        let change = if motor.is_sprinting { TICK } else { -TICK * f64::from(movement.stamina_recovery) };
+        let change = if motor.is_sprinting {
+            self.timestep.seconds
+        } else {
+            -self.timestep.seconds * f64::from(movement.stamina_recovery)
+        };
         motor.stamina_spent = clamp(motor.stamina_spent + change, 0.0, stamina);
     }
 
@@ -166,7 +182,7 @@ impl Mover<'_> {
     fn smooth_eye_height(&mut self) {
         let rate = f64::from(self.archetype.movement.eye_catch_up);
         let limit = self.body.stats.standing_height;
-        let lag = clamp(self.body.motor.eye_lag, -limit, limit) * max(1.0 - rate * TICK, 0.0);
+        let lag = clamp(self.body.motor.eye_lag, -limit, limit) * self.timestep.decay(rate);
         self.body.motor.eye_lag = if rate > 0.0 && lag.abs() > 1e-5 { lag } else { 0.0 };
     }
 

@@ -1,7 +1,6 @@
 //! Moves a body by the displacement that the game has asked for, on top of its own motion.
 
 use super::foot::LAUNCH_SPEED;
-use crate::TICK;
 use crate::body::Mode;
 use crate::math::Vec3;
 use crate::moving::{Mover, SlideMode};
@@ -43,7 +42,7 @@ impl Mover<'_> {
             } else {
                 self.displace(if motor.ground.is_some() { stride.horizontal() } else { stride })
             };
-            self.record_block(&blocker, displacement / TICK);
+            self.record_block(&blocker, displacement / self.timestep.seconds);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Swimming, sinking, and climbing out of a liquid.
 
 use super::foot::LAUNCH_SPEED;
+use super::integration::Forces;
 use super::{Environment, Immersion};
-use crate::TICK;
 use crate::body::{ActiveShape, Mode, Surface};
 use crate::math::{Vec3, max, min};
 use crate::moving::{Mover, SKIN};
@@ -78,24 +78,33 @@ impl Mover<'_> {
         // Staying up at the surface takes nothing from the horizontal stroke.
         let stroke = self.free_wish(limit).horizontal() * limit;
         let wanted = if depth.abs() < 1e-6 && wanted.y > 0.0 { stroke } else { wanted };
+        let forces = Forces {
+            wanted,
+            accelerate: movement.accelerate.into(),
+            friction: movement.swim_friction.into(),
+            stop_speed: 0.0,
+        };
         let landing = if depth < -1e-6 {
-            let rising = self.body.motor.momentum.y;
-            self.apply_friction(movement.swim_friction.into(), 0.0, 0.0);
-            self.body.motor.momentum.y = rising;
-            let direct_velocity = self.accelerate_without_overshoot(wanted.horizontal());
+            let forces = Forces { wanted: wanted.horizontal(), ..forces };
+            let direct_velocity = self.integrate(&forces, |mover, substep| {
+                let rising = mover.body.motor.momentum.y;
+                mover.apply_friction(&forces, substep);
+                mover.body.motor.momentum.y = rising;
+                mover.accelerate_without_overshoot(&forces, substep)
+            });
+            self.lead.y = 0.0;
             self.fall(direct_velocity + liquid.current.horizontal(), environment.pull)
         } else {
-            self.body.motor.momentum += environment.pull * TICK;
-            self.apply_friction(movement.swim_friction.into(), 0.0, 0.0);
-            let mut direct_velocity = self.accelerate_without_overshoot(wanted) + liquid.current;
+            let mut direct_velocity = self.float(&forces, environment.pull) + liquid.current;
             let momentum = &mut self.body.motor.momentum;
             // Strokes and currents stop at the surface. A blast or a rope does not.
             if momentum.y <= limit * 1.01
                 && environment.pull.y <= 0.0
-                && (momentum.y + direct_velocity.y) * TICK > depth
+                && (momentum.y + direct_velocity.y + self.lead.y) * self.timestep.seconds > depth
             {
                 momentum.y = 0.0;
-                direct_velocity.y = depth / TICK;
+                self.lead.y = 0.0;
+                direct_velocity.y = depth / self.timestep.seconds;
             }
             self.move_without_gravity(direct_velocity).1
         };
@@ -167,7 +176,10 @@ impl Mover<'_> {
         let movement = &self.archetype.movement;
         let falling = -self.body.motor.momentum.y;
         let sink_speed = f64::from(movement.sink_speed);
-        let kept = max(falling - sink_speed, 0.0) * max(1.0 - f64::from(movement.swim_friction) * TICK, 0.0);
-        Vec3::up(max((falling - sink_speed - kept) / TICK - self.gravity_acceleration().y, 0.0))
+        let kept = max(falling - sink_speed, 0.0) * self.timestep.decay(movement.swim_friction.into());
+        Vec3::up(max(
+            (falling - sink_speed - kept) / self.timestep.seconds - self.gravity_acceleration().y,
+            0.0,
+        ))
     }
 }

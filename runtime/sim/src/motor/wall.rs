@@ -1,6 +1,5 @@
 //! Walking on walls and ceilings. The body stays upright.
 
-use crate::TICK;
 use crate::body::Surface;
 use crate::math::Vec3;
 use crate::moving::{Mover, SKIN, SlideMode};
@@ -60,7 +59,7 @@ impl Mover<'_> {
         }
 
         let velocity = self.wall_velocity(grip.normal, limit);
-        let result = self.slide(velocity * TICK, SlideMode::Free);
+        let result = self.slide(velocity * self.timestep.seconds, SlideMode::Free);
         self.record_block(&result.blocker, velocity);
         self.body.motor.momentum = Vec3::ZERO;
         self.body.motor.velocity = result.clip(velocity);
@@ -74,7 +73,7 @@ impl Mover<'_> {
         let found = if result.floor.is_some() {
             None
         } else {
-            self.regrip(harder.unwrap_or(grip.normal), velocity * TICK)
+            self.regrip(harder.unwrap_or(grip.normal), velocity * self.timestep.seconds)
         };
         self.body.motor.grip =
             found.filter(can_be_gripped).filter(|surface| !self.is_walkable(surface.normal));

@@ -32,6 +32,7 @@ use crate::event::{Event, Happened};
 use crate::geometry::Convex;
 use crate::math::Vec3;
 use crate::thing::Thing;
+use crate::timestep::Timestep;
 use crate::world::Hit;
 
 /// The gap that bodies and props keep from solids, in metres.
@@ -55,6 +56,11 @@ pub(crate) struct Mover<'a> {
     /// The body's shape, with its feet at the origin.
     pub convex: Convex,
     pub gravity: Vec3,
+    pub timestep: Timestep,
+    /// How much faster than its new momentum the body is to move in this tick. It is zero at the standard rate.
+    pub lead: Vec3,
+    /// The normal of the wall that the body ran into in the last tick, if that is part of the level.
+    pub pressed_wall: Option<Vec3>,
     /// A buffer for the results of overlap queries.
     pub contacts: &'a mut Vec<Hit>,
     pub events: &'a mut Vec<Event>,

@@ -5,13 +5,13 @@
 
 use super::depenetration::{MIN_GAP, least_translation};
 use super::{Mover, SKIN, SlideMode, Surroundings, TOUCH_TOLERANCE};
-use crate::TICK;
 use crate::body::PenetrationState;
 use crate::event::Happened;
 use crate::level::{Fixture, Prop};
 use crate::math::{Bounds, Vec3, clamp, max, min};
 use crate::slots::Slots;
 use crate::thing::Kind;
+use crate::timestep::Timestep;
 use crate::world::{Hit, Overlap, World};
 
 /// The solids and props, for finding how far each has just moved.
@@ -26,12 +26,13 @@ impl Fixtures<'_> {
     /// How far the thing that was hit has just moved the part of it that is now at `point`.
     ///
     /// What `set_pose` has brought from beyond `farthest` was put in a new place, and did not travel there.
-    fn motion_at(&self, hit: &Hit, point: Vec3, farthest: f64) -> Vec3 {
+    fn motion_at(&self, hit: &Hit, point: Vec3, farthest: f64, timestep: Timestep) -> Vec3 {
         // A hit's velocity includes that of a conveyor's belt, which pushes nothing.
         let solid = self.solids.get(hit.thing).ok();
-        let driven = solid.map_or(hit.velocity * TICK, |solid| solid.motion_to(point));
+        let driven =
+            solid.map_or(hit.velocity * timestep.seconds, |solid| solid.motion_to(point, timestep.seconds));
         let held = || self.props.get(hit.thing).ok().filter(|prop| prop.is_held).map(|prop| &prop.fixture);
-        let posed = solid.or_else(held).and_then(|fixture| fixture.posed_motion(point, self.tick));
+        let posed = solid.or_else(held).and_then(|fixture| fixture.posed_motion(point, self.tick, timestep));
         driven + posed.filter(|motion| motion.length() <= farthest).unwrap_or_default()
     }
 }
@@ -82,7 +83,7 @@ impl<'a> Mover<'a> {
     /// The deepest of the body's contacts with something that is moving.
     pub(super) fn find_pusher(&self) -> Option<Pusher> {
         let farthest = 2.0 * self.body.shape.height();
-        let motion_at = |hit: &Hit, point: Vec3| self.fixtures.motion_at(hit, point, farthest);
+        let motion_at = |hit: &Hit, point: Vec3| self.fixtures.motion_at(hit, point, farthest, self.timestep);
         let moving = self.contacts.iter().filter(|hit| motion_at(hit, hit.point) != Vec3::ZERO);
         let hit = *moving.min_by(Hit::by_depth)?;
         let motion = motion_at(&hit, hit.point);

@@ -11,6 +11,7 @@ use crate::slots::Slots;
 use crate::spatial::{BroadPhase, Zones};
 use crate::state::State;
 use crate::thing::Thing;
+use crate::timestep::Timestep;
 use crate::world::{Filter, Hit, Overlap, World};
 
 /// The lists that a [`BodyContext`] works in. They are kept between uses only so that moving does not allocate.
@@ -38,6 +39,7 @@ pub(crate) struct BodyContext<'a> {
     pub body: &'a mut Body,
     pub events: &'a mut Vec<Event>,
     pub catalogue: &'a Catalogue,
+    pub timestep: Timestep,
     settings: &'a Settings,
     fixtures: Fixtures<'a>,
     volumes: &'a Slots<Volume>,
@@ -60,6 +62,7 @@ impl<'a> BodyContext<'a> {
             body: &mut state.bodies[thing],
             events: &mut state.pending_events,
             catalogue,
+            timestep: state.settings.timestep(),
             settings: &state.settings,
             fixtures: Fixtures { solids: &state.solids, props: &state.props, tick: state.tick },
             volumes: &state.volumes,
@@ -153,6 +156,9 @@ impl<'a> BodyContext<'a> {
             carried: Vec3::ZERO,
             convex: self.body.shape.convex(),
             gravity: self.settings.gravity,
+            timestep: self.timestep,
+            lead: Vec3::ZERO,
+            pressed_wall: None,
             contacts: &mut self.buffers.contacts,
             events: self.events,
             body: self.body,

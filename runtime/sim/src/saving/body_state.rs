@@ -16,6 +16,7 @@ use crate::math::Vec3;
 #[doc(alias("correction", "rollback"))]
 pub struct BodyState {
     pub(crate) pack_hash: u64,
+    pub(crate) tick_rate: u32,
     /// Its `stats` are not used, since they index one simulation's catalogue.
     pub(crate) body: Body,
 }
@@ -28,7 +29,7 @@ impl BodyState {
 
     /// The state as bytes, to send or to store. Two states are the same if their bytes are.
     pub fn to_bytes(&self) -> Vec<u8> {
-        seal(BODY, self.pack_hash, &self.body)
+        seal(BODY, self.pack_hash, &(&self.body, self.tick_rate))
     }
 
     /// Reads what [`BodyState::to_bytes`] wrote.
@@ -37,11 +38,11 @@ impl BodyState {
     ///
     /// When the bytes are damaged, or come from another [`REVISION`].
     pub fn from_bytes(bytes: &[u8]) -> Result<BodyState, Error> {
-        let (stamp, body) = open(bytes, BODY)?;
+        let (stamp, (body, tick_rate)) = open(bytes, BODY)?;
         if stamp.revision != REVISION {
             return Err(Error::OtherRevision(stamp.revision));
         }
         validate_body(&body).map_err(|_| Error::Damaged)?;
-        Ok(BodyState { pack_hash: stamp.pack_hash, body })
+        Ok(BodyState { pack_hash: stamp.pack_hash, tick_rate, body })
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod envelope;
 mod recorded_call;
 mod recording;
 mod reload;
+mod retime;
 pub(crate) mod snapshot;
 
 pub use body_state::BodyState;

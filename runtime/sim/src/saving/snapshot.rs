@@ -7,6 +7,7 @@ use bodyc_runtime::Generation;
 use serde_bytes::{ByteBuf, Bytes};
 
 use super::envelope::{SNAPSHOT, Stamp, open, seal};
+use super::retime::retime;
 use crate::body::Body;
 use crate::content::Catalogue;
 use crate::error::Error;
@@ -47,7 +48,12 @@ impl Snapshot {
         Ok(Snapshot { stamp, state, meshes, older_packs })
     }
 
-    /// Replaces a simulation's state with this one. On an error, nothing has changed.
+    pub fn tick_rate(&self) -> Result<u32, Error> {
+        self.state.settings.check().map_err(|_| Error::Damaged)?;
+        Ok(self.state.settings.tick_rate)
+    }
+
+    /// Replaces a simulation's state with this one, converted to its tick rate. On an error, nothing has changed.
     pub fn install(
         self,
         state: &mut State,
@@ -69,6 +75,7 @@ impl Snapshot {
     fn prepare(self, current: &State, catalogue: &Catalogue) -> Result<(State, Catalogue), Error> {
         let Snapshot { mut state, meshes, older_packs, .. } = self;
         validate(&state).map_err(|_| Error::Damaged)?;
+        retime(&mut state, current.settings.tick_rate);
         let mut older = BTreeMap::new();
         for (hash, bytes) in older_packs {
             older.insert(hash, Generation::new(bytes.into_vec()).map_err(|_| Error::Damaged)?);

@@ -10,7 +10,7 @@ use crate::operations::teleport::settle_in_place;
 use crate::operations::type_changes::{apply_stats, forget_unused_archetypes, refit, swap_and_refit};
 use crate::saving::Input;
 use crate::thing::Thing;
-use crate::{TICK, validate};
+use crate::validate;
 
 impl Simulation {
     /// Makes a body of the type with this name or id, frees it from any solid, and finds its ground.
@@ -96,7 +96,8 @@ impl Simulation {
     /// Puts a status on a body, or restarts its duration. The type that the body wears changes at once.
     pub fn add_status<'k>(&mut self, body: Thing, status: impl Into<Key<'k>>) -> Result<(), Error> {
         let (id, duration) = self.find_status(body, status.into())?;
-        let ticks_left = duration.map(|seconds| ((f64::from(seconds) / TICK + 0.5) as u64).max(1));
+        let ticks_left =
+            duration.map(|seconds| self.state.settings.timestep().ticks_in(seconds.into()).max(1));
         let statuses = &mut self.state.bodies[body].type_state.statuses;
         match statuses.binary_search_by_key(&id, |active| active.status) {
             Ok(index) => statuses[index].ticks_left = ticks_left,

@@ -16,7 +16,11 @@ impl Simulation {
     ///
     /// When the thing is gone, or is of another kind.
     pub fn body_state(&self, body: Thing) -> Result<BodyState, Error> {
-        Ok(BodyState { pack_hash: self.catalogue.hash, body: self.state.bodies.get(body)?.clone() })
+        Ok(BodyState {
+            pack_hash: self.catalogue.hash,
+            tick_rate: self.state.settings.tick_rate,
+            body: self.state.bodies.get(body)?.clone(),
+        })
     }
 
     /// As [`Simulation::body_state`], into a state whose memory is used again.
@@ -27,6 +31,7 @@ impl Simulation {
     pub fn copy_body_state(&self, body: Thing, state: &mut BodyState) -> Result<(), Error> {
         state.body.copy_from(self.state.bodies.get(body)?);
         state.pack_hash = self.catalogue.hash;
+        state.tick_rate = self.state.settings.tick_rate;
         Ok(())
     }
 
@@ -37,12 +42,14 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// When the thing is not a body, or the state was made with another pack. Nothing has then changed.
+    /// When the thing is not a body, or the state was made with another pack or at another tick rate. Nothing has
+    /// then changed.
     pub fn set_body_state(&mut self, body: Thing, state: &BodyState) -> Result<(), Error> {
         let entry = self.state.bodies.get_mut(body)?;
         if state.pack_hash != self.catalogue.hash {
             return Err(Error::OtherPack);
         }
+        self.state.settings.check_same_rate(state.tick_rate)?;
         let type_state = &state.body.type_state;
         let keeps_stats = entry.type_state.has_stats_of(type_state);
         let stats = if keeps_stats { entry.stats } else { type_state.stats(&mut self.catalogue)? };

@@ -77,7 +77,7 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// When a cap is zero or gravity is not finite.
+    /// When a cap is zero, gravity is not finite, or the tick rate is out of range.
     pub fn new(pack: Generation, settings: Settings) -> Result<Simulation, Error> {
         Simulation::with_world(pack, settings, Solids::default())
     }
@@ -92,7 +92,7 @@ impl Simulation {
         Ok(Simulation {
             state: State::new(settings),
             catalogue: Catalogue::new(pack),
-            broad_phase: BroadPhase::new(Box::new(world)),
+            broad_phase: BroadPhase::new(Box::new(world), settings.tick_length()),
             buffers: Buffers::default(),
             events: Vec::new(),
             overflow: Overflow::default(),
@@ -100,7 +100,7 @@ impl Simulation {
         })
     }
 
-    /// Runs a sixtieth of a second.
+    /// Runs one tick, which is a sixtieth of a second unless [`Settings::tick_rate`] says otherwise.
     ///
     /// Lifts move, with what stands on them. Then each body moves; overlapping ones are eased apart; props
     /// and projectiles move; triggers report; and statuses run out.

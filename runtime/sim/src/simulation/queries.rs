@@ -41,6 +41,7 @@ impl Simulation {
     /// When the thing is gone, or is of another kind.
     pub fn solid(&self, solid: Thing) -> Result<SolidView<'_>, Error> {
         Ok(SolidView {
+            timestep: self.state.settings.timestep(),
             fixture: self.state.fixture(solid)?,
             prop: self.state.props.get(solid).ok(),
             catalogue: &self.catalogue,

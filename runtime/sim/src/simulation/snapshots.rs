@@ -31,19 +31,22 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// [`Error::OtherPack`] or [`Error::OtherRevision`] if the run would differ; [`Simulation::adopt`] accepts
-    /// such a snapshot. Also when the bytes are damaged, or the world cannot hold a solid.
+    /// [`Error::OtherPack`], [`Error::OtherRevision`] or [`Error::OtherTickRate`] if the run would differ;
+    /// [`Simulation::adopt`] accepts such a snapshot.
+    /// Also when the bytes are damaged, or the world cannot hold a solid.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         let decoded = Snapshot::read(snapshot)?;
         decoded.stamp.check(self.catalogue.hash)?;
+        self.state.settings.check_same_rate(decoded.tick_rate()?)?;
         self.install(decoded)?;
         self.record(|| Input::Restore(ByteBuf::from(snapshot)));
         Ok(())
     }
 
-    /// Restores a snapshot that was made with any pack or revision, such as a saved game from before a patch.
+    /// Restores a snapshot that was made with any pack, revision or tick rate, such as a saved game from before a patch.
     ///
-    /// Everything takes its type from the present pack, as in a [reload](Simulation::reload).
+    /// Everything takes its type from the present pack, as in a [reload](Simulation::reload). The simulation keeps its
+    /// tick rate, and statuses and lifts go on from the time that they had reached.
     ///
     /// # Errors
     ///

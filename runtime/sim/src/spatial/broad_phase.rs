@@ -35,6 +35,7 @@ pub(crate) struct BroadPhase {
     pub lifts: BTreeSet<Thing>,
     /// A buffer for the pieces of the thing that is being updated.
     pieces: Vec<Piece>,
+    tick_length: f64,
 }
 
 /// What has changed about a solid, which decides whether the [`World`] is told to insert it or to shift it.
@@ -46,7 +47,7 @@ pub(crate) enum SolidChange {
 }
 
 impl BroadPhase {
-    pub fn new(level: Box<dyn World>) -> BroadPhase {
+    pub fn new(level: Box<dyn World>, tick_length: f64) -> BroadPhase {
         BroadPhase {
             level: LevelWorld::new(level),
             props: Solids::default(),
@@ -56,6 +57,7 @@ impl BroadPhase {
             blockers: Blockers::default(),
             lifts: BTreeSet::new(),
             pieces: Vec::new(),
+            tick_length,
         }
     }
 
@@ -130,9 +132,10 @@ impl BroadPhase {
         if !prop.fixture.is_active {
             return self.remove(thing);
         }
-        self.collect_pieces(prop.fixture.pieces(thing, prop.carrying_velocity(), false));
+        let velocity = prop.carrying_velocity(self.tick_length);
+        self.collect_pieces(prop.fixture.pieces(thing, velocity, false));
         self.props.put(thing, &self.pieces, true);
-        self.update_triggers(thing, prop.fixture.pieces(thing, prop.carrying_velocity(), true), true);
+        self.update_triggers(thing, prop.fixture.pieces(thing, velocity, true), true);
     }
 
     #[inline]

@@ -2,7 +2,6 @@
 
 use std::ops::Bound::{Excluded, Unbounded};
 
-use crate::level::Fixture;
 use crate::math::Vec3;
 use crate::operations::fixtures;
 use crate::spatial::{BroadPhase, SolidChange};
@@ -12,9 +11,12 @@ use crate::state::State;
 pub(crate) fn move_lifts(state: &mut State, broad_phase: &mut BroadPhase) {
     // Moving a lift can remove it from the set, so the loop searches afresh each time.
     let mut last = Unbounded;
+    let tick_length = state.settings.tick_length();
     while let Some(&thing) = broad_phase.lifts.range((last, Unbounded)).next() {
         last = Excluded(thing);
-        let moved = fixtures::edit(thing, SolidChange::Placement, state, broad_phase, Fixture::advance);
+        let moved = fixtures::edit(thing, SolidChange::Placement, state, broad_phase, |lift| {
+            lift.advance(tick_length)
+        });
         // A move fails at the edge of the world, or in a world that cannot hold the new pose. The lift stops
         // there, so that its riders stop too.
         if moved.is_err() {

@@ -1,7 +1,6 @@
 //! The phase that eases overlapping bodies apart. Bodies pass through those that do not block, and nothing else parts them.
 
 use super::pairs::{Contact, Pairs};
-use crate::TICK;
 use crate::content::Catalogue;
 use crate::geometry::within;
 use crate::math::{Vec3, facing};
@@ -132,14 +131,15 @@ fn ease(context: &mut BodyContext<'_>, push: Vec3, pairs: &mut Pairs<'_>) {
     if body.motor.penetration.is_immobilised() {
         return;
     }
-    let mut push = push.clamp_length(MAX_EASING_SPEED * TICK);
+    let tick_length = context.timestep.seconds;
+    let mut push = push.clamp_length(MAX_EASING_SPEED * tick_length);
     // A crowd takes at most half of a body's speed, so that any body can force its way through.
     if let Some((heading, speed)) = body.motor.velocity.horizontal().direction_and_length() {
-        let excess = -push.dot(heading) - speed * TICK / 2.0;
+        let excess = -push.dot(heading) - speed * tick_length / 2.0;
         push += heading * if excess > 0.0 { excess } else { 0.0 };
     }
-    let reach = body.shape.bounds(body.position).grown(MAX_EASING_SPEED * TICK + 4.0 * SKIN);
-    let reach = reach.swept(Vec3::up(-body.stats.step_height - 2.0 * MAX_EASING_SPEED * TICK));
+    let reach = body.shape.bounds(body.position).grown(MAX_EASING_SPEED * tick_length + 4.0 * SKIN);
+    let reach = reach.swept(Vec3::up(-body.stats.step_height - 2.0 * MAX_EASING_SPEED * tick_length));
     context.focus(&reach, |prop| pairs.filter_allows(thing, prop));
     context.ignore_overlapped_blockers();
     context.mover().displace(push);

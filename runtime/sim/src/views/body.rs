@@ -2,7 +2,6 @@
 
 use bodyc_runtime::{Id, Shape};
 
-use crate::TICK;
 use crate::body::{Body, Differences, Hook, Mode, Steer, Steering, Surface};
 use crate::content::{BodyArchetype, Catalogue};
 use crate::geometry::Convex;
@@ -145,11 +144,12 @@ impl<'a> BodyView<'a> {
 
     /// Its statuses in order of id, each with the seconds that it has left unless it lasts until removed.
     pub fn statuses(&self) -> impl ExactSizeIterator<Item = (Id, Option<f64>)> + use<'a> {
+        let tick_length = self.state.settings.tick_length();
         self.body
             .type_state
             .statuses
             .iter()
-            .map(|active| (active.status, active.ticks_left.map(|ticks| ticks as f64 * TICK)))
+            .map(move |active| (active.status, active.ticks_left.map(|ticks| ticks as f64 * tick_length)))
     }
 
     /// The overrides by which it differs from its type.

@@ -5,6 +5,7 @@ use bodyc_runtime::Type;
 use crate::content::Catalogue;
 use crate::level::{Fixture, Prop, Source};
 use crate::math::{Pose, Vec3};
+use crate::timestep::Timestep;
 
 /// A solid or a prop, as it is now.
 #[derive(Clone, Copy)]
@@ -12,6 +13,7 @@ pub struct SolidView<'a> {
     pub(crate) catalogue: &'a Catalogue,
     pub(crate) fixture: &'a Fixture,
     pub(crate) prop: Option<&'a Prop>,
+    pub(crate) timestep: Timestep,
 }
 
 impl<'a> SolidView<'a> {
@@ -103,7 +105,7 @@ impl<'a> SolidView<'a> {
 
     /// Whether it is a prop that is [asleep](crate::Settings::sleep).
     pub fn is_asleep(&self) -> bool {
-        self.prop.is_some_and(Prop::is_asleep)
+        self.prop.is_some_and(|prop| prop.is_asleep(self.timestep))
     }
 
     /// Whether it is following a path. It may be waiting at one end.

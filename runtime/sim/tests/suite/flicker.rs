@@ -6,7 +6,7 @@ use crate::support::{Case, Needs, Rig, SHAPES, assert_near, bounds, each_steer, 
 
 const SWIMMERS: [&str; 6] = ["long_swimmer", "otter", "wide_swimmer", "human", "box", "sphere"];
 
-/// Watches one body for flicker: six changes of mode within 24 ticks of the same input.
+/// Watches one body for flicker: six changes of mode within 0.4 s of the same input.
 #[derive(Clone, Default)]
 pub struct FlickerWatch {
     input: (Steering, f64, f64),
@@ -15,13 +15,14 @@ pub struct FlickerWatch {
 
 impl FlickerWatch {
     /// Call this after every tick.
-    pub fn is_flickering(&mut self, body: &BodyView<'_>) -> bool {
+    pub fn is_flickering(&mut self, body: &BodyView<'_>, tick_rate: u32) -> bool {
         let input = (body.steering(), body.yaw(), body.pitch());
         if std::mem::replace(&mut self.input, input) != input {
             self.modes.clear();
         }
         self.modes.push(body.mode());
-        self.modes.windows(2).rev().take(24).filter(|pair| pair[0] != pair[1]).count() >= 6
+        self.modes.windows(2).rev().take(tick_rate as usize * 2 / 5).filter(|pair| pair[0] != pair[1]).count()
+            >= 6
     }
 }
 
@@ -147,7 +148,7 @@ fn walking_into_the_side_of_a_current_that_is_too_strong_is_no_flicker() {
             for _ in 0..200 {
                 rig.run(1);
                 has_swum |= rig.of(body).mode() == Mode::Swim;
-                assert!(!watch.is_flickering(&rig.of(body)));
+                assert!(!watch.is_flickering(&rig.of(body), 60));
             }
             assert!(has_swum);
         }
@@ -164,7 +165,7 @@ fn the_watch_sees_a_liquid_that_is_switched_on_and_off() {
         let is_seen = (0..40).any(|tick| {
             rig.set_active(sea, tick / period % 2 == 0).unwrap();
             rig.run(1);
-            watch.is_flickering(&rig.of(body))
+            watch.is_flickering(&rig.of(body), 60)
         });
         assert_eq!(is_seen, flickers, "every {period} ticks");
     }

@@ -1,7 +1,7 @@
 //! Checks that a tick of a random game takes no body higher than its speed, jump and step allow.
 
 use bodyc_sim::{
-    BodyView, Bounds, Convex, Event, Filter, Form, Geometry, Happened, Hit, Mode, Rotation, Simulation, TICK,
+    BodyView, Bounds, Convex, Event, Filter, Form, Geometry, Happened, Hit, Mode, Rotation, Simulation,
     Thing, Vec3,
 };
 
@@ -84,7 +84,8 @@ impl HeightWatch {
                 [0, 1, 2].map(|axis| corners.iter().fold(now.min[axis], |so_far, at| pick(so_far, at[axis]))),
             )
         });
-        let size = high - low + Vec3::new(1.0, 1.0, 1.0) * (0.1 + self.speed * TICK);
+        let size =
+            high - low + Vec3::new(1.0, 1.0, 1.0) * (0.1 + self.speed * game.sim.settings().tick_length());
         let mut near = Vec::new();
         game.sim.overlap(&Convex::cuboid((low + high) / 2.0, size, Rotation::NONE), Filter::MOVE, &mut near);
         let is_in_water = game.water.is_some_and(|water| {

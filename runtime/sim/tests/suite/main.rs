@@ -41,6 +41,8 @@ mod soak;
 mod soak_props;
 mod speeds;
 mod surfaces;
+mod tick_rate_saves;
+mod tick_rates;
 mod turned_volumes;
 mod unstuck;
 

@@ -98,8 +98,14 @@ pub struct Game {
 impl Game {
     /// A walled yard of rough ground, crowded with everything that a body can be caught in.
     pub fn new(random: &mut Rng, has_all_features: bool, bodies: usize) -> Game {
+        Game::at_rate(random, has_all_features, bodies, 60)
+    }
+
+    pub fn at_rate(random: &mut Rng, has_all_features: bool, bodies: usize, tick_rate: u32) -> Game {
         let origin = if random.bool() { Vec3::ZERO } else { v(4000.25, -300.5, 3000.125) };
-        let sim = Simulation::new(pack(), Settings::default()).unwrap();
+        let mut settings = Settings::default();
+        settings.tick_rate = tick_rate;
+        let sim = Simulation::new(pack(), settings).unwrap();
         let mut game = Game {
             sim,
             origin,
@@ -306,6 +312,14 @@ impl Game {
     /// Gives one tick's inputs. They depend only on `random` and on the state.
     pub fn play(&mut self, random: &mut Rng) {
         self.displaced.clear();
+        // As much happens in a second at every tick rate.
+        let rounds_in = |ticks: u64| (ticks * 60).div_ceil(self.sim.settings().tick_rate.into());
+        for _ in rounds_in(self.sim.ticks())..rounds_in(self.sim.ticks() + 1) {
+            self.play_round(random);
+        }
+    }
+
+    fn play_round(&mut self, random: &mut Rng) {
         for index in 0..self.bodies.len() {
             let body = self.bodies[index];
             if random.u8(..25) == 0 {

@@ -11,7 +11,8 @@ use crate::reference_geometry::{Kind, Obstacle, ReferenceShape};
 use crate::support::{Case, cases, v};
 
 const BODIES: usize = 40;
-const TICKS: usize = 250;
+/// How long each game runs at 60 Hz.
+const TICKS: u32 = 250;
 /// A body may be this far inside a solid, in metres.
 const ALLOWED: f64 = 1e-3;
 
@@ -51,14 +52,14 @@ struct Totals {
     unstuck: usize,
 }
 
-fn soak(seed: u64, has_all_features: bool, totals: &mut Totals) {
+fn soak(seed: u64, has_all_features: bool, tick_rate: u32, totals: &mut Totals) {
     let mut random = Rng::with_seed(seed);
-    let mut game = Game::new(&mut random, has_all_features, BODIES);
+    let mut game = Game::at_rate(&mut random, has_all_features, BODIES, tick_rate);
     let boxed = Vec::from_iter(game.obstacles.iter().map(|obstacle| (obstacle.bounds(), obstacle.clone())));
     let mut watches = vec![FlickerWatch::default(); BODIES];
     let mut heights = [None; BODIES];
-    for tick in 0..TICKS {
-        let _case = Case(format!("seed {seed}, tick {tick}"));
+    for tick in 0..TICKS * tick_rate / 60 {
+        let _case = Case(format!("seed {seed} at {tick_rate} Hz, tick {tick}"));
         game.play(&mut random);
         let before =
             Vec::from_iter(game.bodies.iter().map(|&body| reference_shape_of(&game.sim.body(body).unwrap())));
@@ -72,7 +73,7 @@ fn soak(seed: u64, has_all_features: bool, totals: &mut Totals) {
         }
         for (&thing, watch) in game.bodies.iter().zip(&mut watches) {
             let body = game.sim.body(thing).unwrap();
-            assert!(!watch.is_flickering(&body), "{thing} flickers: {body:?}");
+            assert!(!watch.is_flickering(&body, tick_rate), "{thing} flickers: {body:?}");
         }
         let moved = |&(lift, shape, _): &(Thing, ReferenceShape, Vec3)| {
             let pose = game.sim.solid(lift).unwrap().pose();
@@ -134,23 +135,30 @@ fn soak(seed: u64, has_all_features: bool, totals: &mut Totals) {
     }
 }
 
-fn soak_all(has_all_features: bool) {
+fn soak_all(has_all_features: bool, tick_rate: u32, games: u64) {
     let mut totals = Totals::default();
-    (0..cases(4)).for_each(|seed| soak(seed, has_all_features, &mut totals));
+    (0..cases(games)).for_each(|seed| soak(seed, has_all_features, tick_rate, &mut totals));
     println!("{totals:?}");
     // Bodies that stood still would pass every check above, so the test also requires that they moved.
-    assert!(totals.metres > 0.03 * totals.body_ticks as f64, "{totals:?}");
+    assert!(totals.metres > 1.8 * totals.body_ticks as f64 / f64::from(tick_rate), "{totals:?}");
     assert!(totals.heights_checked > totals.body_ticks / 20, "{totals:?}");
 }
 
 #[test]
 fn walkers_are_never_inside_or_through_a_solid() {
-    soak_all(false);
+    soak_all(false, 60, 4);
 }
 
 #[test]
 fn bodies_stay_out_of_solids_with_buttons_lifts_liquids_and_statuses() {
-    soak_all(true);
+    soak_all(true, 60, 4);
+}
+
+#[test]
+fn bodies_stay_out_of_solids_at_the_lowest_and_the_highest_tick_rate() {
+    soak_all(false, 20, 2);
+    soak_all(true, 20, 2);
+    soak_all(true, 240, 1);
 }
 
 #[test]

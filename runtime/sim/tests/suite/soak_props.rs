@@ -8,7 +8,7 @@ use crate::random_games::{Game, HALF_WIDTH, vector, within};
 use crate::reference_geometry::{Kind, ReferenceShape};
 use crate::support::{Case, GRAVITY, cases, v};
 
-const TICKS: usize = 300;
+const SECONDS: usize = 5;
 /// A prop may be this far inside anything, in metres.
 const ALLOWED: f64 = 1e-3;
 
@@ -37,9 +37,9 @@ fn energy_of(prop: &SolidView<'_>, floor: f64) -> (f64, f64) {
 }
 
 /// Returns how many props there were, and how many of them ended at rest.
-fn soak(seed: u64) -> (usize, usize) {
+fn soak(seed: u64, tick_rate: u32) -> (usize, usize) {
     let random = &mut Rng::with_seed(seed);
-    let mut game = Game::new(random, false, 0);
+    let mut game = Game::at_rate(random, false, 0, tick_rate);
     let mut props = Vec::new();
     for _ in 0..3 {
         let place = game.origin + Vec3 { y: 0.0, ..vector(random, HALF_WIDTH - 2.0) };
@@ -60,8 +60,8 @@ fn soak(seed: u64) -> (usize, usize) {
     let boxed = Vec::from_iter(game.obstacles.iter().map(|obstacle| (obstacle.bounds(), obstacle)));
 
     let mut most_energy = f64::MAX;
-    for tick in 0..TICKS {
-        let _case = Case(format!("seed {seed}, tick {tick}"));
+    for tick in 0..SECONDS * tick_rate as usize {
+        let _case = Case(format!("seed {seed} at {tick_rate} Hz, tick {tick}"));
         game.sim.tick();
         let views = Vec::from_iter(props.iter().map(|&prop| game.sim.solid(prop).unwrap()));
         let energies = views.iter().map(|prop| energy_of(prop, game.origin.y));
@@ -90,10 +90,21 @@ fn soak(seed: u64) -> (usize, usize) {
     (props.len(), props.iter().filter(is_at_rest).count())
 }
 
-#[test]
-fn piles_of_props_gain_no_energy_and_never_merge() {
-    let (props, at_rest) = (0..cases(4)).map(soak).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+fn soak_all(tick_rate: u32, games: u64) {
+    let counts = (0..cases(games)).map(|seed| soak(seed, tick_rate));
+    let (props, at_rest) = counts.fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
     println!("{at_rest} of {props} props came to rest");
     // Empty yards would pass every check above, and so would props that never met anything.
-    assert!(props as u64 > 10 * cases(4) && at_rest > props / 4);
+    assert!(props as u64 > 10 * cases(games) && at_rest > props / 4);
+}
+
+#[test]
+fn piles_of_props_gain_no_energy_and_never_merge() {
+    soak_all(60, 4);
+}
+
+#[test]
+fn piles_of_props_behave_at_the_lowest_and_the_highest_tick_rate() {
+    soak_all(20, 2);
+    soak_all(240, 1);
 }

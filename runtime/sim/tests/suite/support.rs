@@ -163,6 +163,10 @@ impl Rig {
         Rig::new(&crate::WORLDS[0], settings, Vec3::ZERO, 0.0)
     }
 
+    pub fn at_rate(tick_rate: u32) -> Rig {
+        Rig::set_up(|settings| settings.tick_rate = tick_rate)
+    }
+
     pub fn with(mut self, change: impl FnOnce(&mut Rig)) -> Rig {
         change(&mut self);
         self
@@ -253,6 +257,15 @@ impl Rig {
             self.sim.tick();
             self.log.extend(self.sim.events().iter().map(|event| (event.thing, event.what)));
         }
+    }
+
+    /// The nearest number of ticks to this many seconds.
+    pub fn ticks_in(&self, seconds: f64) -> usize {
+        (seconds * f64::from(self.sim.settings().tick_rate)).round() as usize
+    }
+
+    pub fn wait(&mut self, seconds: f64) {
+        self.run(self.ticks_in(seconds));
     }
 
     /// Runs until `is_done`, and returns how many ticks that took.

@@ -1,7 +1,6 @@
 //! The parts of the bodies' phase that deal with bodies which block others.
 
 use super::riding::find_ride;
-use crate::TICK;
 use crate::body::Steer;
 use crate::content::Catalogue;
 use crate::math::{Vec3, max, min};
@@ -40,7 +39,7 @@ pub(super) fn follow_and_report_blockers(thing: Thing, state: &mut State, pairs:
             body.motor.momentum += kept;
         }
         if pairs.allows(thing, surface.thing, state) {
-            let depth = (speed - kept_speed) * TICK;
+            let depth = (speed - kept_speed) * state.settings.tick_length();
             let contact = Contact { point: surface.point, normal: surface.normal, depth, is_trigger: false };
             pairs.report_contact(thing, surface.thing, &contact, &mut state.pending_events);
         }

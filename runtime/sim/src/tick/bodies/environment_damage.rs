@@ -1,6 +1,5 @@
 //! Applies fall, liquid and drowning damage.
 
-use crate::TICK;
 use crate::event::{Cause, Happened};
 use crate::operations::BodyContext;
 use crate::operations::combat::{Damage, apply_damage};
@@ -9,6 +8,7 @@ use crate::operations::combat::{Damage, apply_damage};
 #[inline]
 pub(super) fn apply_environment_damage(context: &mut BodyContext<'_>, landing_speed: Option<f64>) {
     let archetype = context.archetype();
+    let tick_length = context.timestep.seconds;
     let liquid = context.zones().environment_of(context.body, context.archetype()).liquid;
     let medium = context.zones().medium_at(context.body.eye());
     let body = &mut *context.body;
@@ -20,11 +20,11 @@ pub(super) fn apply_environment_damage(context: &mut BodyContext<'_>, landing_sp
         body.clear_fall_speeds();
     }
     let is_holding_breath = was_alive && !archetype.breathes_in.contains(&medium);
-    let is_drowning = is_holding_breath && body.motor.breath_spent + TICK / 2.0 > archetype.breath;
+    let is_drowning = is_holding_breath && body.motor.breath_spent + tick_length / 2.0 > archetype.breath;
     body.motor.breath_spent = if is_drowning {
         archetype.breath
     } else if is_holding_breath {
-        body.motor.breath_spent + TICK
+        body.motor.breath_spent + tick_length
     } else {
         0.0
     };
@@ -35,10 +35,10 @@ pub(super) fn apply_environment_damage(context: &mut BodyContext<'_>, landing_sp
         damage(context, archetype.material.landing_damage(speed), Cause::Fall);
     }
     if was_alive && let Some(liquid) = liquid {
-        damage(context, liquid.harm * TICK, Cause::Liquid);
+        damage(context, liquid.harm * tick_length, Cause::Liquid);
     }
     if is_drowning {
-        damage(context, archetype.drown_damage * TICK, Cause::Drowning);
+        damage(context, archetype.drown_damage * tick_length, Cause::Drowning);
     }
 }
 

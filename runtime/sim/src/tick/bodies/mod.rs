@@ -14,7 +14,6 @@ use rope::update_rope;
 
 use super::pairs::Pairs;
 use super::portals::send_body_through_portal;
-use crate::TICK;
 use crate::body::{Body, PenetrationState, Steer};
 use crate::content::{BodyArchetype, Catalogue};
 use crate::math::{Bounds, Vec3};
@@ -26,9 +25,10 @@ use crate::operations::{BodyBuffers, BodyContext};
 use crate::spatial::{BroadPhase, Surfaces};
 use crate::state::State;
 use crate::thing::Thing;
+use crate::timestep::Timestep;
 
-/// A body that shows no sign of overlap is still tested for it once in this many ticks.
-const OVERLAP_CHECK_INTERVAL: u64 = 8;
+/// A body that shows no sign of overlap is still tested for it once in this many standard ticks.
+const OVERLAP_CHECK_INTERVAL: u32 = 8;
 
 pub(crate) fn step_bodies(
     state: &mut State,
@@ -38,7 +38,7 @@ pub(crate) fn step_bodies(
     buffers: &mut BodyBuffers,
 ) {
     carry_blockers(state, catalogue, broad_phase);
-    let step = Step { tick: state.tick, moves_props: true };
+    let step = Step { tick: state.tick, timestep: state.settings.timestep(), moves_props: true };
     for index in state.bodies.indices() {
         if let Some(thing) = state.bodies.handle_at(index) {
             step_body(thing, step, state, catalogue, broad_phase, pairs, buffers);
@@ -56,13 +56,15 @@ pub(crate) fn step_body_alone(
     pairs: &mut Pairs<'_>,
     buffers: &mut BodyBuffers,
 ) {
-    step_body(thing, Step { tick, moves_props: false }, state, catalogue, broad_phase, pairs, buffers);
+    let step = Step { tick, timestep: state.settings.timestep(), moves_props: false };
+    step_body(thing, step, state, catalogue, broad_phase, pairs, buffers);
 }
 
 /// How a body's step in a whole tick differs from one that it takes alone.
 #[derive(Clone, Copy)]
 struct Step {
     tick: u64,
+    timestep: Timestep,
     moves_props: bool,
 }
 
@@ -90,10 +92,11 @@ fn step_body(
     }
     let ride = find_ride(&state.bodies[thing], state);
     let body = &mut state.bodies[thing];
-    let reach = usual_reach(body, &catalogue[body.stats.archetype]);
-    let reach = ride.map_or(reach, |ride| reach.swept(ride.motion + ride.belt * TICK));
+    let reach = usual_reach(body, &catalogue[body.stats.archetype], step.timestep);
+    let reach = ride.map_or(reach, |ride| reach.swept(ride.motion + ride.belt * step.timestep.seconds));
     let swap = body.type_state.resolve_pending_swap(catalogue);
-    let is_check_due = step.tick.wrapping_add(thing.index().into()).is_multiple_of(OVERLAP_CHECK_INTERVAL);
+    let check_interval = step.timestep.ticks_for(OVERLAP_CHECK_INTERVAL);
+    let is_check_due = step.tick.wrapping_add(thing.index().into()).is_multiple_of(check_interval.into());
 
     let mut context = BodyContext::new(thing, state, catalogue, broad_phase, buffers);
     context.focus(&reach, |prop| pairs.filter_allows(thing, prop));
@@ -156,11 +159,14 @@ fn run_motor(context: &mut BodyContext<'_>, pull: Vec3, belt: Vec3, is_check_due
 
 /// Bounds around everything that a body's queries touch in a usual tick.
 #[inline]
-fn usual_reach(body: &Body, archetype: &BodyArchetype) -> Bounds {
+fn usual_reach(body: &Body, archetype: &BodyArchetype, timestep: Timestep) -> Bounds {
     let limit = body.speed_limit(archetype);
     let wish = body.steering.wish.share(body.view.forward, limit).clamp_length(1.0) * limit;
-    let gain = if body.steer == Steer::Player { wish * 0.25 } else { wish };
-    let stride = (body.motor.momentum + gain).length() * TICK + body.motor.displacement.length() + 4.0 * SKIN;
+    let gain =
+        if body.steer == Steer::Player { wish * (0.25 * f64::from(timestep.substeps())) } else { wish };
+    let stride = (body.motor.momentum + gain).length() * timestep.seconds
+        + body.motor.displacement.length()
+        + 4.0 * SKIN;
     let height = body.stats.step_height + 2.0 * stride;
     let Bounds { min, max } = body.shape.bounds(body.position);
     let margin = Vec3::new(stride, height, stride);

@@ -9,7 +9,7 @@ use crate::operations::combat::push;
 use crate::spatial::BroadPhase;
 use crate::state::State;
 use crate::thing::Thing;
-use crate::tick::contact_properties::{SUPPORT_COSINE, inverse_masses};
+use crate::tick::contact_properties::{SUPPORT_COSINE, inverse_masses, material_of};
 use crate::tick::pairs::{Contact, Pairs};
 use crate::tick::props::Row;
 
@@ -29,6 +29,7 @@ impl Shove {
             let speed =
                 (self.ground_velocity - state.props[prop].fixture.placement.velocity).dot(self.normal);
             push(prop, self.normal * -max(self.speed - speed, 0.0), state, catalogue, broad_phase);
+            state.props[prop].is_pushed = true;
         }
     }
 }
@@ -59,7 +60,7 @@ pub(super) fn meet_props(
                 }
                 None => 0.0,
             };
-            let depth = closing_speed * TICK;
+            let depth = closing_speed * state.settings.tick_length();
             let contact = Contact { point: surface.point, normal: surface.normal, depth, is_trigger: false };
             pairs.report_contact(thing, surface.thing, &contact, &mut state.pending_events);
         }
@@ -100,8 +101,15 @@ fn share_velocity(
         let limit = body.speed_limit(&catalogue[body.stats.archetype]);
         let wanted =
             -body.steering.wish.share(body.view.forward, limit).clamp_length(1.0).dot(normal) * limit;
+        let mut given_speed = speed;
         if wanted > 0.0 {
-            speed = min(speed, max(max(wanted, -velocity.dot(normal)) * share, prop_speed));
+            let limit = max(wanted, -velocity.dot(normal)) * share;
+            let allowance = extra_friction(prop, state, catalogue);
+            // A player that is still gaining speed pushes with a force, which needs no allowance.
+            let is_at_full_speed = -velocity.dot(normal) >= 0.99 * wanted;
+            let unlimited = if is_at_full_speed { speed + allowance } else { speed };
+            given_speed = max(min(unlimited, limit + allowance), prop_speed);
+            speed = min(speed, max(limit, prop_speed));
         }
         // The move removed all of the body's speed toward the prop, but the body should keep up with it.
         let kept_speed = if row.is_blocked { 0.0 } else { max(min(speed, -velocity.dot(normal)), 0.0) };
@@ -115,7 +123,16 @@ fn share_velocity(
             Steer::Player => kept,
             Steer::Direct => Vec3::up(if is_walking { 0.0 } else { kept.y }),
         };
-        shove = (speed > prop_speed).then_some(Shove { row, normal, speed, ground_velocity });
+        shove =
+            (given_speed > prop_speed).then_some(Shove { row, normal, speed: given_speed, ground_velocity });
     }
     (closing_speed, shove)
+}
+
+/// How much more speed its base takes from a sliding prop in one tick than in a standard one. A steady push makes up
+/// for that, so that it moves the prop equally fast at every rate.
+fn extra_friction(prop: Thing, state: &State, catalogue: &Catalogue) -> f64 {
+    let Some(base) = state.props[prop].base else { return 0.0 };
+    let [ours, theirs] = [prop, base].map(|thing| material_of(thing, state, catalogue).friction);
+    (ours * theirs).sqrt() * state.settings.gravity.length() * (state.settings.tick_length() - TICK)
 }

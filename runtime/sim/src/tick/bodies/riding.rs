@@ -1,6 +1,5 @@
 //! Carries a body along with the solid or prop that it stands on or grips, before it makes its own move.
 
-use crate::TICK;
 use crate::body::{Body, ViewAngles};
 use crate::math::{Rotation, Vec3};
 use crate::moving::{Mover, SlideMode};
@@ -42,22 +41,24 @@ pub(super) fn find_ride(body: &Body, state: &State) -> Option<Ride> {
     let motor = &foot_of_tower(body, bodies).motor;
     let surface = motor.grip.as_ref().or(motor.ground.as_ref())?;
     let carrier = surface.thing;
-    let mut ride = Ride { carrier, motion: surface.velocity * TICK, turn: Vec3::ZERO, belt: Vec3::ZERO };
+    let tick_length = state.settings.tick_length();
+    let mut ride =
+        Ride { carrier, motion: surface.velocity * tick_length, turn: Vec3::ZERO, belt: Vec3::ZERO };
     let active_solid = |thing: Thing| solids.get(thing).ok().filter(|solid| solid.is_active);
     match carrier.kind() {
         Kind::Solid => {
             let solid = active_solid(carrier)?;
-            ride.motion = solid.motion_from(body.position);
+            ride.motion = solid.motion_from(body.position, tick_length);
             ride.turn = solid.last_turn;
             ride.belt = solid.belt_velocity(surface.normal);
         }
         Kind::Prop => {
             let prop = props.get(carrier).ok().filter(|prop| prop.fixture.is_active)?;
-            ride.motion = prop.carrying_velocity() * TICK;
+            ride.motion = prop.carrying_velocity(tick_length) * tick_length;
             // A prop on a turntable turns with it, and so takes its rider round its own centre.
             if let Some(base) = prop.base.and_then(active_solid).filter(|base| base.last_turn.y != 0.0) {
                 ride.turn = Vec3::up(base.last_turn.y);
-                let arm = body.position + prop.base_velocity * TICK - prop.fixture.pivot();
+                let arm = body.position + prop.base_velocity * tick_length - prop.fixture.pivot();
                 ride.motion += Rotation::from_yaw(ride.turn.y) * arm - arm;
             }
         }
@@ -79,7 +80,7 @@ pub(super) fn move_with_ride(context: &mut BodyContext<'_>, ride: &Ride) {
     let motor = &mut context.body.motor;
     for surface in [&mut motor.ground, &mut motor.grip].into_iter().flatten() {
         surface.point += ride.motion;
-        surface.velocity = ride.motion / TICK + ride.belt;
+        surface.velocity = ride.motion / context.timestep.seconds + ride.belt;
     }
     context.body.request_overlap_check();
 }
@@ -107,8 +108,8 @@ pub(super) fn move_with_belt(mover: &mut Mover<'_>, belt: Vec3) {
         return;
     }
     if mover.body.motor.grip.is_some() {
-        mover.slide(belt * TICK, SlideMode::Free);
+        mover.slide(belt * mover.timestep.seconds, SlideMode::Free);
     } else {
-        mover.displace(belt * TICK);
+        mover.displace(belt * mover.timestep.seconds);
     }
 }

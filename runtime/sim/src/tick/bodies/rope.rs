@@ -2,7 +2,6 @@
 
 use bodyc_runtime::Rope;
 
-use crate::TICK;
 use crate::body::Hook;
 use crate::content::Catalogue;
 use crate::event::{Happened, Release};
@@ -52,10 +51,10 @@ fn fly_hook(
     state: &State,
     queries: &Queries<'_>,
 ) -> Result<Hook, Release> {
-    if (f64::from(hook.ticks_flown) + 0.5) * TICK > rope.timeout.into() {
+    if (f64::from(hook.ticks_flown) + 0.5) * state.settings.tick_length() > rope.timeout.into() {
         return Err(Release::Missed);
     }
-    let position = hook.position + hook.aim * (f64::from(rope.speed) * TICK);
+    let position = hook.position + hook.aim * (f64::from(rope.speed) * state.settings.tick_length());
     let Some(hit) = queries.ray(hook.position, position, Filter::SHOT.ignoring(&[owner])) else {
         return Ok(Hook { position, ticks_flown: hook.ticks_flown.saturating_add(1), ..hook });
     };
@@ -74,7 +73,7 @@ fn fly_hook(
 /// Moves an attached hook with its anchor.
 fn follow_anchor(anchor: Thing, hook: Hook, state: &State) -> Result<Hook, Release> {
     if anchor.kind() == Kind::Host {
-        return Ok(Hook { position: hook.position + hook.aim * TICK, ..hook });
+        return Ok(Hook { position: hook.position + hook.aim * state.settings.tick_length(), ..hook });
     }
     let (pose, teleport_count) = locate_anchor(anchor, state)?;
     if teleport_count == hook.trips {

@@ -45,6 +45,10 @@ pub(crate) fn move_props(
     }
     step.for_each_prop(PropStep::start_sweeps);
     step.for_each_prop(PropStep::keep_support);
+    if !step.timestep.is_standard() {
+        step.solve_contacts();
+        step.for_each_prop(PropStep::find_lead);
+    }
     for _ in 0..PASSES {
         step.solve_contacts();
         step.for_each_prop(|step, prop| step.progress(prop).is_swept = false);

@@ -1,9 +1,8 @@
 //! Moves a prop by its own velocity, and takes away the speed of one that has nowhere to go.
 
 use super::lip::climb_lip;
-use super::step::PropStep;
+use super::step::{PropProgress, PropStep};
 use super::sweep::{MAX_CHAIN, Obstacles};
-use crate::TICK;
 use crate::math::{Vec3, max};
 use crate::moving::{Planes, SKIN};
 use crate::thing::{Kind, Thing};
@@ -11,6 +10,9 @@ use crate::thing::{Kind, Thing};
 /// A prop that is jammed for this many ticks keeps only the speed at which it really moves. An impact has
 /// that long to pass along a row.
 const MAX_JAMMED_TICKS: u8 = 8;
+/// A resting prop that slides more slowly than this, in m/s, gets no lead, which would only stir up a pile.
+const MIN_LEAD_SPEED: f64 = 0.3;
+
 /// Enough for a corner of three planes.
 const MAX_SLIDES: usize = 3;
 
@@ -19,13 +21,15 @@ impl PropStep<'_, '_> {
     fn own_velocity(&self, thing: Thing) -> Vec3 {
         let prop = &self.state.props[thing];
         prop.fixture.placement.velocity - prop.base_velocity
-            + prop.carry_left / TICK
+            + prop.carry_left / self.timestep.seconds
             + self.missed_carry(thing)
     }
 
     /// The rest of a prop's move in this tick, if there is any.
     fn motion_left(&mut self, thing: Thing) -> Option<Vec3> {
-        let motion = self.own_velocity(thing) * (TICK * self.progress(thing).time_left);
+        let PropProgress { lead, time_left, .. } = *self.progress(thing);
+        let velocity = self.own_velocity(thing);
+        let motion = lead.map_or(velocity, |lead| velocity + lead) * (self.timestep.seconds * time_left);
         (motion.length_squared() >= 1e-18).then_some(motion)
     }
 
@@ -41,6 +45,23 @@ impl PropStep<'_, '_> {
             && !(hit.is_on_edge() && motion.reject_from(down).dot(hit.normal) < 0.0)
         {
             self.collide(thing, &hit, -motion.dot(hit.normal));
+        }
+    }
+
+    /// Has a prop that flies or slides freely cover the ground that it would in standard ticks. Its velocity must
+    /// by now have been changed by gravity and by its support.
+    pub fn find_lead(&mut self, thing: Thing) {
+        let PropProgress { start_velocity, contact_count, was_supported, .. } = *self.progress(thing);
+        let prop = &self.state.props[thing];
+        let velocity = prop.fixture.placement.velocity;
+        let change = velocity - start_velocity;
+        let is_sliding = was_supported
+            && contact_count == 1
+            && (start_velocity - prop.base_velocity).length() > MIN_LEAD_SPEED
+            && change.length() <= 2.0 * self.state.settings.gravity.length() * self.timestep.seconds;
+        if !prop.is_pushed && (contact_count == 0 || is_sliding) {
+            let lead = change * self.timestep.lead_factor();
+            self.progress(thing).lead = Some(lead);
         }
     }
 
@@ -100,9 +121,9 @@ impl PropStep<'_, '_> {
         let velocity = self.own_velocity(thing);
         let start = self.progress(thing).sweep_start;
         let prop = &mut self.state.props[thing];
-        let real_speed = (prop.fixture.placement.pose.position - start).length() / TICK;
+        let real_speed = (prop.fixture.placement.pose.position - start).length() / self.timestep.seconds;
         let limit = if prop.jammed_ticks < MAX_JAMMED_TICKS {
-            max(real_speed, velocity.length() - self.state.settings.gravity.length() * TICK)
+            max(real_speed, velocity.length() - self.state.settings.gravity.length() * self.timestep.seconds)
         } else {
             real_speed
         };

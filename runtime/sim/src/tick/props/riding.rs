@@ -2,7 +2,6 @@
 
 use super::solver::ContactConstraint;
 use super::sweep::{MAX_CHAIN, Obstacles, advance_prop, cast_prop};
-use crate::TICK;
 use crate::level::{Fixture, Frame, Prop};
 use crate::math::Vec3;
 use crate::moving::SKIN;
@@ -78,6 +77,7 @@ pub(crate) fn carry_props(
     pairs: &mut Pairs<'_>,
     ignored: &mut Vec<Thing>,
 ) {
+    let tick_length = state.settings.tick_length();
     for index in state.props.indices() {
         let Some((thing, _)) = state.props.at(index).filter(|(_, prop)| prop.fixture.is_active) else {
             continue;
@@ -85,12 +85,14 @@ pub(crate) fn carry_props(
         let prop = &mut state.props[thing];
         prop.fixture.clear_last_move();
         let Some(base) = prop.base else {
-            follow_frame(prop, &state.solids);
+            follow_frame(prop, &state.solids, tick_length);
             continue;
         };
         let lift = state.solids.get(base).ok().filter(|solid| solid.is_active);
         let base_velocity = match lift {
-            Some(lift) if lift.last_turn != Vec3::ZERO => lift.motion_from(prop.fixture.pivot()) / TICK,
+            Some(lift) if lift.last_turn != Vec3::ZERO => {
+                lift.motion_from(prop.fixture.pivot(), tick_length) / tick_length
+            }
             Some(lift) => lift.placement.velocity,
             None if base.kind() == Kind::Host => prop.base_velocity,
             None => Vec3::ZERO,
@@ -107,7 +109,7 @@ pub(crate) fn carry_props(
             };
             prop.base_velocity = base_velocity;
             prop.needs_overlap_check = true;
-            prop.carry_left = base_velocity * TICK;
+            prop.carry_left = base_velocity * tick_length;
             prop.awaits_carry = true;
         }
     }
@@ -125,14 +127,14 @@ pub(super) fn frame_velocity(lift: Thing, solids: &Slots<Fixture>) -> Option<Vec
 }
 
 /// Has a prop with no base make the part of its move that it shares with its frame along with that lift's riders.
-fn follow_frame(prop: &mut Prop, solids: &Slots<Fixture>) {
+fn follow_frame(prop: &mut Prop, solids: &Slots<Fixture>, tick_length: f64) {
     let Some(frame) = prop.frame else { return };
     let velocity = frame_velocity(frame.lift, solids).filter(|_| frame.ticks_left > 0 && !prop.is_held);
     prop.frame = velocity.map(|_| Frame { ticks_left: frame.ticks_left - 1, ..frame });
     let velocity = velocity.unwrap_or_default();
-    prop.own_motion += (prop.base_velocity - velocity) * TICK;
+    prop.own_motion += (prop.base_velocity - velocity) * tick_length;
     prop.base_velocity = velocity;
-    prop.carry_left = velocity * TICK;
+    prop.carry_left = velocity * tick_length;
     prop.awaits_carry = prop.frame.is_some();
     prop.needs_overlap_check = true;
 }
@@ -194,7 +196,9 @@ pub(super) fn add_surface_motion(
         constraint.other_velocity -= constraint.surface_velocity;
     }
     if solid.last_turn != Vec3::ZERO && is_supporting(hit.normal, state.settings.gravity) {
-        let velocity_at = |prop: Thing| solid.motion_to(state.props[prop].fixture.pivot()) / TICK;
+        let tick_length = state.settings.tick_length();
+        let velocity_at =
+            |prop: Thing| solid.motion_to(state.props[prop].fixture.pivot(), tick_length) / tick_length;
         if carrier == hit.thing {
             constraint.other_velocity = velocity_at(prop);
         } else {

@@ -4,8 +4,6 @@
 
 use super::step::PropStep;
 use super::sweep::Obstacles;
-use crate::TICK;
-use crate::level::TICKS_TO_SLEEP;
 use crate::math::Vec3;
 use crate::moving::SKIN;
 use crate::thing::{Kind, Thing};
@@ -14,8 +12,8 @@ use crate::thing::{Kind, Thing};
 const REST_SPEED: f64 = 0.04;
 /// The same for a prop that does not fall, which may be meant to drift.
 const WEIGHTLESS_REST_SPEED: f64 = 1e-3;
-/// A host does not say when its solids change, so a prop that sleeps on one looks once in this many ticks.
-const HOST_CHECK_INTERVAL: u64 = 8;
+/// A host does not say when its solids change, so a prop that sleeps on one looks once in this many standard ticks.
+const HOST_CHECK_INTERVAL: u32 = 8;
 
 impl PropStep<'_, '_> {
     /// Starts the move of each active prop that is awake, or has a reason to wake.
@@ -23,7 +21,7 @@ impl PropStep<'_, '_> {
         for index in self.state.props.indices() {
             if let Some((thing, prop)) = self.state.props.at(index)
                 && prop.fixture.is_active
-                && (!prop.is_asleep() || self.has_lost_host_support(thing))
+                && (!prop.is_asleep(self.timestep) || self.has_lost_host_support(thing))
             {
                 self.wake(thing);
             }
@@ -40,10 +38,12 @@ impl PropStep<'_, '_> {
             if prop.rest_ticks > 0 {
                 continue;
             }
-            let stride = prop.fixture.placement.velocity * TICK;
-            let reach = prop.fixture.bounds().swept(stride).swept(-prop.carrying_velocity() * TICK);
+            let tick_length = self.timestep.seconds;
+            let stride = prop.fixture.placement.velocity * tick_length;
+            let reach =
+                prop.fixture.bounds().swept(stride).swept(-prop.carrying_velocity(tick_length) * tick_length);
             self.broad_phase.list_props(&reach.grown(2.0 * SKIN), &mut self.buffers.sleepers);
-            self.buffers.sleepers.retain(|&other| self.state.props[other].rest_ticks >= TICKS_TO_SLEEP);
+            self.buffers.sleepers.retain(|&other| self.state.props[other].has_rested(self.timestep));
             while let Some(sleeper) = self.buffers.sleepers.pop() {
                 self.start(sleeper);
             }
@@ -53,7 +53,7 @@ impl PropStep<'_, '_> {
     fn start(&mut self, thing: Thing) {
         if !std::mem::replace(&mut self.progress(thing).is_awake, true) {
             let prop = &mut self.state.props[thing];
-            if prop.rest_ticks >= TICKS_TO_SLEEP {
+            if prop.has_rested(self.timestep) {
                 prop.rest_ticks = 0;
             }
             self.buffers.awake.push(thing);
@@ -62,7 +62,8 @@ impl PropStep<'_, '_> {
     }
 
     fn has_lost_host_support(&mut self, thing: Thing) -> bool {
-        let is_due = self.state.tick.wrapping_add(thing.index().into()).is_multiple_of(HOST_CHECK_INTERVAL);
+        let interval = self.timestep.ticks_for(HOST_CHECK_INTERVAL);
+        let is_due = self.state.tick.wrapping_add(thing.index().into()).is_multiple_of(interval.into());
         if !is_due || self.state.props[thing].base.is_none_or(|base| base.kind() != Kind::Host) {
             return false;
         }
@@ -78,7 +79,7 @@ impl PropStep<'_, '_> {
             let has_weight = prop.is_under_gravity() && step.state.settings.gravity != Vec3::ZERO;
             let rest_speed = if has_weight { REST_SPEED } else { WEIGHTLESS_REST_SPEED };
             let is_still = prop.fixture.placement.velocity.length() < rest_speed
-                && prop.own_motion.length() < rest_speed * TICK
+                && prop.own_motion.length() < rest_speed * step.timestep.seconds
                 && prop.base_velocity == Vec3::ZERO
                 && prop.spin == Vec3::ZERO;
             prop.rest_ticks = if may_rest && is_still && !prop.is_held { prop.rest_ticks + 1 } else { 0 };
@@ -92,7 +93,7 @@ impl PropStep<'_, '_> {
         }
         self.for_each_prop(|step, thing| {
             let prop = &mut step.state.props[thing];
-            if prop.rest_ticks >= TICKS_TO_SLEEP {
+            if prop.has_rested(step.timestep) {
                 prop.fixture.placement.velocity = Vec3::ZERO;
                 prop.own_motion = Vec3::ZERO;
                 prop.needs_overlap_check = false;

@@ -3,6 +3,7 @@
 use super::riding::{add_surface_motion, frame_velocity};
 use super::solver::{ContactConstraint, ContactSolver, MIN_BOUNCE_SPEED};
 use super::sweep::{Obstacles, advance_prop, cast_prop};
+use crate::MAX_SPEED;
 use crate::content::Catalogue;
 use crate::event::{Cause, Happened};
 use crate::level::Frame;
@@ -14,8 +15,8 @@ use crate::thing::{Kind, Thing};
 use crate::tick::contact_properties::{SUPPORT_COSINE, inverse_masses, is_supporting, material_of};
 use crate::tick::pairs::{Contact, Pairs};
 use crate::tick::portals::send_prop_through_portal;
+use crate::timestep::Timestep;
 use crate::world::Hit;
-use crate::{MAX_SPEED, TICK};
 
 /// How far one prop has got with its move in this tick.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +31,12 @@ pub(super) struct PropProgress {
     carrier: Option<Thing>,
     /// The velocity at which that solid carried it.
     carried_velocity: Vec3,
+    /// The prop's velocity before this tick's gravity.
+    pub start_velocity: Vec3,
+    /// How much faster than its velocity the prop moves, until it hits something. There is none at the standard rate.
+    pub lead: Option<Vec3>,
+    /// How many times the prop has run into something in this tick.
+    pub contact_count: u32,
     /// The fraction of the tick that the prop has yet to move for.
     pub time_left: f64,
     /// Whether a lift is pushing the prop, in which case bodies cannot stop it.
@@ -80,6 +87,7 @@ pub(super) struct PropStep<'a, 'p> {
     pub broad_phase: &'a mut BroadPhase,
     pub pairs: &'a mut Pairs<'p>,
     pub buffers: &'a mut PropBuffers,
+    pub timestep: Timestep,
 }
 
 impl<'a, 'p> PropStep<'a, 'p> {
@@ -95,7 +103,7 @@ impl<'a, 'p> PropStep<'a, 'p> {
         buffers.awake.clear();
         buffers.awake.reserve(state.props.len());
         buffers.solver.clear();
-        PropStep { state, catalogue, broad_phase, pairs, buffers }
+        PropStep { timestep: state.settings.timestep(), state, catalogue, broad_phase, pairs, buffers }
     }
 
     /// Visits the props that are awake, and those that wake meanwhile. Unless props sleep, that is in order of
@@ -165,17 +173,22 @@ impl<'a, 'p> PropStep<'a, 'p> {
     /// Applies gravity and spin to a prop. A prop that would exceed `max_pairs` stays still for this tick.
     pub fn integrate(&mut self, thing: Thing) {
         let prop = &self.state.props[thing];
-        let gain = if prop.is_under_gravity() { self.state.settings.gravity * TICK } else { Vec3::ZERO };
+        let gain = if prop.is_under_gravity() {
+            self.state.settings.gravity * self.timestep.seconds
+        } else {
+            Vec3::ZERO
+        };
         let velocity = (prop.fixture.placement.velocity + gain).clamp_length(MAX_SPEED);
         let progress = &mut self.buffers.progress[thing.index() as usize];
         progress.start = prop.fixture.placement.pose.position;
         progress.sweep_start = progress.start;
-        progress.start_carrying_velocity = prop.carrying_velocity();
+        progress.start_carrying_velocity = prop.carrying_velocity(self.timestep.seconds);
+        progress.start_velocity = prop.fixture.placement.velocity;
         progress.carrier = prop.base;
         progress.carried_velocity = prop.base_velocity;
         if !self.take_pairs_from_budget(
             thing,
-            &prop.fixture.bounds().swept((velocity - prop.base_velocity) * TICK),
+            &prop.fixture.bounds().swept((velocity - prop.base_velocity) * self.timestep.seconds),
         ) {
             return;
         }
@@ -184,7 +197,7 @@ impl<'a, 'p> PropStep<'a, 'p> {
         prop.fixture.placement.velocity = velocity;
         self.buffers.progress[thing.index() as usize].was_supported = prop.base.take().is_some();
         if prop.spin != Vec3::ZERO {
-            prop.fixture.turn(prop.spin * TICK);
+            prop.fixture.turn(prop.spin * self.timestep.seconds);
             prop.needs_overlap_check = true;
             self.broad_phase.update_prop(thing, prop);
         }
@@ -221,6 +234,9 @@ impl<'a, 'p> PropStep<'a, 'p> {
     pub fn collide(&mut self, prop: Thing, hit: &Hit, depth: f64) {
         let Hit { thing: other, normal, point, .. } = *hit;
         let gravity = self.state.settings.gravity;
+        let progress = self.progress(prop);
+        progress.contact_count += 1;
+        progress.lead = None;
         match other.kind() {
             Kind::Prop => self.wake(other),
             Kind::Body => self.progress(prop).has_unsteady_contact = true,
@@ -250,7 +266,7 @@ impl<'a, 'p> PropStep<'a, 'p> {
         let relative = constraint.relative_velocity(&self.state.props);
         let closing_speed = -relative.dot(normal);
         // The speed that one tick of strong gravity adds must not keep a resting prop bouncing.
-        let is_hard = closing_speed > max(MIN_BOUNCE_SPEED, 1.5 * gravity.length() * TICK);
+        let is_hard = closing_speed > max(MIN_BOUNCE_SPEED, 1.5 * gravity.length() * self.timestep.seconds);
         let restitution = if is_hard { max(material.restitution, other_material.restitution) } else { 0.0 };
         if closing_speed > 0.0
             && total_inverse_mass > 0.0
@@ -277,8 +293,11 @@ impl<'a, 'p> PropStep<'a, 'p> {
         let contact = Contact { point, normal, depth, is_trigger: false };
         self.pairs.report_contact(prop, other, &contact, &mut self.state.pending_events);
         if is_hard && is_supporting(normal, gravity) {
-            self.state.report(prop, Happened::Landed { speed: closing_speed });
-            let amount = material.landing_damage(closing_speed);
+            // The standard rate reports the speed of the whole tick, which on average is that of the impact.
+            let is_as_stored = self.timestep.is_standard() || !self.state.props[prop].is_under_gravity();
+            let speed = if is_as_stored { closing_speed } else { closing_speed - self.early_gain(prop, hit) };
+            self.state.report(prop, Happened::Landed { speed });
+            let amount = material.landing_damage(speed);
             damage(prop, Damage { amount, cause: Cause::Fall, by: None }, self.state, self.broad_phase);
         }
     }
@@ -291,7 +310,7 @@ impl<'a, 'p> PropStep<'a, 'p> {
         let Some(lift) = lift.or(of_prop(prop).filter(|_| other.kind() == Kind::Prop)) else { return };
         for side in [prop, other] {
             if let Ok(side) = props.get_mut(side) {
-                side.frame = Some(Frame::new(lift));
+                side.frame = Some(Frame::new(lift, self.timestep));
             }
         }
     }
@@ -305,9 +324,15 @@ impl<'a, 'p> PropStep<'a, 'p> {
         if restitution == 0.0 || !is_level || !self.state.props[prop].is_under_gravity() {
             return restitution * closing_speed;
         }
-        let gain = -self.state.settings.gravity.dot(hit.normal) * TICK;
-        let early = gain * (self.progress(prop).time_left - 0.5);
+        let early = self.early_gain(prop, hit);
         max(restitution * (closing_speed - early) - early, 0.0)
+    }
+
+    /// The speed toward what it has hit that gravity has given a prop ahead of time. A prop's velocity is the one that
+    /// it has half a standard tick before the tick ends.
+    fn early_gain(&mut self, prop: Thing, hit: &Hit) -> f64 {
+        let gain = -self.state.settings.gravity.dot(hit.normal) * self.timestep.seconds;
+        gain * (self.progress(prop).time_left - 0.5 / self.timestep.relative_length())
     }
 
     pub fn solve_contacts(&mut self) {
@@ -317,10 +342,11 @@ impl<'a, 'p> PropStep<'a, 'p> {
     /// Stores how far a prop moved, and sends it through any portal that it touched.
     pub fn finish(&mut self, thing: Thing) {
         let PropProgress { start, start_carrying_velocity, .. } = *self.progress(thing);
-        let start = start + self.missed_carry(thing) * TICK;
+        let start = start + self.missed_carry(thing) * self.timestep.seconds;
         let State { props, volumes, pending_events, .. } = self.state;
         let prop = &mut props[thing];
         prop.own_motion = prop.fixture.placement.pose.position - start - std::mem::take(&mut prop.carry_left);
+        prop.is_pushed = false;
         prop.frame = prop.frame.filter(|frame| prop.base.is_none_or(|base| base == frame.lift));
         if prop.base.is_none() && prop.frame.is_none() {
             prop.base_velocity = Vec3::ZERO;
@@ -328,7 +354,9 @@ impl<'a, 'p> PropStep<'a, 'p> {
         prop.fixture.placement.velocity = prop.fixture.placement.velocity.clamp_length(MAX_SPEED);
         // The prop may have run over debris, which does not stop it.
         prop.needs_overlap_check |= prop.own_motion != Vec3::ZERO;
-        if start_carrying_velocity != Vec3::ZERO || prop.carrying_velocity() != Vec3::ZERO {
+        if start_carrying_velocity != Vec3::ZERO
+            || prop.carrying_velocity(self.timestep.seconds) != Vec3::ZERO
+        {
             self.broad_phase.update_prop(thing, prop);
         }
         send_prop_through_portal(thing, prop, volumes, self.broad_phase, pending_events);
