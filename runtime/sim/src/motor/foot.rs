@@ -3,9 +3,10 @@
 use super::Environment;
 use super::integration::Forces;
 use crate::body::{Block, Surface};
-use crate::math::{Vec3, min};
+use crate::math::{Vec3, max, min};
 use crate::moving::{GroundMove, HEIGHT_TOLERANCE, Mover, SlideMode, along_slope, project_onto_floor};
 use crate::thing::Kind;
+use crate::timestep::Timestep;
 use crate::world::Hit;
 
 /// A body that moves off its ground faster than this, in m/s, has been launched.
@@ -100,17 +101,21 @@ impl Mover<'_> {
                     let first_block = self.body.motor.block;
                     self.stride(&ground, (along * length).horizontal(), velocity);
                     self.body.motor.block = first_block.or(self.body.motor.block);
-                    velocity = self.body.motor.velocity;
                 }
-                None => {
-                    let rise = velocity.y - self.body.motor.air_frame.y;
-                    self.slide(
-                        motion.with_y(rise * self.timestep.seconds / f64::from(count)),
-                        SlideMode::Falling,
-                    );
-                }
+                None => self.fall_for(Timestep::new(self.timestep.rate * count)),
             }
+            velocity = self.body.motor.velocity;
         }
+    }
+
+    /// Lets a body that has just walked off its ground fall for part of a tick.
+    fn fall_for(&mut self, substep: Timestep) {
+        let whole = std::mem::replace(&mut self.timestep, substep);
+        let motor = &self.body.motor;
+        // The ground has already carried the body for the whole tick.
+        self.carried = motor.air_frame * substep.seconds;
+        self.fall((motor.velocity - motor.momentum).horizontal(), Vec3::ZERO);
+        self.timestep = whole;
     }
 
     /// Walks by the horizontal `motion`, and gives the body what is left of its momentum and of `velocity`.
@@ -142,7 +147,7 @@ impl Mover<'_> {
         self.inherit_velocity(ground);
     }
 
-    /// Moves the body by a `motion` that comes from outside, and leaves its speed alone. On the ground, the
+    /// Moves the body by a `motion` that comes from outside, and gives it no speed. On the ground, the
     /// motion must be horizontal. Returns what blocked it.
     pub fn displace(&mut self, motion: Vec3) -> Option<Hit> {
         match self.body.motor.ground {
@@ -156,7 +161,13 @@ impl Mover<'_> {
                 }
                 walked.blocker
             }
-            _ => self.slide(motion, SlideMode::Falling).blocker,
+            _ => {
+                let unhindered_height = self.body.position.y + max(motion.y, 0.0);
+                let blocker = self.slide(motion, SlideMode::Falling).blocker;
+                // An edge or a steep face that raises a jumping body must not add to its jump.
+                self.pay_for_height(self.body.position.y - unhindered_height);
+                blocker
+            }
         }
     }
 }

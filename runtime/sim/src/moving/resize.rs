@@ -135,7 +135,7 @@ impl Mover<'_> {
     }
 
     /// Slows a rising body that has been raised by `height`, so that it peaks no higher for that.
-    fn pay_for_height(&mut self, height: f64) {
+    pub fn pay_for_height(&mut self, height: f64) {
         let cost = 2.0 * max(-self.gravity_acceleration().y, 0.0) * height;
         let motor = &mut self.body.motor;
         let speed = motor.momentum.y;

@@ -2,7 +2,7 @@
 
 use bodyc_sim::{
     BodyView, Bounds, Convex, Event, Filter, Form, Geometry, Happened, Hit, Mode, Rotation, Simulation,
-    Thing, Vec3,
+    Steer, Thing, Vec3,
 };
 
 use crate::random_games::Game;
@@ -57,7 +57,11 @@ impl HeightWatch {
         let is_ported = |event: &Event| event.thing == thing && matches!(event.what, Happened::Ported { .. });
         let is_known =
             body.mode() == Mode::Foot && body.hook().is_none() && !sim.events().iter().any(is_ported);
-        let upward = body.velocity().y.max(if may_jump { movement.jump_speed.into() } else { 0.0 });
+        // An overhang turns a direct body's wish downward. That lowers its velocity, but not the jump behind it.
+        let overhang = body.blocked().map_or(0.0, |blocked| (-blocked.surface.normal.y).max(0.0));
+        let hidden = if body.steer() == Steer::Direct { overhang * body.speed_limit() } else { 0.0 };
+        let upward =
+            (body.velocity().y + hidden).max(if may_jump { movement.jump_speed.into() } else { 0.0 });
         // A body that steers under a sloping ceiling is held down only until it is past.
         let earlier_peak = last
             .filter(|_| body.blocked().is_some() && !body.is_grounded())
@@ -109,6 +113,9 @@ impl HeightWatch {
         let is_contact =
             |event: &Event| event.thing == self.body && matches!(event.what, Happened::Contact { .. });
         let steps = if game.sim.events().iter().any(is_contact) { 2.0 } else { 1.0 };
+        // A long tick may take a step in each of its strides.
+        let strides = 60_u32.div_ceil(game.sim.settings().tick_rate);
+        let steps = steps + f64::from(strides - 1);
         let step_height = steps * self.step_height.max(body.step_height());
         assert!(height <= self.peak + step_height + TOLERANCE, "it rose over {}: {body:?}", self.peak);
         let peak = height + rise(body.velocity().y);

@@ -312,14 +312,11 @@ impl Game {
     /// Gives one tick's inputs. They depend only on `random` and on the state.
     pub fn play(&mut self, random: &mut Rng) {
         self.displaced.clear();
-        // As much happens in a second at every tick rate.
+        // A higher tick rate gets no more inputs in a second, so that its bodies get as far between them.
         let rounds_in = |ticks: u64| (ticks * 60).div_ceil(self.sim.settings().tick_rate.into());
-        for _ in rounds_in(self.sim.ticks())..rounds_in(self.sim.ticks() + 1) {
-            self.play_round(random);
+        if rounds_in(self.sim.ticks()) == rounds_in(self.sim.ticks() + 1) {
+            return;
         }
-    }
-
-    fn play_round(&mut self, random: &mut Rng) {
         for index in 0..self.bodies.len() {
             let body = self.bodies[index];
             if random.u8(..25) == 0 {

@@ -161,6 +161,14 @@ fn bodies_stay_out_of_solids_at_the_lowest_and_the_highest_tick_rate() {
     soak_all(true, 240, 1);
 }
 
+/// In these games, spacing pushes a jumping body against a steep face and against a step.
+#[test]
+fn being_eased_over_an_edge_adds_nothing_to_a_jump() {
+    for seed in [74, 95] {
+        soak(seed, true, 60, &mut Totals::default());
+    }
+}
+
 #[test]
 fn the_reference_geometry_can_tell_a_millimetre() {
     let block = ReferenceShape {
