@@ -114,6 +114,11 @@ pub fn read_all_of_a_pack(bytes: &[u8]) -> bool {
     }
     crate::describe::write_json(&pack, Points::Listed, &mut std::io::sink())
         .expect("a sink takes every write");
+    let some_types = Vec::from_iter(pack.types().step_by(2).map(|found| found.id()));
+    let pieces = pack
+        .levels()
+        .flat_map(|level| level.placements().take(1).map(move |placed| (level.id(), placed.id())));
+    std::hint::black_box(Pack::open(&pack.extract(&some_types, &Vec::from_iter(pieces))).is_ok());
     for level in pack.levels() {
         // Whatever the pack holds, the simulation loads it or refuses it.
         let generation = Generation::new(bytes).expect("it has just been opened");

@@ -108,6 +108,15 @@ impl<'a> Pack<'a> {
         }
     }
 
+    /// The whole of one record, with any fields that later versions added.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn record_bytes(&self, section: Section, index: usize) -> &'a [u8] {
+        let Some(entry) = self.entry(section) else { return &[] };
+        let stride = entry.stride.get() as usize;
+        let start = entry.offset.get() as usize + index * stride;
+        self.bytes.get(start..start + stride).unwrap_or_default()
+    }
+
     pub(crate) fn text(&self) -> &'a [u8] {
         self.table::<u8>(Section::Text).bytes
     }

@@ -39,6 +39,8 @@ mod changes;
 mod data;
 mod directory;
 mod error;
+#[cfg(feature = "alloc")]
+mod extract;
 #[cfg(feature = "internal-layout")]
 #[doc(hidden)]
 pub mod fields;

@@ -14,6 +14,7 @@ mod models;
 mod peers;
 mod process;
 mod reach;
+mod rollback;
 mod taplo;
 mod target;
 mod walk;
@@ -49,6 +50,7 @@ fn main() {
         ("open", compile::opening),
         ("walk", walk::instructions),
         ("growth", walk::growth),
+        ("rollback", rollback::beside_its_ticks),
         ("reach", reach::on_a_field),
     ];
     let is_wanted =

@@ -6,6 +6,7 @@ mod commands;
 mod diagnostics;
 mod diff;
 mod external;
+mod extracts;
 mod field_table;
 mod formats;
 mod frozen;

@@ -329,6 +329,17 @@ enum {
 };
 typedef uint32_t BodycObstacle;
 
+// What a volume is.
+enum {
+    // A kind that this version of the interface has no name for.
+    BODYC_VOLUME_KIND_UNKNOWN = 0,
+    BODYC_VOLUME_KIND_LIQUID = 1,
+    BODYC_VOLUME_KIND_LADDER = 2,
+    BODYC_VOLUME_KIND_PORTAL = 3,
+    BODYC_VOLUME_KIND_TRIGGER = 4,
+};
+typedef uint32_t BodycVolumeKind;
+
 // What happened, with the fields that say more. Ignore a kind that you do not know.
 enum {
     // Something that this version of the interface has no name for.
@@ -338,7 +349,7 @@ enum {
     BODYC_EVENT_KIND_CONTACT = 1,
     // It came down at a speed of `amount`, which is 0 for a fall that was exempt from damage.
     BODYC_EVENT_KIND_LANDED = 2,
-    // It took `amount` of damage from `cause`. `other` owned the projectile or blast.
+    // It took `amount` of damage from `cause`. `other` is the attacker, and `id` the part that was hit.
     BODYC_EVENT_KIND_DAMAGED = 3,
     // Its health ran out. It stays as a corpse until it is removed or respawned.
     BODYC_EVENT_KIND_DIED = 4,
@@ -362,6 +373,12 @@ enum {
     BODYC_EVENT_KIND_STRUCK = 13,
     // The projectile's time ran out, and it is gone.
     BODYC_EVENT_KIND_EXPIRED = 14,
+    // It died of damage from `cause`. `other` is the attacker, and `id` the part that was hit. This follows every death.
+    BODYC_EVENT_KIND_KILLED = 15,
+    // It went into the trigger volume `other`, or into the trigger part `id` of `other`.
+    BODYC_EVENT_KIND_TRIGGER_ENTERED = 16,
+    // It is no longer in that trigger: it left or died, or one of the two was switched off or removed.
+    BODYC_EVENT_KIND_TRIGGER_EXITED = 17,
 };
 typedef uint32_t BodycEventKind;
 
@@ -369,7 +386,7 @@ typedef uint32_t BodycEventKind;
 enum {
     // The event is not of damage, or its cause has no name in this version.
     BODYC_CAUSE_NONE = 0,
-    // `bodyc_sim_damage`.
+    // `bodyc_sim_damage` or `bodyc_sim_damage_by`.
     BODYC_CAUSE_GAME = 1,
     // A hard landing.
     BODYC_CAUSE_FALL = 2,
@@ -404,6 +421,22 @@ enum {
     BODYC_RELEASE_GONE = 7,
 };
 typedef uint32_t BodycRelease;
+
+// Why something in a save was left out.
+enum {
+    // A reason that this version of the interface has no name for.
+    BODYC_OMISSION_UNKNOWN = 0,
+    // The pack no longer has the thing's type.
+    BODYC_OMISSION_DELETED_TYPE = 1,
+    // The pack no longer has the status. The body was loaded without it.
+    BODYC_OMISSION_DELETED_STATUS = 2,
+    // The present level has no such solid, prop or volume.
+    BODYC_OMISSION_NOT_IN_LEVEL = 3,
+};
+typedef uint32_t BodycOmission;
+
+// The state of a simulation at one moment, kept in memory. It shares the still parts of the level with other checkpoints.
+typedef struct BodycCheckpoint BodycCheckpoint;
 
 // One loaded pack. It never changes.
 typedef struct BodycPack BodycPack;
@@ -1118,6 +1151,12 @@ typedef struct {
     BodycBool has_gravity;
     // It must be 0.
     uint32_t reserved;
+    // A number of the game's own, which its events carry.
+    uint64_t user_data;
+    // It hits only what is in some layer besides these. Its warhead reaches every layer.
+    uint32_t hidden_layers;
+    // It must be 0.
+    uint32_t reserved_2;
 } BodycProjectile;
 
 // An explosion. What it does falls evenly from its full strength at the centre to nothing at its radius.
@@ -1296,6 +1335,39 @@ typedef struct {
     BodycBool has_path;
 } BodycSolidState;
 
+// A liquid, ladder, portal or trigger, as it is now.
+typedef struct {
+    uint64_t size;
+    // Its middle, and its rotation.
+    BodycPlace place;
+    // Its box, placed in the world.
+    BodycConvex convex;
+    // Unless it is turned, this is its own box.
+    BodycAabb bounds;
+    // The id of a liquid's name, in lower case.
+    BodycId liquid;
+    // The damage that a liquid does each second.
+    double harm;
+    // The velocity at which a liquid carries bodies along.
+    BodycVec3 current;
+    // Where a portal leads.
+    BodycVec3 to;
+    BodycVolumeKind kind;
+    // Whether it acts on what is in it.
+    BodycBool is_active;
+} BodycVolumeState;
+
+// A body or prop that was in a trigger when the last tick ended.
+typedef struct {
+    uint64_t size;
+    // The body or prop.
+    BodycThing visitor;
+    // A trigger volume, or a thing that has a part with `solid = false`.
+    BodycThing trigger;
+    // That part, or 0 for a volume.
+    BodycId part;
+} BodycTriggerOverlap;
+
 // A thing's shape, or one of its parts.
 typedef struct {
     uint64_t size;
@@ -1313,18 +1385,6 @@ typedef struct {
     // How many triangles a hull or a mesh has.
     uint32_t triangle_count;
 } BodycPiece;
-
-// What a query sees.
-typedef struct {
-    uint64_t size;
-    // It sees only what stops all of these. Bodies and corpses stop only shots and sight.
-    BodycStops stops;
-    // It sees only what is in some layer besides these.
-    uint32_t hidden_layers;
-    // It does not see these.
-    const BodycThing *ignored;
-    size_t ignored_count;
-} BodycFilter;
 
 // What a query found.
 typedef struct {
@@ -1355,6 +1415,18 @@ typedef struct {
     BodycId material;
 } BodycHit;
 
+// What a query sees.
+typedef struct {
+    uint64_t size;
+    // It sees only what stops all of these. Bodies and corpses stop only shots and sight.
+    BodycStops stops;
+    // It sees only what is in some layer besides these.
+    uint32_t hidden_layers;
+    // It does not see these.
+    const BodycThing *ignored;
+    size_t ignored_count;
+} BodycFilter;
+
 // Something that happened. Fields that its kind does not mention are zero.
 typedef struct {
     uint64_t size;
@@ -1373,6 +1445,8 @@ typedef struct {
     BodycRelease release;
     // The id of the glTF material's name, or 0. `bodyc_pack_material_name` gives the name.
     BodycId material;
+    // The user data of `thing`, even if that was a projectile which has ended. It is 0 if the game has removed the thing.
+    uint64_t user_data;
 } BodycSimEvent;
 
 // What a snapshot or replay says of how it was made.
@@ -1395,6 +1469,29 @@ typedef struct {
     // Whether any hash differed from the recorded one.
     BodycBool has_diverged;
 } BodycPlayback;
+
+// A thing or a status that a save had, and the simulation does not.
+typedef struct {
+    uint64_t size;
+    // Its handle in the save. For a status, it is the body that had the status.
+    BodycThing thing;
+    // The id of the status, or else of the thing's type if it has one.
+    BodycId id;
+    // The name that goes with `id`, if the save holds it. It lasts until the simulation loads another save, or is freed.
+    BodycText name;
+    // Where the thing was.
+    BodycVec3 position;
+    uint64_t user_data;
+    BodycOmission reason;
+    uint32_t reserved;
+} BodycLeftOut;
+
+// A solid or volume whose handle is not the one that it had in the save.
+typedef struct {
+    uint64_t size;
+    BodycThing saved;
+    BodycThing now;
+} BodycNewHandle;
 
 // == The version, the last error, and helpers that need no handle.
 
@@ -1898,8 +1995,14 @@ BodycCode bodyc_sim_tune(BodycSim *sim, BodycThing thing, const BodycTuning *tun
 // Sets the layers that a body, solid or prop is in, as bits. Everything starts with just the lowest.
 BodycCode bodyc_sim_set_layers(BodycSim *sim, BodycThing thing, uint32_t layers);
 
-// Sets the layers that a body or prop collides with: all of them, at first.
+// Sets the layers that a body, prop or projectile collides with: all of them, at first.
 BodycCode bodyc_sim_set_mask(BodycSim *sim, BodycThing thing, uint32_t mask);
+
+// Gives any thing a number of the game's own. It is in hashes, snapshots, checkpoints and a body's state.
+BodycCode bodyc_sim_set_user_data(BodycSim *sim, BodycThing thing, uint64_t user_data);
+
+// The number that `bodyc_sim_set_user_data` gave a thing, or 0.
+BodycCode bodyc_sim_user_data(BodycSim *sim, BodycThing thing, uint64_t *user_data);
 
 // == Making bodies, steering them and changing what they wear.
 
@@ -1974,6 +2077,14 @@ BodycCode bodyc_sim_bone_place(BodycSim *sim,
 // Damages a body, corpse or prop. A body whose health runs out becomes a corpse, as the same thing.
 BodycCode bodyc_sim_damage(BodycSim *sim, BodycThing thing, double amount);
 
+// The same, with the attacker and the part that was hit, which the events carry. Either may be 0. `amount` is final, so
+// multiply it by a hit's `multiplier` first.
+BodycCode bodyc_sim_damage_by(BodycSim *sim,
+                              BodycThing thing,
+                              double amount,
+                              BodycThing by,
+                              BodycId part);
+
 // Gives a living body health, up to its greatest.
 BodycCode bodyc_sim_heal(BodycSim *sim, BodycThing body, double amount);
 
@@ -2031,6 +2142,17 @@ BodycCode bodyc_sim_part(BodycSim *sim, BodycThing body, uint32_t part_index, Bo
 // A solid or a prop.
 BodycCode bodyc_sim_solid(BodycSim *sim, BodycThing solid, BodycSolidState *state);
 
+// == Reading volumes, and what is in triggers.
+
+// A liquid, ladder, portal or trigger volume.
+BodycCode bodyc_sim_volume(BodycSim *sim, BodycThing volume, BodycVolumeState *state);
+
+// Every body and prop that has entered a trigger and not yet exited, in order of visitor, trigger and part.
+BodycCode bodyc_sim_trigger_overlaps(BodycSim *sim,
+                                     BodycTriggerOverlap *overlaps,
+                                     size_t capacity,
+                                     size_t *count);
+
 // == What things collide as, in place: for drawing them, or for giving them to a host's physics.
 
 // What a solid or prop collides as, or what shots hit of a body. Triggers are left out.
@@ -2039,6 +2161,21 @@ BodycCode bodyc_sim_pieces(BodycSim *sim,
                            BodycPiece *pieces,
                            size_t capacity,
                            size_t *count);
+
+// The parts with `solid = false` of a solid, prop or body. Their indices as pieces follow those of `bodyc_sim_pieces`.
+BodycCode bodyc_sim_trigger_pieces(BodycSim *sim,
+                                   BodycThing thing,
+                                   BodycPiece *pieces,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Where a line first hits one piece, whatever is in between.
+BodycCode bodyc_sim_piece_ray(BodycSim *sim,
+                              BodycThing thing,
+                              uint32_t piece_index,
+                              BodycVec3 from,
+                              BodycVec3 to,
+                              BodycHit *hit);
 
 // The points, in the world, of a piece that is a hull or a mesh.
 BodycCode bodyc_sim_piece_points(BodycSim *sim,
@@ -2114,8 +2251,11 @@ BodycCode bodyc_sim_snapshot(BodycSim *sim, uint8_t *bytes, size_t capacity, siz
 // Replaces everything with a snapshot of the same pack and revision. Going on gives the same bits as before.
 BodycCode bodyc_sim_restore(BodycSim *sim, const uint8_t *bytes, size_t byte_count);
 
-// Restores a snapshot of any pack or revision, as a saved game is after a patch.
-BodycCode bodyc_sim_adopt(BodycSim *sim, const uint8_t *bytes, size_t byte_count);
+// Restores a snapshot of any pack or revision, with the solids and volumes that it had. For a player's saved game, use
+// `bodyc_sim_load_save`.
+BodycCode bodyc_sim_adopt(BodycSim *sim,
+                          const uint8_t *bytes,
+                          size_t byte_count);
 
 // One body's whole state as bytes: its motion, contacts, timers, steering, type, statuses and health.
 BodycCode bodyc_sim_save_body(BodycSim *sim, BodycThing body, uint8_t *bytes, size_t capacity, size_t *count);
@@ -2160,6 +2300,68 @@ BodycCode bodyc_replay_play(BodycReplay *replay, BodycSim *sim);
 
 // Plays a replay of any pack or revision from its start to its end, and reports where it first differed.
 BodycCode bodyc_replay_play_through(BodycReplay *replay, BodycSim *sim, BodycPlayback *playback);
+
+// == Rollback and lag compensation.
+
+// Makes an empty checkpoint. Keep one for each tick that the game may go back to, and save into the oldest.
+BodycCode bodyc_checkpoint_new(BodycCheckpoint **checkpoint);
+
+// Frees a checkpoint.
+BodycCode bodyc_checkpoint_free(BodycCheckpoint *checkpoint);
+
+// How many ticks had run when it was saved, or none if it is empty.
+BodycCode bodyc_checkpoint_ticks(BodycCheckpoint *checkpoint, BodycMaybe *ticks);
+
+// Replaces a checkpoint's contents with the present state. The cost does not depend on the size of the level.
+BodycCode bodyc_sim_save_checkpoint(BodycSim *sim, BodycCheckpoint *checkpoint);
+
+// Goes back to a checkpoint of the same pack. Going on gives the same bits as before. A recording goes back too.
+BodycCode bodyc_sim_restore_checkpoint(BodycSim *sim,
+                                       BodycCheckpoint *checkpoint);
+
+// As `bodyc_sim_ray`, against bodies as a checkpoint has them, and solids and props as they are now. Each body is `fraction`
+// of the way through the tick before the checkpoint, so 1 is the checkpoint itself.
+BodycCode bodyc_sim_ray_at(BodycSim *sim,
+                           BodycCheckpoint *checkpoint,
+                           double fraction,
+                           BodycVec3 from,
+                           BodycVec3 to,
+                           const BodycFilter *filter,
+                           BodycHit *hit);
+
+// As `bodyc_sim_cast`, against the bodies that `bodyc_sim_ray_at` sees.
+BodycCode bodyc_sim_cast_at(BodycSim *sim,
+                            BodycCheckpoint *checkpoint,
+                            double fraction,
+                            const BodycConvex *shape,
+                            BodycVec3 direction,
+                            double distance,
+                            const BodycFilter *filter,
+                            BodycHit *hit);
+
+// As `bodyc_sim_overlap`, against the bodies that `bodyc_sim_ray_at` sees.
+BodycCode bodyc_sim_overlap_at(BodycSim *sim,
+                               BodycCheckpoint *checkpoint,
+                               double fraction,
+                               const BodycConvex *shape,
+                               const BodycFilter *filter,
+                               BodycHit *hits,
+                               size_t capacity,
+                               size_t *count);
+
+// == Loading a saved game onto the present level.
+
+// Loads a snapshot of any pack or revision onto the level that the simulation has now. The save gives the bodies, props and
+// projectiles. The solids and volumes stay, and each one that the save also has takes its saved state.
+BodycCode bodyc_sim_load_save(BodycSim *sim,
+                              const uint8_t *bytes,
+                              size_t byte_count);
+
+// What the latest `bodyc_sim_load_save` left out.
+BodycCode bodyc_sim_left_out(BodycSim *sim, BodycLeftOut *left_out, size_t capacity, size_t *count);
+
+// The solids and volumes whose handles the latest `bodyc_sim_load_save` changed.
+BodycCode bodyc_sim_new_handles(BodycSim *sim, BodycNewHandle *handles, size_t capacity, size_t *count);
 
 #ifdef __cplusplus
 }

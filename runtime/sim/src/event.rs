@@ -15,6 +15,18 @@ pub struct Event {
     pub thing: Thing,
     /// What happened.
     pub what: Happened,
+    /// The thing's [user data](crate::Simulation::user_data), even if it was a projectile that has now ended. It is 0 if the
+    /// game has removed the thing.
+    #[serde(default)]
+    pub user_data: u64,
+}
+
+impl Event {
+    /// The user data is filled in when the tick ends.
+    #[inline]
+    pub(crate) fn new(thing: Thing, what: Happened) -> Event {
+        Event { thing, what, user_data: 0 }
+    }
 }
 
 /// The kinds of [`Event`]. In each description, "it" is the event's [`thing`](Event::thing).
@@ -49,10 +61,13 @@ pub enum Happened {
         amount: f64,
         /// What caused the damage.
         cause: Cause,
-        /// Who owned the projectile or blast.
+        /// The attacker: the owner of the projectile or blast, or whoever the game named.
         by: Option<Thing>,
+        /// The part that a projectile hit, or that the game named.
+        #[serde(default, with = "optional_id")]
+        part: Option<Id>,
     },
-    /// Its health ran out. It stays as a corpse until it is removed or respawned.
+    /// Its health ran out. It stays as a corpse until it is removed or respawned. [`Happened::Killed`] comes next.
     Died,
     /// The body came back to life, and its remains are now another thing.
     #[non_exhaustive]
@@ -117,13 +132,67 @@ pub enum Happened {
     },
     /// The projectile's time ran out, and it is gone.
     Expired,
+    /// It died of this damage. This follows every [`Happened::Died`].
+    #[non_exhaustive]
+    Killed {
+        /// What caused the damage.
+        cause: Cause,
+        /// The attacker, as in [`Happened::Damaged`].
+        by: Option<Thing>,
+        /// The part that was hit, as in [`Happened::Damaged`].
+        #[serde(with = "optional_id")]
+        part: Option<Id>,
+    },
+    /// The living body or prop is in a trigger that it was not in a tick ago, or has crossed it.
+    #[non_exhaustive]
+    TriggerEntered {
+        /// A trigger volume, or a thing that has a part with `solid = false`.
+        trigger: Thing,
+        /// That part, or `None` for a volume.
+        #[serde(with = "optional_id")]
+        part: Option<Id>,
+    },
+    /// It is no longer in a trigger. One of these follows each [`Happened::TriggerEntered`], even when that is because it
+    /// died, or either side was switched off or removed.
+    #[non_exhaustive]
+    TriggerExited {
+        /// The trigger, as it was entered.
+        trigger: Thing,
+        /// The trigger's part, as it was entered.
+        #[serde(with = "optional_id")]
+        part: Option<Id>,
+    },
+}
+
+impl Happened {
+    /// The handle that the event holds besides its own thing's, if it has one.
+    pub(crate) fn other_mut(&mut self) -> Option<&mut Thing> {
+        match self {
+            Happened::Contact { other, .. }
+            | Happened::LeftCorpse { corpse: other }
+            | Happened::Pinned { by: other }
+            | Happened::Ported { portal: other }
+            | Happened::RopeAttached { to: other }
+            | Happened::Struck { target: other, .. }
+            | Happened::TriggerEntered { trigger: other, .. }
+            | Happened::TriggerExited { trigger: other, .. } => Some(other),
+            Happened::Damaged { by, .. } | Happened::Killed { by, .. } => by.as_mut(),
+            Happened::Landed { .. }
+            | Happened::Died
+            | Happened::StatusEnded { .. }
+            | Happened::Unstuck { .. }
+            | Happened::Stuck
+            | Happened::RopeReleased { .. }
+            | Happened::Expired => None,
+        }
+    }
 }
 
 /// What caused damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cause {
-    /// [`Simulation::damage`](crate::Simulation::damage).
+    /// [`Simulation::damage`](crate::Simulation::damage) or [`Simulation::damage_by`](crate::Simulation::damage_by).
     Game,
     /// A hard landing.
     Fall,

@@ -53,15 +53,15 @@ pub use clock::Clock;
 pub use error::Error;
 pub use event::{Cause, Event, Happened, Overflow, Release};
 pub use geometry::{Convex, Form, Mesh};
-pub use level::{Blast, Placement, Projectile, Solid, Tuning, Volume};
+pub use level::{Blast, Placement, Projectile, Solid, TriggerOverlap, Tuning, Volume};
 pub use math::{Bounds, Pose, Rotation, Vec3};
 pub use moving::{Blocked, Obstacle, SKIN};
 pub use replay::{Playback, Replay};
-pub use saving::{BodyState, Reloaded, Stamp};
+pub use saving::{BodyState, Checkpoint, LeftOut, LoadReport, Omission, Reloaded, Stamp};
 pub use settings::Settings;
 pub use simulation::Simulation;
 pub use thing::{Kind, Thing};
-pub use views::{BodyView, SolidView};
+pub use views::{BodyView, SolidView, VolumeKind, VolumeView};
 pub use world::{Boxes, Filter, Geometry, Hit, Overlap, Piece, Ray, Solids, Sweep, World};
 
 /// The length of a tick at the default [tick rate](Settings::tick_rate), in seconds.

@@ -58,7 +58,7 @@ impl Replay {
     ///
     /// When the snapshot that it starts from is damaged.
     pub fn tick_rate(&self) -> Result<u32, Error> {
-        Snapshot::read(&self.start)?.tick_rate()
+        Ok(Snapshot::read(&self.start)?.tick_rate())
     }
 
     /// The snapshot that the replay starts from.
@@ -189,6 +189,11 @@ fn apply(input: &Input, sim: &mut Simulation) -> Result<(), Error> {
         Input::PoseBones(body, ref bytes) => sim.pose_bones_as_recorded(body, bytes)?,
         Input::SetBodyState(body, ref bytes) => sim.set_body_state(body, &BodyState::from_bytes(bytes)?)?,
         Input::StepBody(body, tick) => sim.step_body(body, tick)?,
+        Input::LoadSave(ref snapshot) => _ = sim.load_save(snapshot)?,
+        Input::SetUserData(thing, user_data) => sim.set_user_data(thing, user_data)?,
+        Input::DamageBy(thing, amount, by, part) => {
+            sim.damage_by(thing, amount, by, part.map(Id::from_bits))?
+        }
     }
     Ok(())
 }

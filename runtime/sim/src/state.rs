@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::body::Body;
 use crate::error::Error;
 use crate::event::{Event, Happened};
-use crate::level::{Fixture, LoadedLevel, Projectile, Prop, Volume};
+use crate::level::{Fixture, LoadedLevels, Projectile, Prop, TriggerOverlap, Volume};
+use crate::serialization::digest;
 use crate::settings::Settings;
-use crate::slots::Slots;
+use crate::slots::{Slots, TrackedSlots};
 use crate::thing::{Kind, Thing};
 
 /// Every thing in a simulation. All other data can be worked out from this and the pack.
@@ -16,15 +17,17 @@ pub(crate) struct State {
     pub settings: Settings,
     pub tick: u64,
     pub bodies: Slots<Body>,
-    pub solids: Slots<Fixture>,
+    pub solids: TrackedSlots<Fixture>,
     pub props: Slots<Prop>,
-    pub volumes: Slots<Volume>,
+    pub volumes: TrackedSlots<Volume>,
     pub projectiles: Slots<Projectile>,
     /// The events since the last tick ended. The game sees them when the next tick ends.
     pub pending_events: Vec<Event>,
-    /// In the order in which they were loaded.
     #[serde(default)]
-    pub levels: Vec<LoadedLevel>,
+    pub levels: LoadedLevels,
+    /// Sorted.
+    #[serde(default)]
+    pub trigger_overlaps: Vec<TriggerOverlap>,
 }
 
 impl State {
@@ -33,13 +36,32 @@ impl State {
             settings,
             tick: 0,
             bodies: Slots::default(),
-            solids: Slots::default(),
+            solids: TrackedSlots::default(),
             props: Slots::default(),
-            volumes: Slots::default(),
+            volumes: TrackedSlots::default(),
             projectiles: Slots::default(),
             pending_events: Vec::new(),
-            levels: Vec::new(),
+            levels: LoadedLevels::default(),
+            trigger_overlaps: Vec::new(),
         }
+    }
+
+    /// A hash of every field. The parts of the level that have not changed lately are not read again.
+    pub fn hash(&self) -> u64 {
+        let State {
+            settings,
+            tick,
+            bodies,
+            solids,
+            props,
+            volumes,
+            projectiles,
+            pending_events,
+            levels,
+            trigger_overlaps,
+        } = self;
+        let level = [solids.hash(), volumes.hash(), levels.hash()];
+        digest(&(settings, tick, bodies, props, projectiles, pending_events, trigger_overlaps, level))
     }
 
     /// Every handle, in order: solids, props, bodies, volumes, projectiles.
@@ -69,8 +91,44 @@ impl State {
         }
     }
 
+    pub fn remove(&mut self, thing: Thing) -> Result<(), Error> {
+        match thing.kind() {
+            Kind::Body => self.bodies.remove(thing),
+            Kind::Prop => self.props.remove(thing),
+            Kind::Volume => self.volumes.remove(thing),
+            Kind::Projectile => self.projectiles.remove(thing),
+            Kind::Solid | Kind::Host => self.solids.remove(thing),
+        }
+    }
+
+    #[inline]
+    pub fn user_data(&self, thing: Thing) -> Result<u64, Error> {
+        Ok(match thing.kind() {
+            Kind::Body => self.bodies.get(thing)?.user_data,
+            Kind::Volume => self.volumes.get(thing)?.user_data,
+            Kind::Projectile => self.projectiles.get(thing)?.user_data,
+            Kind::Solid | Kind::Prop | Kind::Host => self.fixture(thing)?.user_data,
+        })
+    }
+
+    pub fn user_data_mut(&mut self, thing: Thing) -> Result<&mut u64, Error> {
+        Ok(match thing.kind() {
+            Kind::Body => &mut self.bodies.get_mut(thing)?.user_data,
+            Kind::Volume => &mut self.volumes.get_mut(thing)?.user_data,
+            Kind::Projectile => &mut self.projectiles.get_mut(thing)?.user_data,
+            Kind::Solid | Kind::Prop | Kind::Host => &mut self.fixture_mut(thing)?.user_data,
+        })
+    }
+
+    /// Gives each event the user data of its thing, if that still exists.
+    pub fn add_user_data(&self, events: &mut [Event]) {
+        for event in events {
+            event.user_data = self.user_data(event.thing).unwrap_or(event.user_data);
+        }
+    }
+
     pub fn report(&mut self, thing: Thing, what: Happened) {
-        self.pending_events.push(Event { thing, what });
+        self.pending_events.push(Event::new(thing, what));
     }
 
     /// Fails if another body or prop would exceed `max_bodies`.

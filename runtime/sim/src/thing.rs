@@ -67,6 +67,11 @@ impl Thing {
         Thing((kind as u64 + 1) << 56 | (index as u64) << 32 | generation as u64)
     }
 
+    /// A handle of the same kind that names nothing.
+    pub(crate) fn gone(self) -> Thing {
+        Thing::new(self.kind(), Thing::MAX_PER_KIND as u32 - 1, u32::MAX)
+    }
+
     #[inline]
     pub(crate) fn index(self) -> u32 {
         (self.0 >> 32) as u32 % Thing::MAX_PER_KIND as u32

@@ -14,7 +14,7 @@ const SOURCE_FOLDER: &str = "runtime/capi/src";
 const SOURCES: &str = "boundary/fault values shape convex library \
     pack/mod pack/types pack/bodies pack/parts pack/bones pack/statuses pack/records pack/levels pack/fields host/table \
     sim/mod sim/level sim/loaded_levels sim/things sim/bodies sim/bones sim/combat \
-    sim/body_state sim/solids sim/pieces sim/queries sim/events sim/record";
+    sim/body_state sim/solids sim/volumes sim/pieces sim/queries sim/events sim/record sim/checkpoints sim/saves";
 
 /// Each wrapper type of `boundary`, with the pointer or enum that it is in C.
 const WRAPPERS: [(&str, &str); 6] = [

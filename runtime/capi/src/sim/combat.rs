@@ -41,11 +41,31 @@ pub struct Projectile {
     pub has_gravity: Bool,
     /// It must be 0.
     pub reserved: u32,
+    /// A number of the game's own, which its events carry.
+    pub user_data: u64,
+    /// It hits only what is in some layer besides these. Its warhead reaches every layer.
+    pub hidden_layers: u32,
+    /// It must be 0.
+    pub reserved_2: u32,
 }
 
 growing!(Blast.push, Projectile.reserved);
 plain!(Blast { size, radius, damage, push });
-plain!(Projectile { size, position, velocity, radius, damage, lifetime, owner, like, has_gravity, reserved });
+plain!(Projectile {
+    size,
+    position,
+    velocity,
+    radius,
+    damage,
+    lifetime,
+    owner,
+    like,
+    has_gravity,
+    reserved,
+    user_data,
+    hidden_layers,
+    reserved_2
+});
 
 impl Blast {
     fn get(self) -> sim::Blast {
@@ -57,6 +77,19 @@ impl Blast {
 #[unsafe(no_mangle)]
 pub extern "C" fn bodyc_sim_damage(sim: Handle<Sim>, thing: Thing, amount: f64) -> Code {
     sim.change(|sim| Ok(sim.damage(thing.get(), amount)?))
+}
+
+/// The same, with the attacker and the part that was hit, which the events carry. Either may be 0. `amount` is final, so
+/// multiply it by a hit's `multiplier` first.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_damage_by(
+    sim: Handle<Sim>,
+    thing: Thing,
+    amount: f64,
+    by: Thing,
+    part: Id,
+) -> Code {
+    sim.change(|sim| Ok(sim.damage_by(thing.get(), amount, by.optional(), part.optional())?))
 }
 
 /// Gives a living body health, up to its greatest.
@@ -87,12 +120,14 @@ pub extern "C" fn bodyc_sim_launch(
 ) -> Code {
     sim.change(|sim| {
         let from_c = projectile.get()?;
-        ensure(from_c.reserved == 0, "`reserved` must be 0")?;
+        ensure(from_c.reserved == 0 && from_c.reserved_2 == 0, "`reserved` must be 0")?;
         let mut in_rust = sim::Projectile::new(from_c.position, from_c.velocity);
         in_rust.radius = from_c.radius;
         in_rust.gravity = from_c.has_gravity != 0;
         in_rust.damage = from_c.damage;
         in_rust.owner = from_c.owner.optional();
+        in_rust.user_data = from_c.user_data;
+        in_rust.mask = !from_c.hidden_layers;
         in_rust.blast = warhead.optional()?.map(Blast::get);
         if from_c.lifetime != 0.0 {
             in_rust.lifetime = from_c.lifetime;
@@ -124,6 +159,9 @@ pub extern "C" fn bodyc_sim_projectile(sim: Handle<Sim>, thing: Thing, projectil
             like: Id::default(),
             has_gravity: it.gravity.into(),
             reserved: 0,
+            user_data: it.user_data,
+            hidden_layers: !it.mask,
+            reserved_2: 0,
         })
     })
 }

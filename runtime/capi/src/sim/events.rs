@@ -18,7 +18,7 @@ pub enum EventKind {
     Contact = 1,
     /// It came down at a speed of `amount`, which is 0 for a fall that was exempt from damage.
     Landed = 2,
-    /// It took `amount` of damage from `cause`. `other` owned the projectile or blast.
+    /// It took `amount` of damage from `cause`. `other` is the attacker, and `id` the part that was hit.
     Damaged = 3,
     /// Its health ran out. It stays as a corpse until it is removed or respawned.
     Died = 4,
@@ -42,6 +42,12 @@ pub enum EventKind {
     Struck = 13,
     /// The projectile's time ran out, and it is gone.
     Expired = 14,
+    /// It died of damage from `cause`. `other` is the attacker, and `id` the part that was hit. This follows every death.
+    Killed = 15,
+    /// It went into the trigger volume `other`, or into the trigger part `id` of `other`.
+    TriggerEntered = 16,
+    /// It is no longer in that trigger: it left or died, or one of the two was switched off or removed.
+    TriggerExited = 17,
 }
 
 /// What did damage.
@@ -51,7 +57,7 @@ pub enum Cause {
     /// The event is not of damage, or its cause has no name in this version.
     #[default]
     None = 0,
-    /// `bodyc_sim_damage`.
+    /// `bodyc_sim_damage` or `bodyc_sim_damage_by`.
     Game = 1,
     /// A hard landing.
     Fall = 2,
@@ -108,6 +114,8 @@ pub struct SimEvent {
     pub release: Release,
     /// The id of the glTF material's name, or 0. `bodyc_pack_material_name` gives the name.
     pub material: Id,
+    /// The user data of `thing`, even if that was a projectile which has ended. It is 0 if the game has removed the thing.
+    pub user_data: u64,
 }
 
 growing!(SimEvent.release);
@@ -138,7 +146,12 @@ fn release_of(release: sim::Release) -> Release {
 }
 
 fn describe(event: &sim::Event) -> SimEvent {
-    let bare = |kind| SimEvent { kind, thing: event.thing.into(), ..SimEvent::default() };
+    let bare = |kind| SimEvent {
+        kind,
+        thing: event.thing.into(),
+        user_data: event.user_data,
+        ..SimEvent::default()
+    };
     let with = |kind, other: sim::Thing| SimEvent { other: other.into(), ..bare(kind) };
     match event.what {
         Happened::Contact { other, point, normal, penetration, is_trigger, .. } => SimEvent {
@@ -149,9 +162,13 @@ fn describe(event: &sim::Event) -> SimEvent {
             ..with(EventKind::Contact, other)
         },
         Happened::Landed { speed, .. } => SimEvent { amount: speed, ..bare(EventKind::Landed) },
-        Happened::Damaged { amount, cause, by, .. } => {
-            SimEvent { amount, cause: cause_of(cause), other: by.into(), ..bare(EventKind::Damaged) }
-        }
+        Happened::Damaged { amount, cause, by, part, .. } => SimEvent {
+            amount,
+            cause: cause_of(cause),
+            other: by.into(),
+            id: part.into(),
+            ..bare(EventKind::Damaged)
+        },
         Happened::Died => bare(EventKind::Died),
         Happened::LeftCorpse { corpse, .. } => with(EventKind::LeftCorpse, corpse),
         Happened::StatusEnded { status, .. } => {
@@ -173,6 +190,15 @@ fn describe(event: &sim::Event) -> SimEvent {
             ..with(EventKind::Struck, target)
         },
         Happened::Expired => bare(EventKind::Expired),
+        Happened::Killed { cause, by, part, .. } => {
+            SimEvent { cause: cause_of(cause), other: by.into(), id: part.into(), ..bare(EventKind::Killed) }
+        }
+        Happened::TriggerEntered { trigger, part, .. } => {
+            SimEvent { id: part.into(), ..with(EventKind::TriggerEntered, trigger) }
+        }
+        Happened::TriggerExited { trigger, part, .. } => {
+            SimEvent { id: part.into(), ..with(EventKind::TriggerExited, trigger) }
+        }
         _ => bare(EventKind::Unknown),
     }
 }

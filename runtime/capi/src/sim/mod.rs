@@ -3,6 +3,7 @@
 mod bodies;
 mod body_state;
 mod bones;
+mod checkpoints;
 mod combat;
 mod events;
 mod level;
@@ -10,15 +11,17 @@ mod loaded_levels;
 mod pieces;
 mod queries;
 mod record;
+mod saves;
 mod solids;
 mod things;
+mod volumes;
 
 use std::ffi::c_void;
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
 use bodyc_runtime::Generation;
-use bodyc_sim::{self as sim, Clock, Reloaded, Simulation};
+use bodyc_sim::{self as sim, Clock, LoadReport, Reloaded, Simulation};
 
 use crate::boundary::{
     Code, Fault, Handle, HandleTarget, In, List, Out, Result, Table, call, ensure, growing, plain,
@@ -33,8 +36,9 @@ pub struct Sim {
     clock: Clock,
     /// Overlap queries reuse this buffer, so that they stop allocating once it has grown.
     spare_hits: Mutex<Vec<sim::Hit>>,
-    /// These two are kept, since a caller may need a second call to make room for them.
+    /// These three are kept, since a caller may need a second call to make room for them.
     reloaded: Reloaded,
+    load_report: LoadReport,
     recording: Option<Vec<u8>>,
 }
 
@@ -172,6 +176,7 @@ pub extern "C" fn bodyc_sim_new(
             clock: Clock::new(&settings),
             spare_hits: Mutex::default(),
             reloaded: Reloaded::default(),
+            load_report: LoadReport::default(),
             recording: None,
         }))
     };

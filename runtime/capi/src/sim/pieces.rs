@@ -3,6 +3,7 @@
 use bodyc_sim::{self as sim, Form, Geometry};
 
 use super::Sim;
+use super::queries::Hit;
 use crate::boundary::{Choice, Code, Fault, Handle, List, Out, Result, growing};
 use crate::convex::{Convex, points_of};
 use crate::values::{Aabb, Corners, Id, Stops, Thing, Vec3};
@@ -52,8 +53,10 @@ fn describe(piece: &sim::Piece) -> Piece {
     }
 }
 
+/// The indices of a thing's triggers follow those of its solid pieces.
 fn piece_at(sim: &Sim, thing: Thing, index: u32) -> Result<sim::Piece> {
-    let piece = sim.pieces(thing.get())?.into_iter().nth(index as usize);
+    let piece =
+        sim.pieces(thing.get())?.into_iter().chain(sim.trigger_pieces(thing.get())?).nth(index as usize);
     piece
         .ok_or_else(|| Fault::new(Code::BadValue, format!("{} has no piece with index {index}", thing.get())))
 }
@@ -68,6 +71,38 @@ pub extern "C" fn bodyc_sim_pieces(
     count: Out<usize>,
 ) -> Code {
     sim.read(|sim| pieces.fill(capacity, count, sim.pieces(thing.get())?.iter().map(describe)))
+}
+
+/// The parts with `solid = false` of a solid, prop or body. Their indices as pieces follow those of `bodyc_sim_pieces`.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_trigger_pieces(
+    sim: Handle<Sim>,
+    thing: Thing,
+    pieces: List<Piece>,
+    capacity: usize,
+    count: Out<usize>,
+) -> Code {
+    sim.read(|sim| pieces.fill(capacity, count, sim.trigger_pieces(thing.get())?.iter().map(describe)))
+}
+
+/// Where a line first hits one piece, whatever is in between.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_piece_ray(
+    sim: Handle<Sim>,
+    thing: Thing,
+    piece_index: u32,
+    from: Vec3,
+    to: Vec3,
+    hit: Out<Hit>,
+) -> Code {
+    sim.read(|sim| {
+        let piece = piece_at(sim, thing, piece_index)?;
+        let mut nearest = None;
+        if let Some(ray) = sim::Ray::new(from.position()?, to.position()?, sim::Filter::ALL) {
+            piece.ray(&ray, &mut nearest);
+        }
+        hit.put(nearest)
+    })
 }
 
 /// The points, in the world, of a piece that is a hull or a mesh.

@@ -78,7 +78,7 @@ impl From<Option<sim::Hit>> for Hit {
 }
 
 impl In<Filter> {
-    fn with_filter(self, work: impl FnOnce(sim::Filter<'_>) -> Result) -> Result {
+    pub(super) fn with_filter(self, work: impl FnOnce(sim::Filter<'_>) -> Result) -> Result {
         let Some(it) = self.optional()? else { return work(sim::Filter::ALL) };
         let filter = sim::Filter::stopping(it.stops.set()?).in_layers(!it.hidden_layers);
         let ignored = it.ignored.get(it.ignored_count)?.iter().map(|thing| thing.get());
@@ -88,7 +88,7 @@ impl In<Filter> {
 
 impl Sim {
     /// Gives the caller the hits that `find` collects. It reuses one buffer, unless another call is using that.
-    fn list_hits(
+    pub(super) fn list_hits(
         &self,
         hits: List<Hit>,
         capacity: usize,
@@ -101,6 +101,14 @@ impl Sim {
         find(found)?;
         hits.fill(capacity, count, found.iter().map(|&hit| Some(hit).into()))
     }
+}
+
+pub(super) fn check_cast(direction: Vec3, distance: f64) -> Result {
+    let is_finite = [direction.x, direction.y, direction.z, distance].iter().all(|it| it.is_finite());
+    ensure(
+        is_finite && distance >= 0.0,
+        "a cast needs a finite direction, and a finite distance that is not negative",
+    )
 }
 
 /// The first thing on a line. One that starts inside something hits it at once.
@@ -127,11 +135,7 @@ pub extern "C" fn bodyc_sim_cast(
     hit: Out<Hit>,
 ) -> Code {
     sim.read(|sim| {
-        let is_finite = [direction.x, direction.y, direction.z, distance].iter().all(|it| it.is_finite());
-        ensure(
-            is_finite && distance >= 0.0,
-            "a cast needs a finite direction, and a finite distance that is not negative",
-        )?;
+        check_cast(direction, distance)?;
         filter.with_filter(|filter| hit.put(sim.cast(&shape.get()?.get()?, direction, distance, filter)))
     })
 }

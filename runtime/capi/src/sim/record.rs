@@ -68,7 +68,8 @@ pub extern "C" fn bodyc_sim_restore(sim: Handle<Sim>, bytes: Items<u8>, byte_cou
     sim.change(|sim| Ok(sim.restore(bytes.get(byte_count)?)?))
 }
 
-/// Restores a snapshot of any pack or revision, as a saved game is after a patch.
+/// Restores a snapshot of any pack or revision, with the solids and volumes that it had. For a player's saved game, use
+/// `bodyc_sim_load_save`.
 #[unsafe(no_mangle)]
 pub extern "C" fn bodyc_sim_adopt(sim: Handle<Sim>, bytes: Items<u8>, byte_count: usize) -> Code {
     sim.change(|sim| Ok(sim.adopt(bytes.get(byte_count)?)?))

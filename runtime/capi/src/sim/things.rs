@@ -115,8 +115,20 @@ pub extern "C" fn bodyc_sim_set_layers(sim: Handle<Sim>, thing: Thing, layers: u
     sim.change(|sim| Ok(sim.set_layers(thing.get(), layers)?))
 }
 
-/// Sets the layers that a body or prop collides with: all of them, at first.
+/// Sets the layers that a body, prop or projectile collides with: all of them, at first.
 #[unsafe(no_mangle)]
 pub extern "C" fn bodyc_sim_set_mask(sim: Handle<Sim>, thing: Thing, mask: u32) -> Code {
     sim.change(|sim| Ok(sim.set_mask(thing.get(), mask)?))
+}
+
+/// Gives any thing a number of the game's own. It is in hashes, snapshots, checkpoints and a body's state.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_set_user_data(sim: Handle<Sim>, thing: Thing, user_data: u64) -> Code {
+    sim.change(|sim| Ok(sim.set_user_data(thing.get(), user_data)?))
+}
+
+/// The number that `bodyc_sim_set_user_data` gave a thing, or 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn bodyc_sim_user_data(sim: Handle<Sim>, thing: Thing, user_data: Out<u64>) -> Code {
+    sim.read(|sim| user_data.put(sim.user_data(thing.get())?))
 }

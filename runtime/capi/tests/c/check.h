@@ -41,6 +41,7 @@ BodycSimEvent await(BodycSim *sim, BodycThing thing, BodycEventKind kind);
 void test_packs(const char *game_path, const char *odd_path, const char *scratch_path);
 void test_sims(void);
 void test_bones(const char *puppet_path);
+void test_networking(void);
 void test_guards(void);
 void test_hosts(void);
 void test_an_engine(void);

@@ -80,6 +80,7 @@ int main(int argc, char **argv) {
     test_packs(argv[1], argv[2], argv[3]);
     test_sims();
     test_bones(argv[4]);
+    test_networking();
     test_guards();
     test_hosts();
     test_an_engine();

@@ -27,6 +27,7 @@ static class Tests
             MovesByADisplacementOverMud(pack);
             RidesATurntable(pack);
             LoadsALevel(pack);
+            Networking.Run(pack);
             MirrorsToUnity(pack);
             EveryEntryPointSurvivesZeros(pack);
         }
@@ -270,6 +271,7 @@ static class Tests
         var stale = new SafeHandle[]
         {
             new Pack((IntPtr)1), new Sim((IntPtr)1), new Reloader((IntPtr)1), new Replay((IntPtr)1), new TriMesh((IntPtr)1),
+            new Checkpoint((IntPtr)1),
         };
         var methods = typeof(Native).GetMethods(BindingFlags.Static | BindingFlags.NonPublic);
         Expect(methods.Length > 100);

@@ -3,6 +3,30 @@ using System;
 
 namespace Bodyc
 {
+    /// <summary>The state of a simulation at one moment, kept in memory. It shares the still parts of the level with other checkpoints.</summary>
+    public sealed unsafe partial class Checkpoint : NativeHandle
+    {
+        internal Checkpoint(IntPtr handle) : base(handle) { }
+
+        /// <summary>Makes an empty checkpoint. Keep one for each tick that the game may go back to, and save into the oldest.</summary>
+        public Checkpoint New()
+        {
+            var result = default(IntPtr);
+            Calls.Check(Native.bodyc_checkpoint_new(this, &result));
+            return result == IntPtr.Zero ? null : new Checkpoint(result);
+        }
+
+        internal override Code Free() => Native.bodyc_checkpoint_free(handle);
+
+        /// <summary>How many ticks had run when it was saved, or none if it is empty.</summary>
+        public Maybe Ticks()
+        {
+            var result = default(Maybe);
+            Calls.Check(Native.bodyc_checkpoint_ticks(this, &result));
+            return result;
+        }
+    }
+
     /// <summary>One loaded pack. It never changes.</summary>
     public sealed unsafe partial class Pack : NativeHandle
     {
@@ -1363,10 +1387,24 @@ namespace Bodyc
             Calls.Check(Native.bodyc_sim_set_layers(this, thing.Bits, layers));
         }
 
-        /// <summary>Sets the layers that a body or prop collides with: all of them, at first.</summary>
+        /// <summary>Sets the layers that a body, prop or projectile collides with: all of them, at first.</summary>
         public void SetMask(Thing thing, uint mask)
         {
             Calls.Check(Native.bodyc_sim_set_mask(this, thing.Bits, mask));
+        }
+
+        /// <summary>Gives any thing a number of the game's own. It is in hashes, snapshots, checkpoints and a body's state.</summary>
+        public void SetUserData(Thing thing, ulong userData)
+        {
+            Calls.Check(Native.bodyc_sim_set_user_data(this, thing.Bits, userData));
+        }
+
+        /// <summary>The number that <c>SetUserData</c> gave a thing, or 0.</summary>
+        public ulong UserData(Thing thing)
+        {
+            var result = default(ulong);
+            Calls.Check(Native.bodyc_sim_user_data(this, thing.Bits, &result));
+            return result;
         }
 
         /// <summary>Makes a body, frees it from any solid, and finds its ground. <c>differences</c> may be null.</summary>
@@ -1488,6 +1526,12 @@ namespace Bodyc
         public void Damage(Thing thing, double amount)
         {
             Calls.Check(Native.bodyc_sim_damage(this, thing.Bits, amount));
+        }
+
+        /// <summary>The same, with the attacker and the part that was hit, which the events carry. Either may be 0. <c>amount</c> is final, so multiply it by a hit's <c>multiplier</c> first.</summary>
+        public void DamageBy(Thing thing, double amount, Thing by, Id part)
+        {
+            Calls.Check(Native.bodyc_sim_damage_by(this, thing.Bits, amount, by.Bits, part.Bits));
         }
 
         /// <summary>Gives a living body health, up to its greatest.</summary>
@@ -1623,6 +1667,38 @@ namespace Bodyc
             return result;
         }
 
+        /// <summary>A liquid, ladder, portal or trigger volume.</summary>
+        public VolumeState Volume(Thing volume)
+        {
+            var result = default(VolumeState);
+            result.size = (ulong)sizeof(VolumeState);
+            Calls.Check(Native.bodyc_sim_volume(this, volume.Bits, &result));
+            return result;
+        }
+
+        /// <summary>Every body and prop that has entered a trigger and not yet exited, in order of visitor, trigger and part.</summary>
+        public TriggerOverlap[] TriggerOverlaps()
+        {
+            TriggerOverlap[] overlaps = null;
+            int count = TriggerOverlaps(ref overlaps);
+            Array.Resize(ref overlaps, count);
+            return overlaps;
+        }
+
+        /// <summary>The same, into an array that is replaced if it is too small. It returns the count.</summary>
+        public int TriggerOverlaps(ref TriggerOverlap[] overlaps)
+        {
+            for (var count = UIntPtr.Zero; ;)
+            {
+                Calls.Reserve(ref overlaps, count);
+                fixed (TriggerOverlap* first = overlaps)
+                {
+                    first->size = (ulong)sizeof(TriggerOverlap);
+                    if (Calls.Fits(Native.bodyc_sim_trigger_overlaps(this, first, (UIntPtr)overlaps.Length, &count))) return (int)count;
+                }
+            }
+        }
+
         /// <summary>What a solid or prop collides as, or what shots hit of a body. Triggers are left out.</summary>
         public Piece[] Pieces(Thing thing)
         {
@@ -1644,6 +1720,38 @@ namespace Bodyc
                     if (Calls.Fits(Native.bodyc_sim_pieces(this, thing.Bits, first, (UIntPtr)pieces.Length, &count))) return (int)count;
                 }
             }
+        }
+
+        /// <summary>The parts with <c>solid = false</c> of a solid, prop or body. Their indices as pieces follow those of <c>Pieces</c>.</summary>
+        public Piece[] TriggerPieces(Thing thing)
+        {
+            Piece[] pieces = null;
+            int count = TriggerPieces(thing, ref pieces);
+            Array.Resize(ref pieces, count);
+            return pieces;
+        }
+
+        /// <summary>The same, into an array that is replaced if it is too small. It returns the count.</summary>
+        public int TriggerPieces(Thing thing, ref Piece[] pieces)
+        {
+            for (var count = UIntPtr.Zero; ;)
+            {
+                Calls.Reserve(ref pieces, count);
+                fixed (Piece* first = pieces)
+                {
+                    first->size = (ulong)sizeof(Piece);
+                    if (Calls.Fits(Native.bodyc_sim_trigger_pieces(this, thing.Bits, first, (UIntPtr)pieces.Length, &count))) return (int)count;
+                }
+            }
+        }
+
+        /// <summary>Where a line first hits one piece, whatever is in between.</summary>
+        public Hit PieceRay(Thing thing, uint pieceIndex, Vec3 from, Vec3 to)
+        {
+            var result = default(Hit);
+            result.size = (ulong)sizeof(Hit);
+            Calls.Check(Native.bodyc_sim_piece_ray(this, thing.Bits, pieceIndex, from, to, &result));
+            return result;
         }
 
         /// <summary>The points, in the world, of a piece that is a hull or a mesh.</summary>
@@ -1783,7 +1891,7 @@ namespace Bodyc
             }
         }
 
-        /// <summary>Restores a snapshot of any pack or revision, as a saved game is after a patch.</summary>
+        /// <summary>Restores a snapshot of any pack or revision, with the solids and volumes that it had. For a player's saved game, use <c>LoadSave</c>.</summary>
         public void Adopt(byte[] bytes)
         {
             fixed (byte* bytesStart = bytes)
@@ -1853,6 +1961,75 @@ namespace Bodyc
                 fixed (byte* first = bytes)
                 {
                     if (Calls.Fits(Native.bodyc_sim_finish_recording(this, first, (UIntPtr)bytes.Length, &count))) return (int)count;
+                }
+            }
+        }
+
+        /// <summary>Replaces a checkpoint's contents with the present state. The cost does not depend on the size of the level.</summary>
+        public void SaveCheckpoint(Checkpoint checkpoint)
+        {
+            Calls.Check(Native.bodyc_sim_save_checkpoint(this, checkpoint));
+        }
+
+        /// <summary>Goes back to a checkpoint of the same pack. Going on gives the same bits as before. A recording goes back too.</summary>
+        public void RestoreCheckpoint(Checkpoint checkpoint)
+        {
+            Calls.Check(Native.bodyc_sim_restore_checkpoint(this, checkpoint));
+        }
+
+        /// <summary>Loads a snapshot of any pack or revision onto the level that the simulation has now. The save gives the bodies, props and projectiles. The solids and volumes stay, and each one that the save also has takes its saved state.</summary>
+        public void LoadSave(byte[] bytes)
+        {
+            fixed (byte* bytesStart = bytes)
+            {
+                Calls.Check(Native.bodyc_sim_load_save(this, bytesStart, Calls.Length(bytes)));
+            }
+        }
+
+        /// <summary>What the latest <c>LoadSave</c> left out.</summary>
+        public LeftOut[] LeftOut()
+        {
+            using (Borrow())
+            {
+                RawLeftOut[] leftOut = null;
+                int count = LeftOut(ref leftOut);
+                Array.Resize(ref leftOut, count);
+                return Array.ConvertAll(leftOut, it => new LeftOut(it));
+            }
+        }
+
+        int LeftOut(ref RawLeftOut[] leftOut)
+        {
+            for (var count = UIntPtr.Zero; ;)
+            {
+                Calls.Reserve(ref leftOut, count);
+                fixed (RawLeftOut* first = leftOut)
+                {
+                    first->size = (ulong)sizeof(RawLeftOut);
+                    if (Calls.Fits(Native.bodyc_sim_left_out(this, first, (UIntPtr)leftOut.Length, &count))) return (int)count;
+                }
+            }
+        }
+
+        /// <summary>The solids and volumes whose handles the latest <c>LoadSave</c> changed.</summary>
+        public NewHandle[] NewHandles()
+        {
+            NewHandle[] handles = null;
+            int count = NewHandles(ref handles);
+            Array.Resize(ref handles, count);
+            return handles;
+        }
+
+        /// <summary>The same, into an array that is replaced if it is too small. It returns the count.</summary>
+        public int NewHandles(ref NewHandle[] handles)
+        {
+            for (var count = UIntPtr.Zero; ;)
+            {
+                Calls.Reserve(ref handles, count);
+                fixed (NewHandle* first = handles)
+                {
+                    first->size = (ulong)sizeof(NewHandle);
+                    if (Calls.Fits(Native.bodyc_sim_new_handles(this, first, (UIntPtr)handles.Length, &count))) return (int)count;
                 }
             }
         }

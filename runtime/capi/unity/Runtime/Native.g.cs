@@ -307,6 +307,12 @@ namespace Bodyc
         internal static extern Code bodyc_sim_set_mask(Sim sim, ulong thing, uint mask);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_set_user_data(Sim sim, ulong thing, ulong userData);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_user_data(Sim sim, ulong thing, ulong* userData);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_sim_spawn(Sim sim, ulong typeId, Spawn* spawn, Differences* differences, Thing* body);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -358,6 +364,9 @@ namespace Bodyc
         internal static extern Code bodyc_sim_damage(Sim sim, ulong thing, double amount);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_damage_by(Sim sim, ulong thing, double amount, ulong by, ulong part);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_sim_heal(Sim sim, ulong body, double amount);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -403,7 +412,19 @@ namespace Bodyc
         internal static extern Code bodyc_sim_solid(Sim sim, ulong solid, SolidState* state);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_volume(Sim sim, ulong volume, VolumeState* state);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_trigger_overlaps(Sim sim, TriggerOverlap* overlaps, UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_sim_pieces(Sim sim, ulong thing, Piece* pieces, UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_trigger_pieces(Sim sim, ulong thing, Piece* pieces, UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_piece_ray(Sim sim, ulong thing, uint pieceIndex, Vec3 from, Vec3 to, Hit* hit);
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_sim_piece_points(Sim sim, ulong thing, uint pieceIndex, Vec3* points, UIntPtr capacity, UIntPtr* count);
@@ -485,5 +506,38 @@ namespace Bodyc
 
         [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
         internal static extern Code bodyc_replay_play_through(Replay replay, Sim sim, Playback* playback);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_checkpoint_new(IntPtr* checkpoint);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_checkpoint_free(IntPtr checkpoint);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_checkpoint_ticks(Checkpoint checkpoint, Maybe* ticks);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_save_checkpoint(Sim sim, Checkpoint checkpoint);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_restore_checkpoint(Sim sim, Checkpoint checkpoint);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_ray_at(Sim sim, Checkpoint checkpoint, double fraction, Vec3 from, Vec3 to, RawFilter* filter, Hit* hit);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_cast_at(Sim sim, Checkpoint checkpoint, double fraction, Convex* shape, Vec3 direction, double distance, RawFilter* filter, Hit* hit);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_overlap_at(Sim sim, Checkpoint checkpoint, double fraction, Convex* shape, RawFilter* filter, Hit* hits, UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_load_save(Sim sim, byte* bytes, UIntPtr byteCount);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_left_out(Sim sim, RawLeftOut* leftOut, UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Calls.LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Code bodyc_sim_new_handles(Sim sim, NewHandle* handles, UIntPtr capacity, UIntPtr* count);
     }
 }

@@ -101,5 +101,54 @@ namespace Bodyc
             }
             return overlaps != 0;
         }
+
+        /// <summary>
+        /// As <see cref="Ray"/>, against bodies as a checkpoint has them, and solids and props as they are now. Each body is
+        /// <paramref name="fraction"/> of the way through the tick before the checkpoint, so 1 is the checkpoint itself.
+        /// </summary>
+        public Hit RayAt(Checkpoint checkpoint, double fraction, Vec3 from, Vec3 to, Filter filter = default(Filter))
+        {
+            var hit = new Hit { size = (ulong)sizeof(Hit) };
+            fixed (Thing* ignored = filter.Ignored)
+            {
+                var raw = filter.Raw(ignored);
+                Calls.Check(Native.bodyc_sim_ray_at(this, checkpoint, fraction, from, to, &raw, &hit));
+            }
+            return hit;
+        }
+
+        /// <summary>As <see cref="Cast"/>, against the bodies that <see cref="RayAt"/> sees.</summary>
+        public Hit CastAt(
+            Checkpoint checkpoint, double fraction, Convex shape, Vec3 direction, double distance, Filter filter = default(Filter))
+        {
+            var hit = new Hit { size = (ulong)sizeof(Hit) };
+            fixed (Thing* ignored = filter.Ignored)
+            {
+                var raw = filter.Raw(ignored);
+                Calls.Check(Native.bodyc_sim_cast_at(this, checkpoint, fraction, &shape, direction, distance, &raw, &hit));
+            }
+            return hit;
+        }
+
+        /// <summary>
+        /// All that a shape overlaps, with the bodies that <see cref="RayAt"/> sees. The array is replaced if it is too small.
+        /// It returns the count.
+        /// </summary>
+        public int OverlapAt(Checkpoint checkpoint, double fraction, Convex shape, Filter filter, ref Hit[] hits)
+        {
+            for (var count = UIntPtr.Zero; ;)
+            {
+                Calls.Reserve(ref hits, count);
+                fixed (Thing* ignored = filter.Ignored)
+                fixed (Hit* first = hits)
+                {
+                    var raw = filter.Raw(ignored);
+                    first->size = (ulong)sizeof(Hit);
+                    var code = Native.bodyc_sim_overlap_at(
+                        this, checkpoint, fraction, &shape, &raw, first, (UIntPtr)hits.Length, &count);
+                    if (Calls.Fits(code)) return (int)count;
+                }
+            }
+        }
     }
 }

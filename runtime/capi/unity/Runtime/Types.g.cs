@@ -300,6 +300,17 @@ namespace Bodyc
         Body = 6,
     }
 
+    /// <summary>What a volume is.</summary>
+    public enum VolumeKind : uint
+    {
+        /// <summary>A kind that this version of the interface has no name for.</summary>
+        Unknown = 0,
+        Liquid = 1,
+        Ladder = 2,
+        Portal = 3,
+        Trigger = 4,
+    }
+
     /// <summary>What happened, with the fields that say more. Ignore a kind that you do not know.</summary>
     public enum EventKind : uint
     {
@@ -309,7 +320,7 @@ namespace Bodyc
         Contact = 1,
         /// <summary>It came down at a speed of <c>amount</c>, which is 0 for a fall that was exempt from damage.</summary>
         Landed = 2,
-        /// <summary>It took <c>amount</c> of damage from <c>cause</c>. <c>other</c> owned the projectile or blast.</summary>
+        /// <summary>It took <c>amount</c> of damage from <c>cause</c>. <c>other</c> is the attacker, and <c>id</c> the part that was hit.</summary>
         Damaged = 3,
         /// <summary>Its health ran out. It stays as a corpse until it is removed or respawned.</summary>
         Died = 4,
@@ -333,6 +344,12 @@ namespace Bodyc
         Struck = 13,
         /// <summary>The projectile's time ran out, and it is gone.</summary>
         Expired = 14,
+        /// <summary>It died of damage from <c>cause</c>. <c>other</c> is the attacker, and <c>id</c> the part that was hit. This follows every death.</summary>
+        Killed = 15,
+        /// <summary>It went into the trigger volume <c>other</c>, or into the trigger part <c>id</c> of <c>other</c>.</summary>
+        TriggerEntered = 16,
+        /// <summary>It is no longer in that trigger: it left or died, or one of the two was switched off or removed.</summary>
+        TriggerExited = 17,
     }
 
     /// <summary>What did damage.</summary>
@@ -340,7 +357,7 @@ namespace Bodyc
     {
         /// <summary>The event is not of damage, or its cause has no name in this version.</summary>
         None = 0,
-        /// <summary><c>Damage</c>.</summary>
+        /// <summary><c>Damage</c> or <c>DamageBy</c>.</summary>
         Game = 1,
         /// <summary>A hard landing.</summary>
         Fall = 2,
@@ -373,6 +390,19 @@ namespace Bodyc
         Portal = 6,
         /// <summary>One end was removed or made inactive.</summary>
         Gone = 7,
+    }
+
+    /// <summary>Why something in a save was left out.</summary>
+    public enum Omission : uint
+    {
+        /// <summary>A reason that this version of the interface has no name for.</summary>
+        Unknown = 0,
+        /// <summary>The pack no longer has the thing's type.</summary>
+        DeletedType = 1,
+        /// <summary>The pack no longer has the status. The body was loaded without it.</summary>
+        DeletedStatus = 2,
+        /// <summary>The present level has no such solid, prop or volume.</summary>
+        NotInLevel = 3,
     }
 
     /// <summary>A turn, as a quaternion of any length. All zeros is no turn.</summary>
@@ -1398,6 +1428,11 @@ namespace Bodyc
         public bool HasGravity { get => hasGravity != 0; set => hasGravity = value ? 1u : 0u; }
         uint hasGravity;
         internal uint reserved;
+        /// <summary>A number of the game's own, which its events carry.</summary>
+        public ulong UserData;
+        /// <summary>It hits only what is in some layer besides these. Its warhead reaches every layer.</summary>
+        public uint HiddenLayers;
+        internal uint reserved2;
     }
 
     /// <summary>An explosion. What it does falls evenly from its full strength at the centre to nothing at its radius.</summary>
@@ -1606,6 +1641,44 @@ namespace Bodyc
         uint hasPath;
     }
 
+    /// <summary>A liquid, ladder, portal or trigger, as it is now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct VolumeState
+    {
+        internal ulong size;
+        /// <summary>Its middle, and its rotation.</summary>
+        public Place Place;
+        /// <summary>Its box, placed in the world.</summary>
+        public Convex Convex;
+        /// <summary>Unless it is turned, this is its own box.</summary>
+        public Aabb Bounds;
+        /// <summary>The id of a liquid's name, in lower case.</summary>
+        public Id Liquid;
+        /// <summary>The damage that a liquid does each second.</summary>
+        public double Harm;
+        /// <summary>The velocity at which a liquid carries bodies along.</summary>
+        public Vec3 Current;
+        /// <summary>Where a portal leads.</summary>
+        public Vec3 To;
+        public VolumeKind Kind;
+        /// <summary>Whether it acts on what is in it.</summary>
+        public bool IsActive { get => isActive != 0; set => isActive = value ? 1u : 0u; }
+        uint isActive;
+    }
+
+    /// <summary>A body or prop that was in a trigger when the last tick ended.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct TriggerOverlap
+    {
+        internal ulong size;
+        /// <summary>The body or prop.</summary>
+        public Thing Visitor;
+        /// <summary>A trigger volume, or a thing that has a part with <c>solid = false</c>.</summary>
+        public Thing Trigger;
+        /// <summary>That part, or 0 for a volume.</summary>
+        public Id Part;
+    }
+
     /// <summary>A thing's shape, or one of its parts.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct Piece
@@ -1624,16 +1697,6 @@ namespace Bodyc
         public uint Layers;
         /// <summary>How many triangles a hull or a mesh has.</summary>
         public uint TriangleCount;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct RawFilter
-    {
-        internal ulong size;
-        internal Stops stops;
-        internal uint hiddenLayers;
-        internal Thing* ignored;
-        internal UIntPtr ignoredCount;
     }
 
     /// <summary>What a query found.</summary>
@@ -1667,6 +1730,16 @@ namespace Bodyc
         public Id Material;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawFilter
+    {
+        internal ulong size;
+        internal Stops stops;
+        internal uint hiddenLayers;
+        internal Thing* ignored;
+        internal UIntPtr ignoredCount;
+    }
+
     /// <summary>Something that happened. Fields that its kind does not mention are zero.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct SimEvent
@@ -1688,6 +1761,8 @@ namespace Bodyc
         public Release Release;
         /// <summary>The id of the glTF material's name, or 0. <c>MaterialName</c> gives the name.</summary>
         public Id Material;
+        /// <summary>The user data of <c>thing</c>, even if that was a projectile which has ended. It is 0 if the game has removed the thing.</summary>
+        public ulong UserData;
     }
 
     /// <summary>What a snapshot or replay says of how it was made.</summary>
@@ -1714,5 +1789,52 @@ namespace Bodyc
         /// <summary>Whether any hash differed from the recorded one.</summary>
         public bool HasDiverged { get => hasDiverged != 0; set => hasDiverged = value ? 1u : 0u; }
         uint hasDiverged;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawLeftOut
+    {
+        internal ulong size;
+        internal Thing thing;
+        internal Id id;
+        internal RawText name;
+        internal Vec3 position;
+        internal ulong userData;
+        internal Omission reason;
+        internal uint reserved;
+    }
+
+    /// <summary>A thing or a status that a save had, and the simulation does not.</summary>
+    public sealed class LeftOut
+    {
+        /// <summary>Its handle in the save. For a status, it is the body that had the status.</summary>
+        public readonly Thing Thing;
+        /// <summary>The id of the status, or else of the thing's type if it has one.</summary>
+        public readonly Id Id;
+        /// <summary>The name that goes with <c>id</c>, if the save holds it. It lasts until the simulation loads another save, or is freed.</summary>
+        public readonly string Name;
+        /// <summary>Where the thing was.</summary>
+        public readonly Vec3 Position;
+        public readonly ulong UserData;
+        public readonly Omission Reason;
+
+        internal LeftOut(RawLeftOut raw)
+        {
+            Thing = raw.thing;
+            Id = raw.id;
+            Name = Calls.Read(raw.name);
+            Position = raw.position;
+            UserData = raw.userData;
+            Reason = raw.reason;
+        }
+    }
+
+    /// <summary>A solid or volume whose handle is not the one that it had in the save.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct NewHandle
+    {
+        internal ulong size;
+        public Thing Saved;
+        public Thing Now;
     }
 }

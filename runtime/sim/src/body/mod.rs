@@ -73,6 +73,8 @@ pub(crate) struct Body {
     pub loose_parts: Vec<LoosePart>,
     /// How often the body has been teleported. A rope that holds it lets go when this changes.
     pub teleport_count: u32,
+    #[serde(default)]
+    pub user_data: u64,
     /// Worked out from `type_state`, so snapshots leave it out.
     #[serde(skip)]
     pub stats: EffectiveStats,
@@ -119,6 +121,7 @@ impl Body {
             mask: u32::MAX,
             loose_parts: Vec::new(),
             teleport_count: 0,
+            user_data: 0,
             stats,
             bone_poses: Vec::new(),
         })

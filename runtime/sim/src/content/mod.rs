@@ -21,6 +21,9 @@ use crate::serialization::digest_of_bytes;
 /// Which pack a thing's type is in: `None` for the current one, or else the hash of an older one.
 pub(crate) type SourcePack = Option<u64>;
 
+/// Older packs by their hash. Each is cut down to the types that a reload deleted from under some thing.
+pub(crate) type OlderPacks = Arc<BTreeMap<u64, Generation>>;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ArchetypeIndex(usize);
 
@@ -36,8 +39,7 @@ pub(crate) struct Catalogue {
     pub current: Generation,
     /// The hash of `current`.
     pub hash: u64,
-    /// Older packs by their hash, kept for the things whose type a reload deleted.
-    pub older: BTreeMap<u64, Generation>,
+    pub older: OlderPacks,
     archetypes: Vec<Arc<BodyArchetype>>,
     archetype_indices: BTreeMap<(SourcePack, Id), ArchetypesByStatuses>,
     archetype_limit: usize,
@@ -51,7 +53,7 @@ impl Catalogue {
         Catalogue {
             hash: digest_of_bytes(current.pack().as_bytes()),
             current,
-            older: BTreeMap::new(),
+            older: OlderPacks::default(),
             archetypes: Vec::new(),
             archetype_indices: BTreeMap::new(),
             archetype_limit: MIN_KEPT_ARCHETYPES,
@@ -61,12 +63,21 @@ impl Catalogue {
     }
 
     /// A copy that has the same current pack and its prepared types, but other old packs.
-    pub fn with_older(&self, older: BTreeMap<u64, Generation>) -> Catalogue {
+    pub fn with_older(&self, older: OlderPacks) -> Catalogue {
         let mut catalogue = Catalogue { older, ..self.clone() };
         catalogue.archetype_indices.retain(|(source_pack, _), _| source_pack.is_none());
         catalogue.models.retain(|(source_pack, _), _| source_pack.is_none());
         catalogue.level_collision.retain(|(source_pack, ..), _| source_pack.is_none());
         catalogue
+    }
+
+    pub fn shared(&self, index: ArchetypeIndex) -> &Arc<BodyArchetype> {
+        &self.archetypes[index.0]
+    }
+
+    /// Whether `index`, which may be out of date or from another catalogue, stands for this very archetype.
+    pub fn has_at(&self, index: ArchetypeIndex, archetype: &Arc<BodyArchetype>) -> bool {
+        self.archetypes.get(index.0).is_some_and(|own| Arc::ptr_eq(own, archetype))
     }
 
     pub fn generation(&self, source_pack: SourcePack) -> Result<&Generation, Error> {

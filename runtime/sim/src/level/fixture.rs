@@ -272,6 +272,11 @@ pub(crate) struct Fixture {
     /// While a solid has one, it sets the velocity on each tick.
     #[serde(default)]
     pub path: Option<Path>,
+    #[serde(default)]
+    pub user_data: u64,
+    /// Once it has moved, a hash of the pose that it was added with.
+    #[serde(default)]
+    pub moved_from: Option<u64>,
 }
 
 impl Slotted for Fixture {
@@ -291,6 +296,8 @@ impl Fixture {
             pose_change: None,
             last_turn: Vec3::ZERO,
             path: None,
+            user_data: 0,
+            moved_from: None,
         }
     }
 
@@ -369,19 +376,20 @@ impl Fixture {
         Convex::filling(&self.model.bounds).scaled(self.placement.scale).posed(&self.placement.pose)
     }
 
+    /// Whether both fixtures have the same pieces, perhaps in different places.
+    pub fn has_pieces_of(&self, other: &Fixture) -> bool {
+        let key = |fixture: &Fixture| {
+            let Placement { scale, stops, .. } = fixture.placement;
+            (scale, stops, fixture.layers, fixture.is_active, Arc::as_ptr(&fixture.model))
+        };
+        key(self) == key(other)
+    }
+
     /// Whether the broad phase would hold the same data for both fixtures.
     pub fn is_indexed_like(&self, other: &Fixture) -> bool {
         let key = |fixture: &Fixture| {
-            (
-                fixture.placement,
-                fixture.previous,
-                fixture.last_turn,
-                fixture.path.is_some(),
-                fixture.layers,
-                fixture.is_active,
-                Arc::as_ptr(&fixture.model),
-            )
+            (fixture.placement, fixture.previous, fixture.last_turn, fixture.path.is_some())
         };
-        key(self) == key(other)
+        self.has_pieces_of(other) && key(self) == key(other)
     }
 }

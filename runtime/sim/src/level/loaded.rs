@@ -1,11 +1,47 @@
 //! The record of a level that has been loaded: which thing each of its names stands for.
 
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
 use bodyc_runtime::Id;
 use bodyc_runtime::blueprint::Blueprint;
 use serde::{Deserialize, Serialize};
 
 use crate::serialization::{digest, id};
 use crate::thing::Thing;
+
+/// The loaded levels, in the order in which they were loaded. They seldom change, so copies share them and their hash.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct LoadedLevels(Arc<LevelList>);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+struct LevelList {
+    levels: Vec<LoadedLevel>,
+    #[serde(skip)]
+    hash: OnceLock<u64>,
+}
+
+impl LoadedLevels {
+    pub fn edit(&mut self) -> &mut Vec<LoadedLevel> {
+        let list = Arc::make_mut(&mut self.0);
+        list.hash.take();
+        &mut list.levels
+    }
+
+    pub fn hash(&self) -> u64 {
+        *self.0.hash.get_or_init(|| digest(&self.0.levels))
+    }
+}
+
+impl Deref for LoadedLevels {
+    type Target = [LoadedLevel];
+
+    fn deref(&self) -> &[LoadedLevel] {
+        &self.0.levels
+    }
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct LoadedLevel {

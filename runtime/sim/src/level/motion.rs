@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fixture::Fixture;
+use super::fixture::{Fixture, Placement};
 use crate::error::Error;
 use crate::math::{Pose, Rotation, Vec3};
+use crate::serialization::digest;
 use crate::timestep::Timestep;
 use crate::world::SurfaceMotion;
 use crate::{MAX_SPEED, validate};
@@ -64,6 +65,7 @@ impl Fixture {
 
     /// Moves a solid by its velocity and spin for one tick.
     pub fn advance(&mut self, tick_length: f64) {
+        self.moved_from = Some(self.origin());
         self.clear_last_move();
         if let Some(path) = &mut self.path {
             self.placement.velocity = path.advance(tick_length);
@@ -135,6 +137,7 @@ impl Fixture {
 
     /// Moves and turns the fixture at once, before the tick numbered `tick`.
     pub fn set_pose(&mut self, pose: Pose, tick: u64) {
+        self.moved_from = Some(self.origin());
         if pose != self.placement.pose && self.pose_change.is_none_or(|change| change.tick != tick) {
             self.pose_change = Some(PoseChange { from: self.placement.pose, tick });
         }
@@ -149,6 +152,29 @@ impl Fixture {
             |change: &&PoseChange| tick.wrapping_sub(change.tick) < timestep.max_ticks_per_frame().into();
         let change = self.pose_change.as_ref().filter(is_recent)?;
         Some(point - change.from.apply(self.placement.pose.apply_inverse(point)))
+    }
+
+    /// A hash of the pose that the fixture was added with. A save's solid is recognised by it, wherever it has moved to.
+    pub fn origin(&self) -> u64 {
+        self.moved_from.unwrap_or_else(|| digest(&self.placement.pose))
+    }
+
+    /// Takes the switch and user data of the same solid in a save. If either has moved, it also takes the saved place and
+    /// motion, unless a patch has changed its path.
+    pub fn resume_from(&mut self, saved: &Fixture) {
+        self.is_active = saved.is_active;
+        self.user_data = saved.user_data;
+        let paths = self.path.as_ref().zip(saved.path.as_ref());
+        if self.moved_from.or(saved.moved_from).is_some()
+            && paths.is_none_or(|(own, saved)| own.has_route_of(saved))
+        {
+            self.placement = Placement { stops: self.placement.stops, ..saved.placement };
+            self.previous = saved.previous;
+            self.pose_change = saved.pose_change;
+            self.last_turn = saved.last_turn;
+            self.path.clone_from(&saved.path);
+            self.moved_from = saved.moved_from;
+        }
     }
 
     pub(super) fn check_motion(&self) -> Result<(), Error> {

@@ -36,6 +36,11 @@ impl Path {
         Error::unless(is_amount(self.wait), "a path's wait must be finite, and not negative")
     }
 
+    /// Whether the paths differ only in how far the solid has got.
+    pub fn has_route_of(&self, other: &Path) -> bool {
+        (&self.points, self.speed, self.wait) == (&other.points, other.speed, other.wait)
+    }
+
     /// Moves on by a tick, and returns the velocity that covers it.
     pub fn advance(&mut self, tick_length: f64) -> Vec3 {
         let before = self.offset(tick_length);

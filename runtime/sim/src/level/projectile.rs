@@ -66,6 +66,16 @@ pub struct Projectile {
     pub owner: Option<Thing>,
     /// The blast that goes off where it hits.
     pub blast: Option<Blast>,
+    /// The layers that it can hit, as bits. The default is all of them. Its blast reaches every layer.
+    #[serde(default = "all_layers")]
+    pub mask: u32,
+    /// Its [user data](crate::Simulation::user_data), which its events carry.
+    #[serde(default)]
+    pub user_data: u64,
+}
+
+fn all_layers() -> u32 {
+    u32::MAX
 }
 
 impl Slotted for Projectile {
@@ -86,6 +96,8 @@ impl Projectile {
             lifetime: 10.0,
             owner: None,
             blast: None,
+            mask: all_layers(),
+            user_data: 0,
         }
     }
 

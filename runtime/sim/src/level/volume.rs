@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::geometry::Convex;
 use crate::math::{Bounds, Pose, Rotation, Vec3, max, min};
-use crate::serialization::id;
+use crate::serialization::{digest, id};
 use crate::slots::Slotted;
 use crate::thing::Kind;
 use crate::validate;
@@ -23,6 +23,11 @@ pub struct Volume {
     /// How the box is turned about its middle, if it is.
     #[serde(default)]
     rotation: Option<Rotation>,
+    #[serde(default)]
+    pub(crate) user_data: u64,
+    /// Once it has moved, its [`Volume::origin`].
+    #[serde(default)]
+    moved_from: Option<u64>,
 }
 
 /// What a volume does. A portal holds its destination.
@@ -55,7 +60,7 @@ impl Volume {
         Volume::new(Zone::Portal(to.into()), bounds)
     }
 
-    /// A trigger. It reports a contact with each body and prop that overlaps it, on every tick.
+    /// A trigger. It reports a contact with each body and prop that overlaps it, on every tick, and when each enters and exits.
     pub fn trigger(bounds: Bounds) -> Volume {
         Volume::new(Zone::Trigger, bounds)
     }
@@ -80,13 +85,37 @@ impl Volume {
     }
 
     fn new(zone: Zone, bounds: Bounds) -> Volume {
-        Volume { unturned: bounds, zone, harm: 0.0, current: Vec3::ZERO, is_active: true, rotation: None }
+        Volume {
+            unturned: bounds,
+            zone,
+            harm: 0.0,
+            current: Vec3::ZERO,
+            is_active: true,
+            rotation: None,
+            user_data: 0,
+            moved_from: None,
+        }
     }
 
     /// The volume with its middle at `pose`.
     pub(crate) fn posed(self, pose: Pose) -> Volume {
-        Volume { unturned: self.unturned.moved(pose.position - self.unturned.centre()), ..self }
-            .turned(pose.rotation)
+        let unturned = self.unturned.moved(pose.position - self.unturned.centre());
+        Volume { unturned, moved_from: Some(self.origin()), ..self }.turned(pose.rotation)
+    }
+
+    /// The pose of the volume's middle.
+    pub(crate) fn middle(&self) -> Pose {
+        self.pose().unwrap_or(Pose::at(self.unturned.centre()))
+    }
+
+    /// A hash of what the volume is and where it was added. A save's volume is recognised by it, wherever it has moved to.
+    pub(crate) fn origin(&self) -> u64 {
+        self.moved_from.unwrap_or_else(|| digest(&(self.zone, self.unturned, self.rotation)))
+    }
+
+    /// Takes the place, switch and user data of the same volume in a save.
+    pub(crate) fn resume_from(&mut self, saved: &Volume) {
+        *self = Volume { zone: self.zone, harm: self.harm, current: self.current, ..*saved };
     }
 
     fn pose(&self) -> Option<Pose> {

@@ -94,6 +94,6 @@ impl Mover<'_> {
     }
 
     pub fn report(&mut self, what: Happened) {
-        self.events.push(Event { thing: self.thing, what });
+        self.events.push(Event::new(self.thing, what));
     }
 }

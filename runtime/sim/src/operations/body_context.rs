@@ -82,7 +82,7 @@ impl<'a> BodyContext<'a> {
     }
 
     pub fn report(&mut self, what: Happened) {
-        self.events.push(Event { thing: self.thing, what });
+        self.events.push(Event::new(self.thing, what));
     }
 
     #[inline]

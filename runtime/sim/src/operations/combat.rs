@@ -1,5 +1,7 @@
 //! Applies damage, death, pushes and blasts, and releases ropes.
 
+use bodyc_runtime::Id;
+
 use crate::MAX_SPEED;
 use crate::body::{Body, PenetrationState, Steering};
 use crate::content::Catalogue;
@@ -18,6 +20,14 @@ pub(crate) struct Damage {
     pub amount: f64,
     pub cause: Cause,
     pub by: Option<Thing>,
+    pub part: Option<Id>,
+}
+
+impl Damage {
+    /// Damage that has no attacker.
+    pub fn new(amount: f64, cause: Cause) -> Damage {
+        Damage { amount, cause, by: None, part: None }
+    }
 }
 
 /// Damages a body, corpse or prop.
@@ -30,11 +40,11 @@ pub(crate) fn damage(thing: Thing, damage: Damage, state: &mut State, broad_phas
 
 /// Reports damage, and takes it from the health of `body`, which is `None` for a prop. All damage comes here.
 pub(crate) fn apply_damage(thing: Thing, body: Option<&mut Body>, damage: Damage, events: &mut Vec<Event>) {
-    let Damage { amount, cause, by } = damage;
+    let Damage { amount, cause, by, part } = damage;
     if amount <= 0.0 {
         return;
     }
-    events.push(Event { thing, what: Happened::Damaged { amount, cause, by } });
+    events.push(Event::new(thing, Happened::Damaged { amount, cause, by, part }));
     let Some(body) = body.filter(|body| body.is_alive()) else { return };
     // A rounding error's worth of health counts as none, so that sixty hits of a sixtieth each kill.
     body.health = if body.health - amount > 1e-9 * body.stats.health { body.health - amount } else { 0.0 };
@@ -45,14 +55,15 @@ pub(crate) fn apply_damage(thing: Thing, body: Option<&mut Body>, damage: Damage
         body.motor.grip = None;
         body.motor.vault = None;
         release_rope(thing, body, Release::Death, events);
-        events.push(Event { thing, what: Happened::Died });
+        events.push(Event::new(thing, Happened::Died));
+        events.push(Event::new(thing, Happened::Killed { cause, by, part }));
     }
 }
 
 /// Removes a body's rope and reports why, if the rope is out.
 pub(crate) fn release_rope(thing: Thing, body: &mut Body, why: Release, events: &mut Vec<Event>) {
     if body.motor.hook.take().is_some() {
-        events.push(Event { thing, what: Happened::RopeReleased { why } });
+        events.push(Event::new(thing, Happened::RopeReleased { why }));
     }
 }
 
@@ -99,7 +110,7 @@ pub(crate) fn explode(
         push(thing, direction * (blast.push * strength), state, catalogue, broad_phase);
         damage(
             thing,
-            Damage { amount: blast.damage * strength, cause: Cause::Blast, by },
+            Damage { amount: blast.damage * strength, cause: Cause::Blast, by, part: None },
             state,
             broad_phase,
         );

@@ -62,6 +62,9 @@ pub(crate) enum Input {
     AddLevelCollision(u64, u64, Placement),
     SetBodyState(Thing, ByteBuf),
     StepBody(Thing, u64),
+    LoadSave(ByteBuf),
+    SetUserData(Thing, u64),
+    DamageBy(Thing, f64, Option<Thing>, Option<u64>),
 }
 
 impl Input {

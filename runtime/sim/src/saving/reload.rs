@@ -1,7 +1,10 @@
 //! Hot reloading: gives every thing in a running simulation its type from a new pack.
 
+use std::sync::Arc;
+
 use bodyc_runtime::{Generation, Id};
 
+use super::orphans::trim_older_packs;
 use crate::body::Body;
 use crate::content::{Catalogue, SourcePack};
 use crate::operations::type_changes::refit;
@@ -33,10 +36,9 @@ pub(crate) fn reload(
 ) -> Reloaded {
     let old = std::mem::replace(catalogue, Catalogue::new(pack));
     catalogue.older = old.older;
-    catalogue.older.insert(old.hash, old.current);
+    Arc::make_mut(&mut catalogue.older).insert(old.hash, old.current);
 
     let mut reloaded = Reloaded::default();
-    let mut packs_in_use = Vec::new();
     let things = Vec::from_iter(state.things());
     for &thing in &things {
         let source_pack = match thing.kind() {
@@ -44,12 +46,11 @@ pub(crate) fn reload(
             Kind::Body => reload_body(thing, &mut state.bodies[thing], old.hash, catalogue, &mut reloaded),
             Kind::Host | Kind::Volume | Kind::Projectile => None,
         };
-        if let Some(hash) = source_pack {
-            packs_in_use.push(hash);
+        if source_pack.is_some() {
             reloaded.orphans.push(thing);
         }
     }
-    catalogue.older.retain(|hash, _| packs_in_use.contains(hash));
+    catalogue.older = trim_older_packs(state, catalogue);
     // Bodies are resized last, when every collider that they must fit beside is in place.
     for thing in things.into_iter().filter(|thing| thing.kind() == Kind::Body) {
         refit(&mut BodyContext::new(thing, state, catalogue, broad_phase, body_buffers), false);

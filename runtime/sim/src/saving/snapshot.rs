@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use bodyc_runtime::Generation;
+use bodyc_runtime::{Generation, Id};
+use serde::Deserialize;
 use serde_bytes::{ByteBuf, Bytes};
 
 use super::envelope::{SNAPSHOT, Stamp, open, seal};
+use super::orphans::used_older_packs;
 use super::retime::retime;
 use crate::body::Body;
 use crate::content::Catalogue;
@@ -14,20 +16,26 @@ use crate::error::Error;
 use crate::geometry::Triangles;
 use crate::level::{Fixture, LoadedLevel, Solid, Source};
 use crate::math::is_amount;
-use crate::spatial::BroadPhase;
 use crate::state::State;
 use crate::validate;
 use crate::world::Geometry;
 
-/// A snapshot that has been decoded, but not yet validated.
+/// A snapshot that has been decoded. Its things do not yet have their stats and models.
 pub(crate) struct Snapshot {
     pub stamp: Stamp,
-    state: State,
-    /// The meshes of the solids that have no type, by their hash.
-    meshes: BTreeMap<u64, Arc<Triangles>>,
-    /// The old packs that hold the types of orphans, by their hash.
+    pub state: State,
+    meshes: Meshes,
     older_packs: BTreeMap<u64, ByteBuf>,
+    /// The names of the types and statuses in use, for saying what a later pack lacks.
+    pub names: Vec<String>,
 }
+
+/// The meshes of the solids that have no type, by their hash.
+type Meshes = BTreeMap<u64, Arc<Triangles>>;
+
+/// The fields of a [`Snapshot`] after its stamp, as they are stored.
+#[derive(Deserialize)]
+struct Stored(State, Meshes, BTreeMap<u64, ByteBuf>, #[serde(default)] Vec<String>);
 
 pub(crate) fn write(state: &State, catalogue: &Catalogue) -> Vec<u8> {
     let meshes =
@@ -38,57 +46,71 @@ pub(crate) fn write(state: &State, catalogue: &Catalogue) -> Vec<u8> {
             },
             _ => None,
         });
-    let older_packs = catalogue.older.iter().map(|(hash, pack)| (hash, Bytes::new(pack.pack().as_bytes())));
-    seal(SNAPSHOT, catalogue.hash, &(state, BTreeMap::from_iter(meshes), BTreeMap::from_iter(older_packs)))
+    let used = used_older_packs(state);
+    let older_packs = catalogue.older.iter().filter(|(hash, _)| used.contains_key(hash));
+    let older_packs =
+        BTreeMap::from_iter(older_packs.map(|(hash, pack)| (hash, Bytes::new(pack.pack().as_bytes()))));
+    seal(
+        SNAPSHOT,
+        catalogue.hash,
+        &(state, BTreeMap::from_iter(meshes), older_packs, names_in_use(state, catalogue)),
+    )
+}
+
+fn names_in_use<'a>(state: &State, catalogue: &'a Catalogue) -> BTreeSet<&'a str> {
+    let type_name = |source_pack, id: Id| Some(catalogue.pack(source_pack).ok()?.get(id).ok()?.name());
+    let mut names = BTreeSet::new();
+    for thing in state.things() {
+        if let Ok(&Fixture { source: Source::Model { source_pack, id }, .. }) = state.fixture(thing) {
+            names.extend(type_name(source_pack, id));
+        } else if let Ok(Body { type_state, .. }) = state.bodies.get(thing) {
+            let status_name =
+                |id: Id| Some(catalogue.pack(type_state.source_pack).ok()?.status(id).ok()?.name());
+            names.extend(type_name(type_state.source_pack, type_state.own_type));
+            names.extend(type_state.statuses.iter().filter_map(|active| status_name(active.status)));
+        }
+    }
+    names
 }
 
 impl Snapshot {
     pub fn read(bytes: &[u8]) -> Result<Snapshot, Error> {
-        let (stamp, (state, meshes, older_packs)) = open(bytes, SNAPSHOT)?;
-        Ok(Snapshot { stamp, state, meshes, older_packs })
-    }
-
-    pub fn tick_rate(&self) -> Result<u32, Error> {
-        self.state.settings.check().map_err(|_| Error::Damaged)?;
-        Ok(self.state.settings.tick_rate)
-    }
-
-    /// Replaces a simulation's state with this one, converted to its tick rate. On an error, nothing has changed.
-    pub fn install(
-        self,
-        state: &mut State,
-        catalogue: &mut Catalogue,
-        broad_phase: &mut BroadPhase,
-    ) -> Result<(), Error> {
-        let (new_state, new_catalogue) = self.prepare(state, catalogue)?;
-        if let Err(error) = broad_phase.update_all(state, &new_state, &new_catalogue) {
-            // The world held all of the old state a moment ago, so going back cannot fail.
-            let _ = broad_phase.update_all(&new_state, state, catalogue);
-            return Err(error);
-        }
-        *state = new_state;
-        *catalogue = new_catalogue;
-        Ok(())
-    }
-
-    /// Validates the state, and fills in the stats and models, which a snapshot does not store.
-    fn prepare(self, current: &State, catalogue: &Catalogue) -> Result<(State, Catalogue), Error> {
-        let Snapshot { mut state, meshes, older_packs, .. } = self;
+        let (stamp, Stored(state, meshes, older_packs, names)) = open(bytes, SNAPSHOT)?;
         validate(&state).map_err(|_| Error::Damaged)?;
+        Ok(Snapshot { stamp, state, meshes, older_packs, names })
+    }
+
+    pub fn tick_rate(&self) -> u32 {
+        self.state.settings.tick_rate
+    }
+
+    /// The catalogue that goes with the snapshot: that of the `current` pack, with the snapshot's old packs.
+    pub fn catalogue(&self, current: &Catalogue) -> Result<Catalogue, Error> {
+        let open = |(&hash, bytes): (&u64, &ByteBuf)| {
+            Ok((hash, Generation::new(&bytes[..]).map_err(|_| Error::Damaged)?))
+        };
+        Ok(current.with_older(Arc::new(self.older_packs.iter().map(open).collect::<Result<_, Error>>()?)))
+    }
+
+    /// Fills in the stats and models, which a snapshot does not store, and converts the state to the current tick rate.
+    pub fn prepare(self, current: &State, catalogue: &mut Catalogue) -> Result<State, Error> {
+        let Snapshot { mut state, meshes, names, .. } = self;
         retime(&mut state, current.settings.tick_rate);
-        let mut older = BTreeMap::new();
-        for (hash, bytes) in older_packs {
-            older.insert(hash, Generation::new(bytes.into_vec()).map_err(|_| Error::Damaged)?);
-        }
-        let mut catalogue = catalogue.with_older(older);
+        // The state holds only ids, so a type that is missing is looked up again to get its name into the error.
+        let generation = catalogue.current.clone();
+        let with_name = |error: Error| {
+            let Error::Lookup(missing) = error else { return error };
+            let name = names.iter().find(|name| Id::of(name) == missing.id());
+            name.and_then(|name| generation.pack().get(name.as_str()).err()).map_or(error, Error::Lookup)
+        };
         for (_, body) in state.bodies.iter_mut() {
-            body.stats = body.type_state.stats(&mut catalogue)?;
+            body.stats = body.type_state.stats(catalogue).map_err(with_name)?;
         }
         let props = state.props.iter_mut().map(|(thing, prop)| (thing, &mut prop.fixture));
         for (thing, fixture) in state.solids.iter_mut().chain(props) {
-            load_model(fixture, current.fixture(thing).ok(), &meshes, &mut catalogue)?;
+            load_model(fixture, current.fixture(thing).ok(), &meshes, catalogue).map_err(with_name)?;
         }
-        Ok((state, catalogue))
+        Ok(state)
     }
 }
 
@@ -97,7 +119,7 @@ impl Snapshot {
 fn load_model(
     fixture: &mut Fixture,
     current: Option<&Fixture>,
-    meshes: &BTreeMap<u64, Arc<Triangles>>,
+    meshes: &Meshes,
     catalogue: &mut Catalogue,
 ) -> Result<(), Error> {
     fixture.model = match (fixture.source, current) {
@@ -126,6 +148,7 @@ fn validate(state: &State) -> Result<(), Error> {
         level_ids.len() == state.levels.len() && state.levels.iter().all(LoadedLevel::is_valid),
         "levels",
     )?;
+    Error::unless(state.trigger_overlaps.is_sorted_by(|one, next| one < next), "triggers")?;
     for (_, volume) in state.volumes.iter() {
         volume.check()?;
     }

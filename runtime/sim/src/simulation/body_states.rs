@@ -81,6 +81,7 @@ impl Simulation {
         tick::step_body_alone(body, tick, state, catalogue, broad_phase, pairs, &mut buffers.body);
         tick::expire_statuses_of(body, state, catalogue, broad_phase, &mut buffers.body);
         std::mem::swap(events, &mut state.pending_events);
+        state.add_user_data(events);
         self.record(|| Input::StepBody(body, tick));
         Ok(())
     }

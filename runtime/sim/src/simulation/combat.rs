@@ -1,5 +1,7 @@
 //! The calls for damage, respawning, weapons, ropes and severed parts.
 
+use bodyc_runtime::Id;
+
 use super::Simulation;
 use crate::body::{Body, Hook, MotorState, Steering};
 use crate::error::Error;
@@ -15,15 +17,29 @@ use crate::validate;
 impl Simulation {
     /// Damages a body, corpse or prop. A body whose health runs out becomes a corpse, under the same handle.
     pub fn damage(&mut self, thing: Thing, amount: f64) -> Result<(), Error> {
+        self.damage_by(thing, amount, None, None)
+    }
+
+    /// As [`Simulation::damage`], with the attacker and the part that was hit. The events of the damage, and of a death, carry
+    /// both.
+    ///
+    /// `amount` is final, so multiply it by a [hit's `multiplier`](crate::Hit::multiplier) first. The attacker may be gone.
+    pub fn damage_by(
+        &mut self,
+        thing: Thing,
+        amount: f64,
+        by: Option<Thing>,
+        part: Option<Id>,
+    ) -> Result<(), Error> {
         validate::damage(amount)?;
         self.state.check_movable(thing)?;
         damage(
             thing,
-            Damage { amount, cause: Cause::Game, by: None },
+            Damage { amount, cause: Cause::Game, by, part },
             &mut self.state,
             &mut self.broad_phase,
         );
-        self.record(|| Input::Damage(thing, amount));
+        self.record(|| Input::DamageBy(thing, amount, by, part.map(Id::to_bits)));
         Ok(())
     }
 
@@ -39,11 +55,11 @@ impl Simulation {
     /// Puts a body at `position`, at rest, with full health and no statuses. It keeps its handle and its swap.
     ///
     /// If the body was dead, its corpse stays behind as a new thing and is returned, unless the simulation is
-    /// full.
+    /// full. The corpse starts with no user data.
     pub fn respawn(&mut self, body: Thing, position: impl Into<Vec3>) -> Result<Option<Thing>, Error> {
         let position = position.into();
         validate::position(position)?;
-        let remains = self.state.bodies.get(body)?.clone();
+        let remains = Body { user_data: 0, ..self.state.bodies.get(body)?.clone() };
         let mut corpse = None;
         if !remains.is_alive() && self.state.check_capacity().is_ok() {
             let thing = self.state.bodies.insert(remains)?;

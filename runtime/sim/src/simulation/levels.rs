@@ -34,7 +34,7 @@ impl Simulation {
             self.state = before;
         })?;
         things.sort_unstable_by_key(|entry| entry.id);
-        self.state.levels.push(LoadedLevel { id: level.id(), things });
+        self.state.levels.edit().push(LoadedLevel { id: level.id(), things });
         self.record(|| Input::LoadLevel(level.id().to_bits()));
         Ok(())
     }
@@ -45,7 +45,8 @@ impl Simulation {
     ///
     /// When the level is not loaded.
     pub fn unload_level<'k>(&mut self, level: impl Into<Key<'k>>) -> Result<(), Error> {
-        let level = self.state.levels.remove(self.loaded_level(level)?);
+        let position = self.loaded_level(level)?;
+        let level = self.state.levels.edit().remove(position);
         // The game may have removed some of them already.
         self.unrecorded(|sim| level.things.iter().for_each(|entry| _ = sim.remove(entry.thing)));
         self.catalogue.forget_level(level.id);
@@ -104,7 +105,7 @@ impl Simulation {
 
     /// The first step of a reload. It comes before types are renewed, so that what goes is not taken for an orphan.
     pub(super) fn remove_deleted_placements(&mut self, new: Pack<'_>) {
-        let mut levels = std::mem::take(&mut self.state.levels);
+        let mut levels = std::mem::take(self.state.levels.edit());
         for loaded in &mut levels {
             // A level that has left the pack stays as it is, until it is unloaded.
             let Ok(level) = new.level(loaded.id) else { continue };
@@ -116,13 +117,13 @@ impl Simulation {
                 is_kept
             });
         }
-        self.state.levels = levels;
+        *self.state.levels.edit() = levels;
     }
 
     /// The last step of a reload.
     pub(super) fn apply_edited_placements(&mut self, reloaded: &mut Reloaded) {
         let generation = self.catalogue.current.clone();
-        let mut levels = std::mem::take(&mut self.state.levels);
+        let mut levels = std::mem::take(self.state.levels.edit());
         for loaded in &mut levels {
             let Ok(level) = generation.pack().level(loaded.id) else { continue };
             let mut added = Vec::new();
@@ -138,7 +139,7 @@ impl Simulation {
             loaded.things.append(&mut added);
             loaded.things.sort_by_key(|entry| entry.id);
         }
-        self.state.levels = levels;
+        *self.state.levels.edit() = levels;
 
         // A solid whose type has gone is no orphan if the level now gives it another.
         let state = &self.state;
@@ -156,6 +157,7 @@ impl Simulation {
             return Ok(());
         }
         let mut fresh = self.add_placed(placed)?;
+        *self.state.user_data_mut(fresh.thing)? = self.state.user_data(entry.thing).unwrap_or(0);
         if fresh.thing.kind() == entry.thing.kind() {
             self.take_place_of(entry.thing, fresh.thing)?;
             fresh.thing = entry.thing;

@@ -6,9 +6,11 @@ mod blueprints;
 mod bodies;
 mod body_states;
 mod bones;
+mod checkpoints;
 mod combat;
 mod levels;
 mod queries;
+mod saves;
 mod snapshots;
 mod things;
 
@@ -145,6 +147,7 @@ impl Simulation {
         self.overflow = pairs.overflow;
         std::mem::swap(&mut self.events, &mut state.pending_events);
         state.pending_events.clear();
+        state.add_user_data(&mut self.events);
     }
 
     /// The settings that the simulation was made with.
@@ -217,6 +220,7 @@ impl Simulation {
             events.reserve((4 * body_count).saturating_sub(events.len()));
         }
         self.buffers.spacing.reserve(body_count);
+        self.buffers.triggers.reserve(body_count, &mut self.state.trigger_overlaps);
     }
 }
 

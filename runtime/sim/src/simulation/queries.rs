@@ -3,11 +3,11 @@
 use super::Simulation;
 use crate::error::Error;
 use crate::geometry::Convex;
-use crate::level::Projectile;
+use crate::level::{Projectile, TriggerOverlap};
 use crate::math::Vec3;
 use crate::spatial::{Queries, Surfaces};
 use crate::thing::{Kind, Thing};
-use crate::views::{BodyView, SolidView};
+use crate::views::{BodyView, SolidView, VolumeView};
 use crate::world::{Filter, Hit, Piece};
 
 /// Queries work before the first tick, and the spatial ones allocate nothing. A number that is not finite, a
@@ -48,6 +48,20 @@ impl Simulation {
         })
     }
 
+    /// A view of a liquid, ladder, portal or trigger volume.
+    ///
+    /// # Errors
+    ///
+    /// When the thing is gone, or is of another kind.
+    pub fn volume(&self, volume: Thing) -> Result<VolumeView<'_>, Error> {
+        self.state.volumes.get(volume).map(VolumeView)
+    }
+
+    /// Every body and prop that has entered a trigger and not yet exited, in order of visitor, trigger and part.
+    pub fn trigger_overlaps(&self) -> &[TriggerOverlap] {
+        &self.state.trigger_overlaps
+    }
+
     /// A projectile in flight.
     ///
     /// # Errors
@@ -64,14 +78,28 @@ impl Simulation {
     /// When the thing is gone, or is of another kind.
     #[doc(alias("colliders", "hitboxes"))]
     pub fn pieces(&self, thing: Thing) -> Result<Vec<Piece>, Error> {
+        self.collect_pieces(thing, false)
+    }
+
+    /// The parts with `solid = false` of a solid, prop or body, in world space.
+    ///
+    /// # Errors
+    ///
+    /// When the thing is gone, or is of another kind.
+    #[doc(alias = "sensors")]
+    pub fn trigger_pieces(&self, thing: Thing) -> Result<Vec<Piece>, Error> {
+        self.collect_pieces(thing, true)
+    }
+
+    fn collect_pieces(&self, thing: Thing, are_triggers: bool) -> Result<Vec<Piece>, Error> {
         if thing.kind() != Kind::Body {
             let fixture = self.state.fixture(thing)?;
-            return Ok(fixture.pieces(thing, fixture.placement.velocity, false).collect());
+            return Ok(fixture.pieces(thing, fixture.placement.velocity, are_triggers).collect());
         }
         let body = self.state.bodies.get(thing)?;
         let mut pieces = Vec::new();
         body.for_each_piece(thing, &self.catalogue[body.stats.archetype], |piece, is_trigger| {
-            if !is_trigger {
+            if is_trigger == are_triggers {
                 pieces.push(piece);
             }
         });

@@ -4,16 +4,19 @@ use bodyc_runtime::Generation;
 use serde_bytes::ByteBuf;
 
 use super::Simulation;
+use crate::content::Catalogue;
 use crate::error::Error;
 use crate::event::Overflow;
 use crate::saving::snapshot::{self, Snapshot};
 use crate::saving::{Input, Recording, Reloaded, reload};
-use crate::serialization::digest;
+use crate::state::State;
 
 impl Simulation {
     /// A hash of the whole state. Two runs that agree on it agree on everything but their packs.
+    ///
+    /// The first call reads the whole level. Later ones read only the solids and volumes that have changed lately.
     pub fn hash(&self) -> u64 {
-        digest(&self.state)
+        self.state.hash()
     }
 
     /// A hash of the latest pack's bytes.
@@ -37,25 +40,25 @@ impl Simulation {
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         let decoded = Snapshot::read(snapshot)?;
         decoded.stamp.check(self.catalogue.hash)?;
-        self.state.settings.check_same_rate(decoded.tick_rate()?)?;
-        self.install(decoded)?;
+        self.state.settings.check_same_rate(decoded.tick_rate())?;
+        self.install_snapshot(decoded)?;
         self.record(|| Input::Restore(ByteBuf::from(snapshot)));
         Ok(())
     }
 
-    /// Restores a snapshot that was made with any pack, revision or tick rate, such as a saved game from before a patch.
+    /// Restores a snapshot that was made with any pack, revision or tick rate, with the solids and volumes that it had.
     ///
-    /// Everything takes its type from the present pack, as in a [reload](Simulation::reload). The simulation keeps its
-    /// tick rate, and statuses and lifts go on from the time that they had reached.
+    /// Everything takes its type from the present pack, as in a [reload](Simulation::reload), and deleted statuses are dropped.
+    /// The simulation keeps its tick rate, and statuses and lifts go on from the time that they had reached. For a player's
+    /// saved game use [`Simulation::load_save`], which keeps the present level and reports what it leaves out.
     ///
     /// # Errors
     ///
     /// When the present pack lacks one of its types, the bytes are damaged, or the world cannot hold a solid.
-    #[doc(alias("load", "migrate"))]
     pub fn adopt(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         let decoded = Snapshot::read(snapshot)?;
         let is_from_other_pack = decoded.stamp.pack_hash != self.catalogue.hash;
-        self.install(decoded)?;
+        self.install_snapshot(decoded)?;
         if is_from_other_pack {
             self.switch_to(self.catalogue.current.clone());
         }
@@ -76,7 +79,7 @@ impl Simulation {
     }
 
     /// The work of a reload. A replay repeats all of it from the pack, so none of its steps is recorded.
-    fn switch_to(&mut self, pack: Generation) -> Reloaded {
+    pub(super) fn switch_to(&mut self, pack: Generation) -> Reloaded {
         self.unrecorded(|sim| {
             sim.remove_deleted_placements(pack.pack());
             let mut reloaded =
@@ -96,11 +99,29 @@ impl Simulation {
         Some(self.recording.take()?.finish(&self.state))
     }
 
-    fn install(&mut self, snapshot: Snapshot) -> Result<(), Error> {
-        snapshot.install(&mut self.state, &mut self.catalogue, &mut self.broad_phase)?;
+    fn install_snapshot(&mut self, snapshot: Snapshot) -> Result<(), Error> {
+        let mut catalogue = snapshot.catalogue(&self.catalogue)?;
+        let state = snapshot.prepare(&self.state, &mut catalogue)?;
+        self.install(state, catalogue)
+    }
+
+    /// Replaces the state, and the catalogue that goes with it. On an error, nothing has changed.
+    pub(super) fn install(&mut self, state: State, catalogue: Catalogue) -> Result<(), Error> {
+        if let Err(error) = self.broad_phase.update_all(&self.state, &state, &catalogue) {
+            // The world held all of the old state a moment ago, so going back cannot fail.
+            let _ = self.broad_phase.update_all(&state, &self.state, &self.catalogue);
+            return Err(error);
+        }
+        self.state = state;
+        self.catalogue = catalogue;
+        self.forget_last_tick();
+        Ok(())
+    }
+
+    /// Clears what the last tick reported, now that the state has been replaced.
+    pub(super) fn forget_last_tick(&mut self) {
         self.events.clear();
         self.overflow = Overflow::default();
         self.reserve_for_bodies();
-        Ok(())
     }
 }

@@ -50,14 +50,7 @@ impl Simulation {
     /// Removes anything.
     pub fn remove(&mut self, thing: Thing) -> Result<(), Error> {
         fixtures::wake_props_on(thing, &mut self.state, &self.broad_phase);
-        let state = &mut self.state;
-        match thing.kind() {
-            Kind::Body => state.bodies.remove(thing),
-            Kind::Prop => state.props.remove(thing),
-            Kind::Volume => state.volumes.remove(thing),
-            Kind::Projectile => state.projectiles.remove(thing),
-            Kind::Solid | Kind::Host => state.solids.remove(thing),
-        }?;
+        self.state.remove(thing)?;
         self.broad_phase.remove(thing);
         self.record(|| Input::Remove(thing));
         Ok(())
@@ -259,13 +252,16 @@ impl Simulation {
         Ok(())
     }
 
-    /// Sets the layers that a body or prop collides with: all of them, at first. Either side can veto a pair.
+    /// Sets the layers that a body, prop or projectile collides with: all of them, at first. Either side can veto a pair of
+    /// bodies or props.
     pub fn set_mask(&mut self, thing: Thing, mask: u32) -> Result<(), Error> {
         if thing.kind() == Kind::Body {
             let body = self.state.bodies.get_mut(thing)?;
             body.mask = mask;
             body.request_overlap_check();
             self.body_context(thing).update_broad_phase();
+        } else if thing.kind() == Kind::Projectile {
+            self.state.projectiles.get_mut(thing)?.mask = mask;
         } else {
             let prop = self.state.props.get_mut(thing)?;
             prop.mask = mask;
@@ -273,5 +269,18 @@ impl Simulation {
         }
         self.record(|| Input::SetMask(thing, mask));
         Ok(())
+    }
+
+    /// Gives any thing a number of the game's own, such as the id of its entity. The simulation stores it with the thing, so
+    /// it is in hashes, snapshots, checkpoints and a body's state.
+    pub fn set_user_data(&mut self, thing: Thing, user_data: u64) -> Result<(), Error> {
+        *self.state.user_data_mut(thing)? = user_data;
+        self.record(|| Input::SetUserData(thing, user_data));
+        Ok(())
+    }
+
+    /// The number that [`Simulation::set_user_data`] gave a thing, or 0.
+    pub fn user_data(&self, thing: Thing) -> Result<u64, Error> {
+        self.state.user_data(thing)
     }
 }

@@ -13,7 +13,7 @@ use crate::level::{Fixture, Prop, Volume, Zone};
 use crate::math::{Bounds, Vec3};
 use crate::moving::Surroundings;
 use crate::settings::Settings;
-use crate::slots::Slots;
+use crate::slots::{Entry, Slots, Slotted};
 use crate::state::State;
 use crate::thing::{Kind, Thing};
 use crate::tree::Tree;
@@ -175,33 +175,65 @@ impl BroadPhase {
     ///
     /// `catalogue` is the one that goes with `new`. The call fails if the world cannot hold a solid.
     pub fn update_all(&mut self, old: &State, new: &State, catalogue: &Catalogue) -> Result<(), Error> {
-        let has_same_solid = |state: &State, thing, solid: &Fixture| {
-            state.solids.get(thing).is_ok_and(|other| other.is_indexed_like(solid))
-        };
-        for (thing, solid) in old.solids.iter() {
-            if !has_same_solid(new, thing, solid) {
-                self.remove(thing);
+        for index in 0..old.solids.indices().end.max(new.solids.indices().end) {
+            self.replace_solid(old.solids.at(index), new.solids.at(index), SolidChange::Pieces)?;
+        }
+        for index in 0..old.volumes.indices().end.max(new.volumes.indices().end) {
+            self.replace_volume(old.volumes.at(index), new.volumes.at(index));
+        }
+        self.remove_missing(&old.props, &new.props);
+        self.remove_missing(&old.bodies, &new.bodies);
+        self.update_movables(new, catalogue);
+        Ok(())
+    }
+
+    /// Updates the indices for a slot whose solid changes from `old` to `new`. `when_moved` is what to tell the world of a
+    /// solid that differs only in its placement.
+    pub fn replace_solid(
+        &mut self,
+        old: Entry<'_, Fixture>,
+        new: Entry<'_, Fixture>,
+        when_moved: SolidChange,
+    ) -> Result<(), Error> {
+        match (old, new) {
+            (Some((thing, old)), Some((same, new))) if thing == same && old.has_pieces_of(new) => {
+                if old.is_indexed_like(new) { Ok(()) } else { self.update_solid(thing, new, when_moved) }
+            }
+            _ => {
+                old.into_iter().for_each(|(thing, _)| self.remove(thing));
+                new.map_or(Ok(()), |(thing, solid)| self.update_solid(thing, solid, SolidChange::Pieces))
             }
         }
-        for thing in old.props.handles().chain(old.bodies.handles()).chain(old.volumes.handles()) {
+    }
+
+    /// Updates the indices for a slot whose volume changes from `old` to `new`.
+    pub fn replace_volume(&mut self, old: Entry<'_, Volume>, new: Entry<'_, Volume>) {
+        if old == new {
+            return;
+        }
+        if let Some((thing, volume)) = old
+            && new.is_none_or(|(other, new)| (other, new.zone) != (thing, volume.zone))
+        {
             self.remove(thing);
         }
-
-        for (thing, prop) in new.props.iter() {
-            self.update_prop(thing, prop);
-        }
-        for (thing, body) in new.bodies.iter() {
-            self.update_body(thing, body, catalogue);
-        }
-        for (thing, volume) in new.volumes.iter() {
+        if let Some((thing, volume)) = new {
             self.update_volume(thing, volume);
         }
-        for (thing, solid) in new.solids.iter() {
-            if !has_same_solid(old, thing, solid) {
-                self.update_solid(thing, solid, SolidChange::Pieces)?;
-            }
+    }
+
+    /// Removes the things of `old` that `new` lacks.
+    pub fn remove_missing<T: Slotted>(&mut self, old: &Slots<T>, new: &Slots<T>) {
+        old.handles().filter(|&thing| new.get(thing).is_err()).for_each(|thing| self.remove(thing));
+    }
+
+    /// Updates every prop and body.
+    pub fn update_movables(&mut self, state: &State, catalogue: &Catalogue) {
+        for (thing, prop) in state.props.iter() {
+            self.update_prop(thing, prop);
         }
-        Ok(())
+        for (thing, body) in state.bodies.iter() {
+            self.update_body(thing, body, catalogue);
+        }
     }
 
     pub fn remove(&mut self, thing: Thing) {

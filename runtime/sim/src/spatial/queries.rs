@@ -2,15 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use bodyc_runtime::Stops;
-
 use super::broad_phase::BroadPhase;
 use crate::body::Body;
 use crate::content::Catalogue;
 use crate::error::Error;
 use crate::geometry::Convex;
 use crate::level::Prop;
-use crate::math::{MAX_COORDINATE, Vec3, max, min, sin_cos};
+use crate::math::{Vec3, max, sin_cos};
 use crate::moving::SKIN;
 use crate::settings::Settings;
 use crate::slots::Slots;
@@ -30,11 +28,6 @@ pub(crate) struct Queries<'a> {
     broad_phase: &'a BroadPhase,
 }
 
-/// Normalises a vector, even one whose squared length would overflow or underflow.
-fn direction_of(vector: Vec3) -> Option<Vec3> {
-    vector.unit().or_else(|| (vector / vector.abs().max_element()).unit())
-}
-
 impl<'a> Queries<'a> {
     #[inline]
     pub fn new(state: &'a State, catalogue: &'a Catalogue, broad_phase: &'a BroadPhase) -> Queries<'a> {
@@ -43,27 +36,17 @@ impl<'a> Queries<'a> {
 
     #[inline]
     pub fn ray(&self, origin: Vec3, to: Vec3, filter: Filter<'_>) -> Option<Hit> {
-        if !origin.is_valid() {
-            return None;
-        }
-        let (direction, length) = (to - origin).direction_and_length()?;
-        let length = min(length, 4.0 * MAX_COORDINATE);
         let surroundings = self.broad_phase.surroundings_with_blockers(filter, self.settings);
-        let mut nearest = surroundings.ray(origin, direction, length);
-        self.probe_bodies(&Ray { origin, direction, length, filter: surroundings.filter }, &mut nearest);
+        let ray = Ray::new(origin, to, surroundings.filter)?;
+        let mut nearest = surroundings.ray(origin, ray.direction, ray.length);
+        self.probe_bodies(&ray, &mut nearest);
         nearest
     }
 
     #[inline]
     pub fn cast(&self, shape: &Convex, direction: Vec3, distance: f64, filter: Filter<'_>) -> Option<Hit> {
-        let direction = direction_of(direction)?;
-        if !(shape.is_valid() && distance > 0.0 && distance.is_finite()) {
-            return None;
-        }
-        let length = min(distance, 4.0 * MAX_COORDINATE);
         let surroundings = self.broad_phase.surroundings_with_blockers(filter, self.settings);
-        let sweep =
-            Sweep { shape, direction, length, margin: 0.0, may_leave: false, filter: surroundings.filter };
+        let sweep = Sweep::new(shape, direction, distance, surroundings.filter)?;
         let mut nearest = surroundings.sweep(&sweep);
         self.probe_bodies(&sweep, &mut nearest);
         nearest
@@ -133,10 +116,9 @@ impl<'a> Queries<'a> {
             && (is_seen(target.eye()) || is_seen(target.centre())))
     }
 
-    /// Hit parts stop only shots and sight, so a query about anything else can skip them.
     #[inline]
     fn may_see_bodies(&self, filter: &Filter<'_>) -> bool {
-        !self.broad_phase.bodies.is_empty() && (Stops::SHOTS | Stops::SIGHT).contains(filter.stops)
+        !self.broad_phase.bodies.is_empty() && filter.may_see_hit_parts()
     }
 
     /// Visits the pieces of the body in slot `index`, without its triggers, unless `filter` leaves it out.

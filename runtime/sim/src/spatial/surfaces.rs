@@ -4,7 +4,7 @@
 use bodyc_runtime::Id;
 
 use crate::body::{Body, Mode, Surface};
-use crate::content::{Catalogue, Component, Traction};
+use crate::content::{BodyArchetype, Catalogue, Component, Traction};
 use crate::math::{Rotation, Vec3};
 use crate::state::State;
 use crate::thing::{Kind, Thing};
@@ -52,18 +52,30 @@ impl Surfaces<'_> {
     }
 
     fn material(self, thing: Thing, part_index: u32, triangle: u32, face_normal: Vec3) -> Option<Id> {
-        let in_own_space = |rotation: Rotation| Vec3::from(rotation.axes.map(|axis| axis.dot(face_normal)));
         if thing.kind() == Kind::Body {
             let body = self.state.bodies.get(thing).ok()?;
-            let archetype = &self.catalogue[body.stats.archetype];
-            let rotation =
-                || body.as_loose_part(archetype, part_index).map_or(Rotation::NONE, |it| it.pose.rotation);
-            let part = Component::find(&archetype.stance(body.shape.stance).parts, part_index)?;
-            part.surface_materials.at(triangle, || in_own_space(rotation()))
+            material_of_body(body, &self.catalogue[body.stats.archetype], part_index, triangle, face_normal)
         } else {
             let fixture = self.state.fixture(thing).ok()?;
             let part = Component::find(&fixture.model.components, part_index)?;
-            part.surface_materials.at(triangle, || in_own_space(fixture.placement.pose.rotation))
+            part.surface_materials.at(triangle, || in_own_space(face_normal, fixture.placement.pose.rotation))
         }
     }
+}
+
+pub(super) fn material_of_body(
+    body: &Body,
+    archetype: &BodyArchetype,
+    part_index: u32,
+    triangle: u32,
+    face_normal: Vec3,
+) -> Option<Id> {
+    let rotation =
+        || body.as_loose_part(archetype, part_index).map_or(Rotation::NONE, |part| part.pose.rotation);
+    let part = Component::find(&archetype.stance(body.shape.stance).parts, part_index)?;
+    part.surface_materials.at(triangle, || in_own_space(face_normal, rotation()))
+}
+
+fn in_own_space(normal: Vec3, rotation: Rotation) -> Vec3 {
+    Vec3::from(rotation.axes.map(|axis| axis.dot(normal)))
 }

@@ -119,7 +119,7 @@ impl<'a> Pairs<'a> {
         let Contact { point, normal, depth, is_trigger } = *contact;
         for (thing, other, normal) in [(a, b, normal), (b, a, -normal)] {
             let what = Happened::Contact { other, point, normal, penetration: normal * depth, is_trigger };
-            events.push(Event { thing, what });
+            events.push(Event::new(thing, what));
         }
     }
 }

@@ -54,5 +54,5 @@ pub(super) fn send_prop_through_portal(
     prop.teleport_count = prop.teleport_count.wrapping_add(1);
     prop.ignores_portals = zones.portal_touched(&prop.fixture.bounding_box(), Vec3::ZERO).is_some();
     broad_phase.update_prop(thing, prop);
-    events.push(Event { thing, what: Happened::Ported { portal } });
+    events.push(Event::new(thing, Happened::Ported { portal }));
 }

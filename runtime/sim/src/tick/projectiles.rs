@@ -2,7 +2,7 @@
 
 use crate::MAX_SPEED;
 use crate::content::Catalogue;
-use crate::event::{Cause, Happened};
+use crate::event::{Cause, Event, Happened};
 use crate::geometry::Convex;
 use crate::level::Projectile;
 use crate::math::Vec3;
@@ -30,23 +30,24 @@ pub(crate) fn move_projectiles(
         let from = state.projectiles[thing].position;
         let motion = integrate(&mut state.projectiles[thing], state.settings.gravity, timestep);
         let projectile = state.projectiles[thing];
+        let event = |what| Event { thing, what, user_data: projectile.user_data };
 
         let queries = Queries::new(state, catalogue, broad_phase);
         if let Some(hit) = first_hit(&projectile, from, motion, timestep, &queries) {
             let Hit { thing: target, part, point, normal, material, .. } =
                 Surfaces { state, catalogue }.with_hit_material(hit);
             let by = projectile.owner;
-            state.report(thing, Happened::Struck { target, part, point, normal, material });
+            state.pending_events.push(event(Happened::Struck { target, part, point, normal, material }));
             if matches!(target.kind(), Kind::Body | Kind::Prop) {
                 let amount = projectile.damage * hit.multiplier;
-                damage(target, Damage { amount, cause: Cause::Projectile, by }, state, broad_phase);
+                damage(target, Damage { amount, cause: Cause::Projectile, by, part }, state, broad_phase);
             }
             if let Some(blast) = &projectile.blast {
                 // A blast exactly on the surface could not tell which side of a wall it was on.
                 explode(point + normal * SKIN, blast, by, state, catalogue, broad_phase, blast_targets);
             }
         } else if projectile.lifetime < timestep.seconds / 2.0 || !projectile.position.is_valid() {
-            state.report(thing, Happened::Expired);
+            state.pending_events.push(event(Happened::Expired));
         } else {
             continue;
         }
@@ -72,7 +73,7 @@ fn first_hit(
     timestep: Timestep,
     queries: &Queries<'_>,
 ) -> Option<Hit> {
-    let filter = Filter::SHOT.ignoring(projectile.owner.as_slice());
+    let filter = Filter::SHOT.in_layers(projectile.mask).ignoring(projectile.owner.as_slice());
     let first_along = |from: Vec3, motion: Vec3| match projectile.radius {
         0.0 => queries.ray(from, from + motion, filter),
         radius => queries.cast(&Convex::sphere(from, radius), motion, motion.length(), filter),

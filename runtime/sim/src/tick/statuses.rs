@@ -50,7 +50,7 @@ fn count_down(thing: Thing, statuses: &mut Vec<ActiveStatus>, events: &mut Vec<E
         active.ticks_left = active.ticks_left.map(|ticks| ticks.saturating_sub(1));
         let has_ended = active.ticks_left == Some(0);
         if has_ended {
-            events.push(Event { thing, what: Happened::StatusEnded { status: active.status } });
+            events.push(Event::new(thing, Happened::StatusEnded { status: active.status }));
         }
         !has_ended
     });

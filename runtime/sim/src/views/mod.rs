@@ -1,7 +1,9 @@
-//! The read-only views through which a game inspects a body, solid or prop.
+//! The read-only views through which a game inspects a body, solid, prop or volume.
 
 mod body;
 mod solid;
+mod volume;
 
 pub use body::BodyView;
 pub use solid::SolidView;
+pub use volume::{VolumeKind, VolumeView};

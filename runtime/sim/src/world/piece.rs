@@ -94,6 +94,16 @@ impl Piece {
         Piece { tag, bounds: geometry.bounds(), geometry }
     }
 
+    pub(crate) fn moved(self, offset: Vec3) -> Piece {
+        let geometry = match self.geometry {
+            Geometry::Convex(convex) => Geometry::Convex(convex.moved(offset)),
+            Geometry::Mesh(mesh, pose) => {
+                Geometry::Mesh(mesh, Pose { position: pose.position + offset, ..pose })
+            }
+        };
+        Piece::new(self.tag, geometry)
+    }
+
     /// A convex piece of a host's own solid. Hits on it name [`Thing::host`] of `number`.
     ///
     /// `None` when a size is not positive, or a number is out of range or not finite.

@@ -5,7 +5,7 @@ use bodyc_runtime::Stops;
 use super::hit::{Hit, TIE_DISTANCE};
 use super::piece::Tag;
 use crate::geometry::{CastHit, CastParams, Convex, PairMethod, cast, is_within, ray, within};
-use crate::math::{Bounds, Vec3, min};
+use crate::math::{Bounds, MAX_COORDINATE, Vec3, min};
 use crate::thing::Thing;
 
 /// Chooses which things a query can hit.
@@ -50,6 +50,12 @@ impl<'a> Filter<'a> {
     #[must_use]
     pub const fn in_layers(self, layers: u32) -> Filter<'a> {
         Filter { layers, ..self }
+    }
+
+    /// Hit parts stop only shots and sight, so a query about anything else can skip them.
+    #[inline]
+    pub(crate) fn may_see_hit_parts(&self) -> bool {
+        (Stops::SHOTS | Stops::SIGHT).contains(self.stops)
     }
 
     #[inline]
@@ -152,7 +158,18 @@ pub(crate) trait Probe {
 /// Bounds are a little generous, so that rounding never hides a solid that the exact test would find.
 const SLACK: f64 = 1e-6;
 
+/// A query of this length crosses all the space that things can be in.
+const MAX_LENGTH: f64 = 4.0 * MAX_COORDINATE;
+
 impl<'a> Ray<'a> {
+    /// The ray from one point to another, or `None` if they are the same, or a number is out of range or not finite.
+    #[inline]
+    pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>, filter: Filter<'a>) -> Option<Ray<'a>> {
+        let origin = from.into();
+        let (direction, length) = (to.into() - origin).direction_and_length()?;
+        origin.is_valid().then_some(Ray { origin, direction, length: min(length, MAX_LENGTH), filter })
+    }
+
     /// A sweep with this ray's direction, length and filter. It starts wherever `shape` is.
     pub fn widened(&self, shape: &'a Convex) -> Sweep<'a> {
         Sweep {
@@ -199,7 +216,30 @@ impl Probe for Ray<'_> {
     }
 }
 
-impl Sweep<'_> {
+impl<'a> Sweep<'a> {
+    /// A sweep with no margin. It is `None` if the shape has no size, the direction is zero, the distance is not positive, or a
+    /// number is not finite.
+    #[inline]
+    pub fn new(
+        shape: &'a Convex,
+        direction: impl Into<Vec3>,
+        distance: f64,
+        filter: Filter<'a>,
+    ) -> Option<Sweep<'a>> {
+        let vector = direction.into();
+        // The second try is for a vector whose squared length would overflow or underflow.
+        let direction = vector.unit().or_else(|| (vector / vector.abs().max_element()).unit())?;
+        let length = min(distance, MAX_LENGTH);
+        (shape.is_valid() && distance > 0.0 && distance.is_finite()).then_some(Sweep {
+            shape,
+            direction,
+            length,
+            margin: 0.0,
+            may_leave: false,
+            filter,
+        })
+    }
+
     /// Bounds around everything that the query can reach.
     pub fn bounds(&self) -> Bounds {
         self.start().swept(self.direction * self.length)
@@ -237,7 +277,12 @@ impl Probe for Sweep<'_> {
     }
 }
 
-impl Overlap<'_> {
+impl<'a> Overlap<'a> {
+    /// An overlap query with no margin. It is `None` if the shape has no size, or a number is not finite.
+    pub fn new(shape: &'a Convex, filter: Filter<'a>) -> Option<Overlap<'a>> {
+        shape.is_valid().then_some(Overlap { shape, margin: 0.0, filter })
+    }
+
     /// Bounds around everything that the query can reach.
     #[inline]
     pub fn bounds(&self) -> Bounds {

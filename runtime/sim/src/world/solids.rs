@@ -20,6 +20,8 @@ pub struct Solids {
     pieces_by_solid: BTreeMap<Thing, Vec<u32>>,
     pieces: Vec<Option<Piece>>,
     free_indices: Vec<u32>,
+    /// The emptied lists of removed solids, kept so that a rollback which brings one back need not allocate.
+    spare_lists: Vec<Vec<u32>>,
     /// One tree each for static, moving and large pieces. Moving pieces degrade a tree, and a large piece
     /// swells every node above it.
     trees: [Tree; 3],
@@ -63,7 +65,9 @@ impl Solids {
                 })
             });
             self.focus.reserve();
-            self.pieces_by_solid.insert(solid, indices.collect());
+            let mut list = self.spare_lists.pop().unwrap_or_default();
+            list.extend(indices);
+            self.pieces_by_solid.insert(solid, list);
         }
         for (&index, piece) in self.pieces_by_solid[&solid].iter().zip(pieces) {
             let target_tree = match (is_moving, piece.bounds.half_extents().max_element() > LARGE_REACH) {
@@ -194,13 +198,15 @@ impl World for Solids {
     }
 
     fn remove(&mut self, solid: Thing) {
-        for index in self.pieces_by_solid.remove(&solid).unwrap_or_default() {
+        let Some(mut list) = self.pieces_by_solid.remove(&solid) else { return };
+        for index in list.drain(..) {
             self.static_version += u64::from(self.is_static(index));
             self.trees.iter_mut().for_each(|tree| tree.remove(index));
             self.pieces[index as usize] = None;
             self.free_indices.push(index);
-            self.focus.clear();
         }
+        self.focus.clear();
+        self.spare_lists.push(list);
     }
 
     fn focus(&mut self, body: Thing, bounds: &Bounds) {

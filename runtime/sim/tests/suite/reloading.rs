@@ -1,7 +1,7 @@
 //! Reloading the pack of a running simulation.
 
 use bodyc_runtime::{Generation, Id};
-use bodyc_sim::{Filter, SKIN, Settings, Simulation, Steering, Thing, Vec3};
+use bodyc_sim::{Filter, Placement, SKIN, Settings, Simulation, Spawn, Steering, Thing, Vec3};
 
 use crate::support::{Needs, Rig, assert_near, bake, each_world, v};
 
@@ -145,5 +145,36 @@ fn a_saved_game_is_adopted_after_a_patch_and_never_restored_by_mistake() {
     );
 
     let mut gutted = Simulation::new(edited(&[("body.human", "body.other")]), Settings::default()).unwrap();
-    assert!(gutted.adopt(&saved).is_err() && gutted.things().count() == 0);
+    assert_eq!(gutted.adopt(&saved).unwrap_err().to_string(), "the pack has no type `human`");
+    assert_eq!(gutted.things().count(), 0);
+}
+
+#[test]
+fn a_snapshot_holds_only_the_types_of_its_orphans_and_only_while_they_last() {
+    let filler = |index| format!("[body.b{index}]\nshape = {{ kind = 'sphere', radius = {} }}\n", index + 1);
+    let large = TYPES.to_owned() + &String::from_iter((0..500).map(filler));
+    let mut sim = Simulation::new(bake(&large), Settings::default()).unwrap();
+    let plinth = sim.add_model("plinth", Placement::default()).unwrap();
+    let pet = sim.spawn("pet", Spawn::at([9.0, 0.0, 0.0])).unwrap();
+    assert!(sim.pack().as_bytes().len() > 100_000);
+    let before = sim.snapshot().len();
+
+    let patched = bake(
+        &large
+            .replace("model.plinth", "model.x")
+            .replace("body.pet", "body.y")
+            .replace("body.human", "body.z"),
+    );
+    assert_eq!(sim.reload(patched.clone()).orphans, [plinth, pet]);
+    assert!(sim.snapshot().len() < before + 2000);
+    let mut copy = Simulation::new(patched, Settings::default()).unwrap();
+    copy.restore(&sim.snapshot()).unwrap();
+    for sim in [&mut sim, &mut copy] {
+        // An orphan can still take its old pack's statuses, and swap to another deleted type.
+        sim.add_status(pet, "slowed").and_then(|()| sim.swap(pet, "human")).unwrap();
+        assert_eq!(sim.body(pet).unwrap().speed_limit(), 4.0 * 0.5);
+        assert_eq!(sim.solid(plinth).unwrap().model().unwrap().name(), "plinth");
+        sim.remove(plinth).and_then(|()| sim.remove(pet)).unwrap();
+        assert!(sim.snapshot().len() < before);
+    }
 }

@@ -43,5 +43,5 @@ pub(super) fn apply_environment_damage(context: &mut BodyContext<'_>, landing_sp
 }
 
 fn damage(context: &mut BodyContext<'_>, amount: f64, cause: Cause) {
-    apply_damage(context.thing, Some(context.body), Damage { amount, cause, by: None }, context.events);
+    apply_damage(context.thing, Some(context.body), Damage::new(amount, cause), context.events);
 }

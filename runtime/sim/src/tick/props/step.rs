@@ -298,7 +298,7 @@ impl<'a, 'p> PropStep<'a, 'p> {
             let speed = if is_as_stored { closing_speed } else { closing_speed - self.early_gain(prop, hit) };
             self.state.report(prop, Happened::Landed { speed });
             let amount = material.landing_damage(speed);
-            damage(prop, Damage { amount, cause: Cause::Fall, by: None }, self.state, self.broad_phase);
+            damage(prop, Damage::new(amount, Cause::Fall), self.state, self.broad_phase);
         }
     }
 

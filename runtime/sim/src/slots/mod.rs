@@ -1,8 +1,11 @@
 //! A generational arena, which stores all the things of one kind.
 
+mod tracked;
+
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
+pub(crate) use tracked::{SavedSlots, TrackedSlots};
 
 use crate::error::Error;
 use crate::thing::{Kind, Thing};
@@ -12,10 +15,15 @@ pub(crate) trait Slotted {
     const KIND: Kind;
 }
 
+/// A slot's generation, and what is in it.
+type Slot<T> = (u32, Option<T>);
+
+/// What is in a slot, with its handle.
+pub(crate) type Entry<'a, T> = Option<(Thing, &'a T)>;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Slots<T> {
-    /// Each slot's generation, and what is in it.
-    slots: Vec<(u32, Option<T>)>,
+    slots: Vec<Slot<T>>,
     free: Vec<u32>,
 }
 
@@ -63,7 +71,7 @@ impl<T: Slotted> Slots<T> {
     }
 
     #[inline]
-    pub fn at(&self, index: u32) -> Option<(Thing, &T)> {
+    pub fn at(&self, index: u32) -> Entry<'_, T> {
         let (generation, value) = self.slots.get(index as usize)?;
         Some((Thing::new(T::KIND, index, *generation), value.as_ref()?))
     }
@@ -109,6 +117,22 @@ impl<T: Slotted> Slots<T> {
         slots.filter_map(|((generation, value), index)| {
             Some((Thing::new(T::KIND, index, *generation), value.as_mut()?))
         })
+    }
+
+    /// Becomes a copy of `other`, in the memory that it already has. `copy` does the same for one thing.
+    pub fn copy_from(&mut self, other: &Slots<T>, copy: impl Fn(&mut T, &T))
+    where
+        T: Clone,
+    {
+        self.slots.resize(other.slots.len(), (0, None));
+        for (slot, (generation, original)) in self.slots.iter_mut().zip(&other.slots) {
+            slot.0 = *generation;
+            match (&mut slot.1, original) {
+                (Some(value), Some(original)) => copy(value, original),
+                (value, original) => *value = original.clone(),
+            }
+        }
+        self.free.clone_from(&other.free);
     }
 
     /// Whether the free list names exactly the empty slots. One from a snapshot may not.
