@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 /** @import { Browser, Page } from "playwright-core" */
 
 const repository = path.resolve(import.meta.dirname, "../..");
-const bodyc = process.env.BODYC ?? path.join(repository, "target/debug/bodyc");
+export const bodyc = process.env.BODYC ?? path.join(repository, "target/debug/bodyc");
 /** Every wait is for a condition, so this deadline matters only when a test fails. */
 const DEADLINE_MS = 60_000;
 
@@ -22,7 +22,7 @@ const DEADLINE_MS = 60_000;
 let browser;
 after(async () => (await browser)?.close());
 
-function launch() {
+export function launch() {
   const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
   assert(executablePath, "install chromium, or name a browser in CHROMIUM");
