@@ -79,12 +79,14 @@ impl Changes {
         );
         let old_names = old.renamed_records().map(|(name, target)| [Id::of(name), target.id()]);
         records.add_aliases(old_names, |id| Some(new.record(id).ok()?.id()));
-        let levels = Delta::new(
+        let mut levels = Delta::new(
             [old.levels(), new.levels()],
             Level::id,
-            |_| None,
+            |id| new.level(id).ok(),
             |old, new| comparison.levels(old, new),
         );
+        let old_names = old.renamed_levels().map(|(name, target)| [Id::of(name), target.id()]);
+        levels.add_aliases(old_names, |id| Some(new.level(id).ok()?.id()));
         Changes { types, statuses, records, levels }
     }
 

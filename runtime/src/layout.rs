@@ -407,6 +407,7 @@ sections! {
     RecordAliases = b"ROLD": AliasRecord, since 2;
     Modifiers = b"MODS": ModifierRecord, since 2;
     Levels = b"LEVL": LevelRecord, since 2;
+    LevelAliases = b"LOLD": AliasRecord, since 2;
     Placements = b"PLAC": PlacementRecord, since 2;
     Settings = b"PSET": SettingRecord, since 2;
     Markers = b"MARK": MarkerRecord, since 2;

@@ -5,7 +5,9 @@ use core::fmt;
 use crate::directory::Pack;
 use crate::error::{LookupError, LookupFault};
 use crate::id::{Id, Key};
-use crate::layout::{F64, LevelRecord, MarkerRecord, PlacementRecord, Record, Run, Section, U32};
+use crate::layout::{
+    AliasRecord, F64, LevelRecord, MarkerRecord, PlacementRecord, Record, Run, Section, U32,
+};
 use crate::placed::Placed;
 use crate::types::Mesh;
 
@@ -39,7 +41,7 @@ impl<'a> Pack<'a> {
         self.table(Section::Levels).iter().map(move |record| Level { pack, record })
     }
 
-    /// The level with this name or id.
+    /// The level with this name or id. Its old names find it too.
     ///
     /// # Errors
     ///
@@ -47,10 +49,24 @@ impl<'a> Pack<'a> {
     pub fn level<'k>(&self, key: impl Into<Key<'k>>) -> Result<Level<'a>, LookupError> {
         let key = key.into();
         let all = Run { first: 0.into(), count: (self.count(Section::Levels) as u32).into() };
-        let record = self.find_named(Section::Levels, all, key, |record: &LevelRecord| record.name);
+        let record = self
+            .find_named(Section::Levels, all, key, |record: &LevelRecord| record.name)
+            .or_else(|| self.table(Section::Levels).get(self.alias_target(Section::LevelAliases, key)?));
         Ok(Level {
             pack: *self,
             record: record.ok_or_else(|| LookupError::new(LookupFault::UnknownLevel, key))?,
+        })
+    }
+
+    /// Each old name that still finds a level, with that level.
+    ///
+    /// This is for `bodyc inspect` and `bodyc diff`. It is no part of the stable interface.
+    #[doc(hidden)]
+    pub fn renamed_levels(&self) -> impl Iterator<Item = (&'a str, Level<'a>)> + Clone + use<'a> {
+        let pack = *self;
+        self.table::<AliasRecord>(Section::LevelAliases).iter().filter_map(move |alias| {
+            let record = pack.table(Section::Levels).get(alias.target.get() as usize)?;
+            Some((pack.name(alias.name), Level { pack, record }))
         })
     }
 

@@ -108,7 +108,7 @@ impl<'a> Pack<'a> {
             .map(move |alias| (pack.name(alias.name), Status::at(pack, alias.target.get() as usize)))
     }
 
-    fn alias_target(&self, aliases: Section, key: Key<'_>) -> Option<usize> {
+    pub(crate) fn alias_target(&self, aliases: Section, key: Key<'_>) -> Option<usize> {
         let table = self.table::<AliasRecord>(aliases);
         let alias =
             table.get(table.search(0..self.count(aliases), key.id.to_bits(), |alias| alias.id.get())?)?;

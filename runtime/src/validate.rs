@@ -278,6 +278,7 @@ impl<'a> Validator<'a> {
             (Section::TypeAliases, Section::Types),
             (Section::StatusAliases, Section::Statuses),
             (Section::RecordAliases, Section::Records),
+            (Section::LevelAliases, Section::Levels),
         ] {
             let mut previous = None;
             self.each(aliases, |record: &AliasRecord| {
@@ -412,6 +413,9 @@ impl<'a> Validator<'a> {
             }
             Section::Records => {
                 self.pack.table::<EntryRecord>(section).search(all, id, |record| record.id).is_some()
+            }
+            Section::Levels => {
+                self.pack.table::<LevelRecord>(section).search(all, id, |record| record.id).is_some()
             }
             _ => self.pack.table::<StatusRecord>(section).search(all, id, |record| record.id).is_some(),
         }

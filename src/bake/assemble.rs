@@ -321,12 +321,16 @@ impl<'a> Sections<'a> {
     fn write(mut self) -> Option<Vec<u8>> {
         let modifiers = modifiers::records(self.graph, &mut self.data, &mut self.names);
         let bake_list = &self.graph.bake_list;
-        let [type_aliases, status_aliases, record_aliases] =
-            [&bake_list.type_aliases, &bake_list.status_aliases, &bake_list.record_aliases].map(|all| {
-                let record =
-                    |&Alias { id, ref name, target, .. }| alias(id, self.names.add(id, name), target);
-                all.iter().map(record).collect::<Vec<_>>()
-            });
+        let [type_aliases, status_aliases, record_aliases, level_aliases] = [
+            &bake_list.type_aliases,
+            &bake_list.status_aliases,
+            &bake_list.record_aliases,
+            &bake_list.level_aliases,
+        ]
+        .map(|all| {
+            let record = |&Alias { id, ref name, target, .. }| alias(id, self.names.add(id, name), target);
+            all.iter().map(record).collect::<Vec<_>>()
+        });
         let parts: Vec<FullPart> = self.parts.records.iter().map(|row| row.record).collect();
         let part_data: Vec<Run> =
             self.parts.records.iter().map(|row| row.data).take_while(|_| !self.data.is_empty()).collect();
@@ -374,6 +378,7 @@ impl<'a> Sections<'a> {
         }
         self.bones.write(&part_bones, &mut writer);
         self.levels.write(&mut writer);
+        writer.section(Section::LevelAliases, &level_aliases);
         self.models.write(&mut writer);
         geometries.write(&mut writer);
         writer.finish()

@@ -120,8 +120,7 @@ impl Start<'_> {
     }
 
     fn unsupported(&self, body: &BodyView<'_>, catchers: &[Bounds]) -> Option<Diagnostic> {
-        let physics = body.wears().physics();
-        let falls = body.mode() == Mode::Foot && !body.is_grounded() && physics.gravity && !physics.immovable;
+        let falls = body.mode() == Mode::Foot && !body.is_grounded() && body.wears().physics().gravity;
         let feet = body.position();
         let is_below = |bounds: &Bounds| {
             (bounds.min.x..=bounds.max.x).contains(&feet.x)

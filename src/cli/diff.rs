@@ -24,8 +24,7 @@ pub fn run(arguments: &Arguments, console: &mut Console<'_>) -> CommandResult {
         }
     }
     if arguments.deny_breaking && diff.is_breaking() {
-        let advice =
-            "restore it, or if a type, status or record was renamed, put its old name in `renamed_from`";
+        let advice = "restore it, or if a type, status, record or level was renamed, put its old name in `renamed_from`";
         return Err(Failure::Invalid(format!("an id of the old pack no longer resolves; {advice}")));
     }
     Ok(())

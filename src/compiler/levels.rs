@@ -247,6 +247,13 @@ impl ResolvedLevel {
         }
     }
 
+    /// The path of its layout, and the tables that the layout alone would give.
+    #[cfg(feature = "cli")]
+    pub fn laid_out(&self) -> Option<(&str, Table)> {
+        let written = self.top.entries().iter().find(|entry| entry.id == key::LAYOUT.id)?;
+        Some((written.value.text()?, with_layout(Table::default(), self.layout.as_ref()?, written.span)))
+    }
+
     fn is_current(&self, node: u32, layout: Option<&Arc<Model>>, analysis: &Analysis) -> bool {
         let has_same_type = |(id, known): &(Id, Option<Arc<Resolved>>)| {
             known.as_ref().map(Arc::as_ptr) == analysis.resolved(*id).map(Arc::as_ptr)

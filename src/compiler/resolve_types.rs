@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bodyc_runtime::Id;
 use rayon::prelude::*;
 
-use super::levels::Levels;
+use super::levels::{Levels, ResolvedLevel};
 use super::progress::Progress;
 use crate::bake::{Cooked, cook};
 use crate::check::check;
@@ -115,9 +115,18 @@ impl Analysis {
 
     /// The tables of the level at a node, with what its layout places, and whether it is free of errors.
     pub fn level(&self, node: u32) -> Option<(&Value, bool)> {
-        let level =
-            self.levels.all.get(self.graph.bake_list.levels.iter().position(|&baked| baked == node)?)?;
+        let level = self.resolved_level(node)?;
         Some((&level.top, level.cooked.is_some()))
+    }
+
+    /// The path of the layout of the level at a node, and the tables that the layout alone would give.
+    #[cfg(feature = "cli")]
+    pub fn laid_out(&self, node: u32) -> Option<(&str, crate::language::Table)> {
+        self.resolved_level(node)?.laid_out()
+    }
+
+    fn resolved_level(&self, node: u32) -> Option<&ResolvedLevel> {
+        Some(self.levels.all.get(self.graph.bake_list.levels.iter().position(|&baked| baked == node)?)?)
     }
 
     /// The model of the baked type with this id, and how the type asked for it.

@@ -51,10 +51,13 @@ pub fn write_json(pack: &Pack<'_>, points: Points, out: &mut dyn Write) -> io::R
         write_object(out, of_kind[0].kind(), records)?;
     }
     write!(out, "}},")?;
+    let old_levels = old_names(pack.renamed_levels().map(|(old, level)| (old, level.id())));
     write_object(
         out,
         "levels",
-        levels_by_name(pack).iter().map(|level| (level.name(), of_level(level, pack, points))),
+        levels_by_name(pack)
+            .iter()
+            .map(|level| (level.name(), renamed(of_level(level, pack, points), old_levels.get(&level.id())))),
     )?;
     writeln!(out, "}}")
 }

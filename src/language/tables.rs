@@ -343,7 +343,7 @@ fn level() -> Vec<Field> {
         Field { doc: doc.into(), ..field.clone() }
     };
     let directives = BUILT_IN.inheritance.iter().chain(&BUILT_IN.unsetting).map(reworded);
-    BUILT_IN.level.iter().cloned().chain(directives).chain([allow()]).collect()
+    BUILT_IN.level.iter().chain(&BUILT_IN.renaming).cloned().chain(directives).chain([allow()]).collect()
 }
 
 /// A status's `modify` takes what its `override` does, apart from geometry and `unset`.

@@ -7,21 +7,28 @@ use crate::compiler::is_scene_file;
 use crate::language::{Case, Entry, Key, Kind, Role, Value, key, name};
 use crate::source::SourceFile;
 
-/// The final tables of the level that `word` is written in, or that its scene loads.
+/// The node of the level that `word` is written in, or that its scene loads.
+pub fn level_at(view: ProjectView<'_>, file: &SourceFile, word: &TomlWord) -> Option<u32> {
+    if is_scene_file(&file.path) {
+        return loaded_by(view, file);
+    }
+    let KeyContext::Field(context) = semantics::key_context(view, file, &word.path)? else { return None };
+    Some(context.owner_symbol(view.graph()?).filter(|_| context.is_in_level())?.node)
+}
+
+/// The node of the level that a scene loads.
+pub fn loaded_by(view: ProjectView<'_>, scene: &SourceFile) -> Option<u32> {
+    let named = scanner::words(&scene.text).find(|word| !word.is_key && word.path == [key::LEVEL.name])?;
+    view.graph()?.find_level(&name::normal(&named.text))
+}
+
+/// The final tables of that level.
 fn level_around<'a>(view: ProjectView<'a>, file: &SourceFile, word: &TomlWord) -> Option<&'a Value> {
-    let graph = view.graph()?;
-    let node = if is_scene_file(&file.path) {
-        let named = scanner::words(&file.text).find(|word| !word.is_key && word.path == [key::LEVEL.name])?;
-        graph.find_level(&name::normal(&named.text))?
-    } else {
-        let KeyContext::Field(context) = semantics::key_context(view, file, &word.path)? else { return None };
-        context.owner_symbol(graph).filter(|_| context.is_in_level())?.node
-    };
-    Some(view.compiler.analysis()?.level(node)?.0)
+    Some(view.compiler.analysis()?.level(level_at(view, file, word)?)?.0)
 }
 
 /// The tables of a level whose names may be written at `word`.
-fn tables_for(view: ProjectView<'_>, file: &SourceFile, word: &TomlWord) -> Vec<Key> {
+pub fn tables_for(view: ProjectView<'_>, file: &SourceFile, word: &TomlWord) -> Vec<Key> {
     let Some(KeyContext::Field(context)) = semantics::key_context(view, file, &word.path) else {
         return Vec::new();
     };

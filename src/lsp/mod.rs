@@ -7,6 +7,7 @@ mod diagnostics;
 mod hover;
 mod input_paths;
 mod level_names;
+mod level_symbols;
 mod markdown;
 mod navigation;
 mod open_project;

@@ -4,6 +4,7 @@ use gen_lsp_types as lsp;
 use serde::Deserialize;
 
 use super::level_names;
+use super::level_symbols::{self, LevelSymbol};
 use super::project_view::{Cursor, ProjectView};
 use super::scanner::{self, TomlWord};
 use super::scene_symbols::{self, SceneSymbol};
@@ -17,16 +18,20 @@ use crate::source::{FileKind, Files, Span};
 #[derive(Clone, Copy)]
 pub enum Symbol {
     InProject(ProjectSymbol),
+    InLevel(LevelSymbol),
     InScene(SceneSymbol),
 }
 
 pub fn symbol_at(Cursor { view, file, word }: &Cursor<'_>) -> Option<Symbol> {
     let symbol = semantics::project_symbol(*view, file, word).map(Symbol::InProject);
+    let symbol = symbol.or_else(|| level_symbols::symbol(*view, file, word).map(Symbol::InLevel));
     symbol.or_else(|| scene_symbols::symbol(*view, file, word).map(Symbol::InScene))
 }
 
-pub fn defined_at(Cursor { view, file, .. }: &Cursor<'_>, named: Symbol) -> Option<Span> {
+pub fn defined_at(cursor: &Cursor<'_>, named: Symbol) -> Option<Span> {
+    let Cursor { view, file, word } = cursor;
     match named {
+        Symbol::InLevel(_) => Some(level_names::named(cursor).filter(|_| !word.is_key)?.1.key_span),
         Symbol::InProject(symbol) => Some(node(*view, symbol)?.definition.span),
         Symbol::InScene(local) => Some(Span::new(file.id, scene_symbols::definition(file, local)?.1.range)),
     }
@@ -35,8 +40,7 @@ pub fn defined_at(Cursor { view, file, .. }: &Cursor<'_>, named: Symbol) -> Opti
 pub fn definition(workspace: &Workspace<'_>, params: &lsp::DefinitionParams) -> Option<lsp::Location> {
     let cursor = &workspace.cursor(&params.text_document_position_params)?;
     let span = symbol_at(cursor).and_then(|named| defined_at(cursor, named));
-    let in_level = || Some(level_names::named(cursor).filter(|_| !cursor.word.is_key)?.1.key_span);
-    span.or_else(in_level).map(|span| cursor.view.location(span)).or_else(|| origin(cursor))
+    span.map(|span| cursor.view.location(span)).or_else(|| origin(cursor))
 }
 
 fn node(view: ProjectView<'_>, symbol: ProjectSymbol) -> Option<&Node> {
@@ -83,18 +87,15 @@ fn origin(Cursor { view, file, word }: &Cursor<'_>) -> Option<lsp::Location> {
 pub fn occurrences(&Cursor { view, file, .. }: &Cursor<'_>, named: Symbol) -> Vec<(Span, TomlWord)> {
     let symbol = match named {
         Symbol::InProject(symbol) => symbol,
+        Symbol::InLevel(symbol) => return symbol.occurrences(view),
         Symbol::InScene(local) => {
             let words = scanner::words(&file.text)
                 .filter(|word| scene_symbols::symbol(view, file, word) == Some(local));
             return words.map(|word| (Span::new(file.id, word.range.clone()), word)).collect();
         }
     };
-    let sources = view.compiler.sources();
-    let mut ids: Vec<_> = view.compiler.inputs().files.iter().filter_map(|path| sources.find(path)).collect();
-    ids.sort_by_key(|&id| &sources[id].path);
-    ids.dedup();
-    let in_file = |id| {
-        let file = &sources[id];
+    let mut found = Vec::new();
+    for file in view.inputs() {
         let has_the_name = |word: &TomlWord| {
             view.graph().and_then(|graph| symbol.sibling(&word.text, graph)) == Some(symbol)
         };
@@ -102,9 +103,9 @@ pub fn occurrences(&Cursor { view, file, .. }: &Cursor<'_>, named: Symbol) -> Ve
             scanner::words(&file.text).flat_map(|word| scene_symbols::split_worn_name(file, word)).filter(
                 move |word| has_the_name(word) && semantics::project_symbol(view, file, word) == Some(symbol),
             );
-        words.map(move |word| (Span::new(id, word.range.clone()), word))
-    };
-    ids.into_iter().flat_map(in_file).collect()
+        found.extend(words.map(|word| (Span::new(file.id, word.range.clone()), word)));
+    }
+    found
 }
 
 /// Like [`lsp::ReferenceParams`], but a client may leave out the `context`.
@@ -118,9 +119,12 @@ pub struct ReferenceParams {
 
 pub fn references(workspace: &Workspace<'_>, params: &ReferenceParams) -> Option<Vec<lsp::Location>> {
     let cursor = &workspace.cursor(&params.text_document_position_params)?;
-    let is_declaration =
-        |word: &TomlWord| (word.is_key && word.path.len() == 1) || scene_symbols::defines(word).is_some();
-    let wanted = occurrences(cursor, symbol_at(cursor)?)
+    let named = symbol_at(cursor)?;
+    let is_declaration = |word: &TomlWord| match named {
+        Symbol::InLevel(_) => word.is_key,
+        _ => (word.is_key && word.path.len() == 1) || scene_symbols::defines(word).is_some(),
+    };
+    let wanted = occurrences(cursor, named)
         .into_iter()
         .filter(|(_, word)| params.context.include_declaration || !is_declaration(word));
     Some(wanted.map(|(span, word)| cursor.view.location(unquoted(span, &word))).collect())

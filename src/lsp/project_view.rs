@@ -37,6 +37,16 @@ impl<'a> ProjectView<'a> {
         &self.compiler.sources()[id]
     }
 
+    /// The files that the project reads, in order of path.
+    pub fn inputs(self) -> impl Iterator<Item = &'a SourceFile> {
+        let sources = self.compiler.sources();
+        let mut ids =
+            Vec::from_iter(self.compiler.inputs().files.iter().filter_map(|path| sources.find(path)));
+        ids.sort_by_key(|&id| &sources[id].path);
+        ids.dedup();
+        ids.into_iter().map(move |id| &sources[id])
+    }
+
     /// Turns a path that is relative to the project into a full one.
     pub fn on_disk(self, path: &str) -> PathBuf {
         let mut joined = self.compiler.project().root.clone();

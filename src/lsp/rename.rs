@@ -1,9 +1,10 @@
-//! Renames a type, a status, a record or something in a scene, everywhere that it occurs.
+//! Renames a type, a status, a record, a level or something in a level or a scene, everywhere that it occurs.
 
 use gen_lsp_types as lsp;
 use lsp_server::ErrorCode;
 
-use super::level_names;
+use super::level_names::loaded_by;
+use super::level_symbols;
 use super::navigation::{Symbol, defined_at, occurrences, symbol_at, unquoted};
 use super::project_view::Cursor;
 use super::protocol::{self, RequestError};
@@ -23,7 +24,10 @@ fn refuse(message: String) -> RequestError {
 
 fn renamable(cursor: &Cursor<'_>) -> Result<Symbol, RequestError> {
     let named = symbol_at(cursor).ok_or_else(|| {
-        refuse("only a type, a status, a record, a level or what a scene defines can be renamed".to_owned())
+        refuse(
+            "only a type, a status, a record, a level or what a level or a scene defines can be renamed"
+                .to_owned(),
+        )
     })?;
     if let (Symbol::InProject(symbol), Some(graph)) = (named, cursor.view.graph())
         && let Some(kit) = &semantics::namespace(graph, symbol.is_status).node(symbol.node).definition.kit
@@ -39,8 +43,10 @@ fn renamable(cursor: &Cursor<'_>) -> Result<Symbol, RequestError> {
             "the layout `{layout}` places this type by name, so rename it by hand and list the old name in `renamed_from`"
         )));
     }
-    if matches!(named, Symbol::InScene(_)) && level_names::named(cursor).is_some() {
-        return Err(refuse("the scene's level defines this, so it cannot be renamed from here".to_owned()));
+    if let Symbol::InLevel(symbol) = named
+        && let Some(layout) = symbol.layout(cursor.view)
+    {
+        return Err(refuse(format!("the layout `{layout}` gives this its name, so rename the node there")));
     }
     Ok(named)
 }
@@ -76,13 +82,13 @@ pub fn rename(
     if !name::is_legal(&new) {
         return Err(refuse(format!("`{new}` cannot be a name: a name holds letters, digits, `_` and `-`")));
     }
-    if let Some(other) = conflicting_symbol(cursor, named, &new).and_then(|other| defined_at(cursor, other)) {
+    if let Some(other) = conflict(cursor, named, &new) {
         return Err(refuse(format!("`{new}` is taken, at {}", view.compiler.sources().place(other))));
     }
     let edit = |(span, word): (Span, TomlWord)| {
         let written = view.file(span.file).slice(span);
         let has_single_delimiters =
-            written.len() > 1 && written.len() == written.trim_matches(['"', '\'', '+']).len() + 2;
+            written.len() > 1 && written.len() == written.trim_matches(['"', '\'', '+', '.']).len() + 2;
         match (word.is_quoted, has_single_delimiters) {
             (true, true) => (unquoted(span, &word), new.to_string()),
             (true, false) => (span, quoted(&new)),
@@ -92,18 +98,22 @@ pub fn rename(
     Ok(Some(view.edit(occurrences(cursor, named).into_iter().map(edit))))
 }
 
-/// The symbol that already has the name `new`. A change of letter case alone conflicts with nothing.
-fn conflicting_symbol(cursor: &Cursor<'_>, named: Symbol, new: &str) -> Option<Symbol> {
+/// Where something already has the name `new`. A change of letter case alone conflicts with nothing.
+fn conflict(cursor: &Cursor<'_>, named: Symbol, new: &str) -> Option<Span> {
     match named {
         Symbol::InProject(symbol) => {
             let graph = cursor.view.graph()?;
             let name = short_name(semantics::namespace(graph, symbol.is_status).node(symbol.node).name());
             let holder =
                 symbol.sibling(new, graph).filter(|&holder| holder != symbol || !name::alike(name, new));
-            holder.map(Symbol::InProject)
+            defined_at(cursor, Symbol::InProject(holder?))
         }
+        Symbol::InLevel(symbol) => symbol.conflict(cursor.view, new),
         Symbol::InScene(local) => {
-            Some(local.renamed(new)).filter(|&renamed| renamed != local).map(Symbol::InScene)
+            let renamed = Some(local.renamed(new)).filter(|&renamed| renamed != local)?;
+            let in_level =
+                || level_symbols::defined_at(cursor.view, loaded_by(cursor.view, cursor.file)?, renamed);
+            defined_at(cursor, Symbol::InScene(renamed)).or_else(in_level)
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct SceneSymbol {
 }
 
 impl SceneSymbol {
-    fn new(table: Key, name: &str) -> SceneSymbol {
+    pub fn new(table: Key, name: &str) -> SceneSymbol {
         let namespace = if [key::QUERY, key::MARKER].contains(&table) { table } else { key::BODY };
         SceneSymbol { namespace, id: name::fold_id(name) }
     }

@@ -18,6 +18,7 @@ pub struct BakeList {
     pub type_aliases: Vec<Alias>,
     pub status_aliases: Vec<Alias>,
     pub record_aliases: Vec<Alias>,
+    pub level_aliases: Vec<Alias>,
 }
 
 /// One type that the pack will hold.
@@ -29,12 +30,12 @@ pub struct BakedType {
     pub status: Option<u32>,
 }
 
-/// An old name that still finds a type, status or record in the pack.
+/// An old name that still finds a type, status, record or level in the pack.
 #[derive(Clone, Debug)]
 pub struct Alias {
     pub id: Id,
     pub name: SmolStr,
-    /// A position in [`BakeList::types`], [`BakeList::statuses`] or [`BakeList::records`].
+    /// A position in [`BakeList::types`], [`BakeList::statuses`], [`BakeList::records`] or [`BakeList::levels`].
     pub target: u32,
     pub(super) span: Span,
 }

@@ -67,6 +67,10 @@ fn find_aliases(bake_list: &mut BakeList, graph: &Graph, [old_types, old_statuse
         let old = old_types.get(&node).into_iter().flatten();
         bake_list.record_aliases.extend(old.map(|&(name, span)| alias(name.clone(), span, target)));
     }
+    for (target, &node) in (0..).zip(&bake_list.levels) {
+        let old = old_types.get(&node).into_iter().flatten();
+        bake_list.level_aliases.extend(old.map(|&(name, span)| alias(short_name(name).into(), span, target)));
+    }
     for (target, baked) in (0..).zip(&bake_list.types).filter(|_| old_types.len() + old_statuses.len() > 0) {
         let names = every_name(&graph.types, old_types, baked.node);
         match baked.status {
@@ -85,6 +89,7 @@ fn find_aliases(bake_list: &mut BakeList, graph: &Graph, [old_types, old_statuse
     bake_list.type_aliases.sort_by_key(|alias| alias.id);
     bake_list.status_aliases.sort_by_key(|alias| alias.id);
     bake_list.record_aliases.sort_by_key(|alias| alias.id);
+    bake_list.level_aliases.sort_by_key(|alias| alias.id);
 }
 
 fn check_ids(bake_list: &BakeList, graph: &Graph, diagnostics: &mut Vec<Diagnostic>) {
@@ -99,7 +104,7 @@ fn check_ids(bake_list: &BakeList, graph: &Graph, diagnostics: &mut Vec<Diagnost
         (SmolStr::new(short_name(&definition.name)), definition.span)
     };
     let ids: Vec<Id> = (0..bake_list.levels.len()).map(|at| Id::of(&level(at).0)).collect();
-    diagnostics.extend(collisions(&ids, level, &[]));
+    diagnostics.extend(collisions(&ids, level, &bake_list.level_aliases));
 
     for (among, nodes, aliases) in [
         (&graph.status_names, &bake_list.statuses, &bake_list.status_aliases),

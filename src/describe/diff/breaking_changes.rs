@@ -40,6 +40,8 @@ pub fn find<'a>(
         old.records().map(|record| record.full_name()).chain(old.renamed_records().map(|(name, _)| name));
     breaks.extend(records.filter(|name| new.record(name).is_err()).map(gone("record")));
 
+    let old_names = old.renamed_levels().map(|(name, _)| name);
+    breaks.extend(old_names.filter(|name| new.level(name).is_err()).map(gone("level")));
     for was in old.levels() {
         let Ok(now) = new.level(was.id()) else {
             breaks.push(gone("level")(was.name()));

@@ -15,29 +15,53 @@ const MAX_LINES: usize = 20;
 pub struct LevelChanges<'a> {
     pub added: Vec<&'a str>,
     pub removed: Vec<&'a str>,
+    /// The old name and the new one.
+    pub renamed: Vec<[&'a str; 2]>,
+    /// A `renamed_from` name with its old and new targets.
+    pub redirected: Vec<[&'a str; 3]>,
     edited: Vec<(&'a str, Vec<ValueChange>)>,
 }
 
 impl<'a> LevelChanges<'a> {
     pub fn new(old: &Pack<'a>, new: &Pack<'a>, delta: &Delta) -> LevelChanges<'a> {
+        // An old name finds a level too, and is left out here.
         let names = |pack: &Pack<'a>, ids: &[Id]| {
-            let mut names = Vec::from_iter(ids.iter().filter_map(|&id| Some(pack.level(id).ok()?.name())));
+            let levels = pack.levels().filter(|level| ids.binary_search(&level.id()).is_ok());
+            let mut names = Vec::from_iter(levels.map(|level| level.name()));
             names.sort_unstable();
             names
         };
-        let edited = names(new, &delta.changed).into_iter().filter_map(|name| {
-            Some((name, edits([(old.level(name).ok()?, old), (new.level(name).ok()?, new)])))
-        });
-        LevelChanges {
+        let mut changes = LevelChanges {
             added: names(new, &delta.added),
             removed: names(old, &delta.removed),
-            edited: edited.collect(),
+            ..LevelChanges::default()
+        };
+        for name in names(old, &delta.changed) {
+            let (Ok(was), Ok(now)) = (old.level(name), new.level(name)) else { continue };
+            let edits = edits([(was, old), (now, new)]);
+            let is_renamed = name != now.name();
+            changes.renamed.extend(is_renamed.then(|| [name, now.name()]));
+            if !is_renamed || !edits.is_empty() {
+                changes.edited.push((now.name(), edits));
+            }
         }
+        for (name, was) in
+            old.renamed_levels().filter(|(name, _)| delta.changed.binary_search(&Id::of(name)).is_ok())
+        {
+            changes.redirected.extend(new.level(name).map(|now| [name, was.name(), now.name()]));
+        }
+        changes
     }
 
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.added.iter().map(|name| format!("level {name}: added")));
         lines.extend(self.removed.iter().map(|name| format!("level {name}: removed")));
+        lines.extend(self.renamed.iter().map(|[was, now]| format!("level {now}: renamed from {was}")));
+        lines.extend(
+            self.redirected
+                .iter()
+                .map(|[name, was, now]| format!("level {name}: meant {was}, and now means {now}")),
+        );
         for (name, edits) in &self.edited {
             lines.extend(edits.iter().take(MAX_LINES).map(|edit| match (&edit.old, &edit.new) {
                 (Json::Null, Json::Object(_)) => format!("level {name}: {} added", edit.path),

@@ -159,15 +159,18 @@ impl<'a> Diff<'a> {
             .iter()
             .map(|&(old, new, is_status)| json!({ "kind": kind(is_status), "old": old, "new": new }));
         let redirected = self.redirected.iter().map(|&([name, old, new], is_status)| json!({ "kind": kind(is_status), "name": name, "old": old, "new": new }));
-        let renamed = renamed.chain(
-            self.records.renamed.iter().map(|[old, new]| json!({ "kind": "record", "old": old, "new": new })),
-        );
-        let redirected = redirected.chain(
-            self.records
-                .redirected
+        let others = [
+            ("record", &self.records.renamed, &self.records.redirected),
+            ("level", &self.levels.renamed, &self.levels.redirected),
+        ];
+        let renamed = renamed.chain(others.iter().flat_map(|&(kind, renamed, _)| {
+            renamed.iter().map(move |[old, new]| json!({ "kind": kind, "old": old, "new": new }))
+        }));
+        let redirected = redirected.chain(others.iter().flat_map(|&(kind, _, redirected)| {
+            redirected
                 .iter()
-                .map(|[name, old, new]| json!({ "kind": "record", "name": name, "old": old, "new": new })),
-        );
+                .map(move |[name, old, new]| json!({ "kind": kind, "name": name, "old": old, "new": new }))
+        }));
         let changed =
             of_types.chain(of_statuses).chain(self.records.changed_json()).chain(self.levels.changed_json());
         json!({

@@ -112,7 +112,7 @@ fn each_mistake_in_a_level_is_reported_once() {
 
 #[test]
 fn a_body_inside_a_solid_or_over_nothing_is_reported() {
-    let types = "[body.bat]\nextends = 'soldier'\nmovement.fly = true\n[body.guard]\nextends = 'soldier'\nstops = ['bodies']";
+    let types = "[body.bat]\nextends = 'soldier'\nmovement.fly = true\n[body.guard]\nextends = 'soldier'\nstops = ['bodies']\nphysics.immovable = true";
     let with_body = |body: &str, more: &str| {
         keep(&format!(
             "{FLOOR}\nsolid.pillar = {{ model = 'wall', at = [0, 0, 8] }}\nbody.b = {{ {body} }}\n{more}\n{types}"
@@ -125,6 +125,7 @@ fn a_body_inside_a_solid_or_over_nothing_is_reported() {
         ("type = 'soldier', at = [0, -0.3, 0]", "buried-body", "inside `floor`"),
         ("type = 'soldier', at = [20.5, 0, 0]", "no-ground", "`b` starts over nothing"),
         ("type = 'soldier', at = [0, -5, 0]", "no-ground", "[0, -5, 0]"),
+        // Nothing pushes the guard, but it still falls.
         ("type = 'guard', at = [30, 0, 0]", "no-ground", "`b`"),
     ] {
         assert_reports(&with_body(body, ""), code, words);

@@ -2,9 +2,11 @@
 
 mod language;
 mod layouts;
+mod limits;
 mod loading;
 mod paths;
 mod reloading;
+mod renaming;
 mod tools;
 
 use bodyc_runtime::Generation;

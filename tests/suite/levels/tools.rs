@@ -95,12 +95,11 @@ fn the_language_server_completes_finds_and_renames_in_levels() {
         "# a.scene.toml\nlevel = 'keep'\nticks = 1\nbody.hero = { type = 'soldier', at = 'gate' }\nexpect = [{ body = 'sentry', alive = true }]\n",
     ));
     let at = editor.open_at("a.scene.toml", "sentry");
-    let found = editor.request("textDocument/definition", at.clone()).unwrap();
+    let found = editor.request("textDocument/definition", at).unwrap();
     assert_eq!(
         (file_name(&found["uri"]), &found["range"]["start"]["line"]),
         ("keep.toml".to_owned(), &json!(4))
     );
-    assert!(editor.request("textDocument/prepareRename", at).unwrap_err().contains("level defines this"));
     let at = editor.open_at("a.scene.toml", "gate");
     assert!(editor.request("textDocument/hover", at).unwrap().to_string().contains("at = [0, 0, -4]"));
 

@@ -50,13 +50,14 @@ impl Simulation {
         // The game may have removed some of them already.
         self.unrecorded(|sim| level.things.iter().for_each(|entry| _ = sim.remove(entry.thing)));
         self.catalogue.forget_level(level.id);
+        self.catalogue.forget_level(self.present_id(level.id));
         self.record(|| Input::UnloadLevel(level.id.to_bits()));
         Ok(())
     }
 
     /// The ids of the loaded levels, in the order in which they were loaded.
     pub fn loaded_levels(&self) -> impl ExactSizeIterator<Item = Id> + '_ {
-        self.state.levels.iter().map(|level| level.id)
+        self.state.levels.iter().map(|level| self.present_id(level.id))
     }
 
     /// The handle of the solid, volume or body that a loaded level has under this name or id.
@@ -92,8 +93,14 @@ impl Simulation {
     /// A level's position among the loaded ones. It may have left the pack since it was loaded.
     fn loaded_level<'k>(&self, level: impl Into<Key<'k>>) -> Result<usize, Error> {
         let key = level.into();
-        let position = self.state.levels.iter().position(|level| level.id == key.id());
+        let wanted = self.present_id(key.id());
+        let position = self.loaded_levels().position(|id| id == wanted);
         position.ok_or_else(|| self.pack().level(key).err().map_or(NOT_LOADED, Error::from))
+    }
+
+    /// The id that a level has now. It may have been renamed since it was loaded.
+    fn present_id(&self, level: Id) -> Id {
+        self.pack().level(level).map_or(level, |found| found.id())
     }
 
     fn add_placed(&mut self, placed: &Placed<'_>) -> Result<LevelThing, Error> {
@@ -133,7 +140,7 @@ impl Simulation {
                     Err(_) => self.add_placed(&placed).map(|entry| added.push(entry)),
                 };
                 if applied.is_err() {
-                    reloaded.refused_placements.push((loaded.id, placed.id()));
+                    reloaded.refused_placements.push((level.id(), placed.id()));
                 }
             }
             loaded.things.append(&mut added);
