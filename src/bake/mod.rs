@@ -7,6 +7,8 @@ mod assemble;
 pub mod blueprints;
 mod bones;
 mod cook;
+#[cfg(feature = "cli")]
+mod flight;
 mod levels;
 mod materials;
 mod models;
@@ -21,6 +23,8 @@ mod writer;
 
 pub use assemble::assemble;
 pub use cook::{Cooked, cook};
+#[cfg(feature = "cli")]
+pub use flight::with_flight;
 pub use levels::CookedLevel;
 pub use own_data::value_kind;
 pub use patch_in_place::{Edit, patch_in_place};

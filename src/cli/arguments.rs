@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::codegen::Lang;
 use crate::compiler::Cache;
 use crate::diagnostic::Format;
-use crate::language::scene::{DEFAULT_TICK_RATE, MAX_TICK_RATE, MIN_TICK_RATE};
+use crate::language::scene::{Aid, DEFAULT_TICK_RATE, MAX_TICK_RATE, MIN_TICK_RATE};
 use crate::reach::DEFAULT_BUDGET;
 use crate::scene::WorldKind;
 use crate::sheet::DecimalMark;
@@ -289,7 +289,7 @@ pub struct Reach {
     /// The marker that each body starts at
     #[arg(long, value_name = "MARKER")]
     pub from: String,
-    /// The body types to ask about [default: all of them]
+    /// The body types to ask about [default: all but the immovable ones with no speed]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     pub types: Option<Vec<String>>,
     /// A status that each body has all the way. It can be given more than once
@@ -302,6 +302,9 @@ pub struct Reach {
     #[arg(long, value_name = "HZ", default_value_t = DEFAULT_TICK_RATE)]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(MIN_TICK_RATE)..=i64::from(MAX_TICK_RATE)))]
     pub tick_rate: u32,
+    /// What else the game moves each body with. An answer that could depend on one is undecided
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    pub aids: Vec<Aid>,
     /// The project that has the level [default: the nearest bodyc.toml upward, or else this folder]
     #[arg(long, value_name = "PATH")]
     pub project: Option<PathBuf>,

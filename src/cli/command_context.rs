@@ -117,6 +117,15 @@ impl<'a> Console<'a> {
         if self.is_terminal { Box::new(DelayedBar::new()) } else { Box::new(()) }
     }
 
+    /// Turns off Linux's huge pages, if the process is this command's alone. They speed up a build, but take a third more
+    /// memory in a search, whose threads each grow many small lists.
+    pub fn prefer_small_pages(&self) {
+        if self.exits_after_command {
+            #[cfg(target_os = "linux")]
+            let _ = rustix::thread::disable_transparent_huge_pages(true);
+        }
+    }
+
     /// Drops the compiler, or leaks it if the process is about to exit.
     pub fn discard(&self, compiler: Compiler) {
         if self.exits_after_command {

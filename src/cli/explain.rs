@@ -8,7 +8,6 @@ use super::packs;
 use crate::compiler::{Compiler, Project};
 use crate::diagnostic::{Code, plain_text, words};
 use crate::explain::{Explanation, Subject, UnderStatuses, explain, explain_under_statuses};
-use crate::language::name;
 
 pub fn run(arguments: &Explain, console: &mut Console<'_>) -> CommandResult {
     let Some(asked) = arguments.subject.as_deref().map(str::trim) else {
@@ -81,21 +80,12 @@ fn under_statuses(
         return Err(Failure::Invalid("`--status` needs a project with no errors".to_owned()));
     };
     let graph = &analysis.graph;
-    let find = |written: &String| {
-        let written = written.trim();
-        let Some(status) = graph.status_names.index_of(&name::normal(written)) else {
-            let near =
-                words::nearest(written, graph.status_names.nodes.iter().map(|node| node.name().as_str()));
-            let help = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-            return Err(Failure::Invalid(format!("there is no status `{written}`{help}")));
-        };
-        Ok(graph.status_names.node(status).definition.id)
-    };
+    let pack = generation.pack();
+    let find = |written: &String| packs::status(pack, written).map(|status| status.id());
     let mut ids = statuses.iter().map(find).collect::<Result<Vec<_>, _>>()?;
     let not_a_body = || Failure::Invalid("`--status` is for a body type that is not abstract".to_owned());
     let Subject::Type(node, overriding) = subject else { return Err(not_a_body()) };
     ids.extend(overriding.map(|status| graph.status_names.node(status).definition.id));
-    let pack = generation.pack();
     let worn = pack
         .wears(graph.types.node(node).definition.id, None, ids.iter().copied())
         .map_err(|_| not_a_body())?;

@@ -23,6 +23,18 @@ impl Failure {
         Failure::Usage(format!("cannot {verb} `{}`: {}", path.display(), words::reason(error)))
     }
 
+    /// The failure for a name that is not among `known`. `subject` opens the message: "there is no level".
+    pub fn unknown<'a>(subject: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
+        let mut known = Vec::from_iter(known);
+        known.sort_unstable();
+        let help = match words::nearest(name, known.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if known.is_empty() => "there are none at all".to_owned(),
+            None => format!("try one of {}", words::abbreviated_list(known)),
+        };
+        Failure::Usage(format!("{subject} `{}`: {help}", words::clipped(name)))
+    }
+
     pub fn standard_output(error: &io::Error) -> Failure {
         Failure::Usage(format!("cannot write to standard output: {}", words::reason(error)))
     }

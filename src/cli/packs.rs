@@ -3,12 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use bodyc_runtime::Generation;
+use bodyc_runtime::{Generation, Pack, Status};
 
 use super::failure::Failure;
 use crate::compiler::Compiler;
 use crate::describe::expansion_limit;
 use crate::diagnostic::words;
+use crate::language::name;
 use crate::source::Files;
 
 pub fn read(path: &Path, files: &dyn Files) -> Result<Generation, Failure> {
@@ -33,4 +34,13 @@ pub fn read(path: &Path, files: &dyn Files) -> Result<Generation, Failure> {
 pub fn bake(compiler: &mut Compiler) -> Result<Option<Generation>, Failure> {
     let opened = compiler.bake().map(Generation::new).transpose();
     opened.map_err(|error| Failure::Invalid(format!("the baked pack cannot be opened: {error}")))
+}
+
+/// The status that a `--status` flag names, by its present name or an old one, in any letter case.
+pub fn status<'a>(pack: Pack<'a>, written: &str) -> Result<Status<'a>, Failure> {
+    let written = name::normal(written.trim());
+    let mut names = pack.statuses().map(|status| (status.name(), status)).chain(pack.renamed_statuses());
+    let found = names.find(|(known, _)| name::alike(known, &written)).map(|(_, status)| status);
+    let known = pack.statuses().map(|status| status.name());
+    found.ok_or_else(|| Failure::unknown("there is no status", &written, known))
 }

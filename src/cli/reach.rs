@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use bodyc_runtime::{Generation, Level, Marker, Pack};
+use bodyc_runtime::{Body, Generation, Level, Marker, Pack};
 use bodyc_sim::Steer;
 
 use super::arguments::Reach;
@@ -27,6 +27,7 @@ const WITNESS_MARK: &str = "Written by `bodyc reach`:";
 
 pub fn run(arguments: &Reach, console: &mut Console<'_>) -> CommandResult {
     let start = Instant::now();
+    console.prefer_small_pages();
     let project = console.locate(arguments.project.as_deref())?;
     let layers = arguments.layers.only.clone();
     let mut compiler = console.compile(Project { layers, cache: arguments.caching.cache(), ..project });
@@ -34,17 +35,18 @@ pub fn run(arguments: &Reach, console: &mut Console<'_>) -> CommandResult {
     let generation = packs::bake(&mut compiler)?;
     console.show_diagnostics(&compiler);
     console.fail_on_errors(compiler.diagnostics(), false, "Reach")?;
-    console.discard(compiler);
+    // The search takes over the compiler's memory.
+    drop(compiler);
     let generation = generation.ok_or(Failure::Reported)?;
     let pack = generation.pack();
 
     let level = pack.level(arguments.level.as_str());
     let level = level.map_err(|_| {
-        unknown("there is no level", &arguments.level, pack.levels().map(|level| level.name()))
+        Failure::unknown("there is no level", &arguments.level, pack.levels().map(|level| level.name()))
     })?;
     let from = level.marker(arguments.from.as_str()).map_err(|_| {
         let subject = format!("the level `{}` has no marker", level.name());
-        unknown(&subject, &arguments.from, level.markers().map(|marker| marker.name))
+        Failure::unknown(&subject, &arguments.from, level.markers().map(|marker| marker.name))
     })?;
     let mut markers = Vec::from_iter(level.markers().filter(|marker| marker.name != from.name));
     markers.sort_by_key(|marker| marker.name);
@@ -87,18 +89,6 @@ pub fn run(arguments: &Reach, console: &mut Console<'_>) -> CommandResult {
     Ok(())
 }
 
-/// The failure for a name that is not among `known`.
-fn unknown<'a>(subject: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
-    let mut known = Vec::from_iter(known);
-    known.sort_unstable();
-    let help = match words::nearest(name, known.iter().copied()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if known.is_empty() => "there are none at all".to_owned(),
-        None => format!("try one of {}", words::abbreviated_list(known)),
-    };
-    Failure::Usage(format!("{subject} `{}`: {help}", words::clipped(name)))
-}
-
 /// One traveller for each type that is asked about, in the order given or else by name.
 fn travellers(arguments: &Reach, pack: Pack<'_>, from: &Marker<'_>) -> Result<Vec<Traveller>, Failure> {
     let bodies = pack.types().filter_map(|found| found.as_body()).filter(|body| body.base().is_none());
@@ -108,23 +98,25 @@ fn travellers(arguments: &Reach, pack: Pack<'_>, from: &Marker<'_>) -> Result<Ve
         let all = std::mem::take(&mut names);
         for name in wanted {
             let body = pack.body(name.as_str()).ok().filter(|body| body.base().is_none());
-            let found =
-                body.ok_or_else(|| unknown("there is no body type", name, all.iter().copied()))?.name();
+            let found = body
+                .ok_or_else(|| Failure::unknown("there is no body type", name, all.iter().copied()))?
+                .name();
             if !names.contains(&found) {
                 names.push(found);
             }
         }
+    } else {
+        let is_fixture = |body: Body<'_>| body.physics().immovable && body.movement().speed == 0.0;
+        names.retain(|&name| !pack.body(name).is_ok_and(is_fixture));
     }
-    let status = |name: &String| match pack.status(name.as_str()) {
-        Ok(status) => Ok(status.name().into()),
-        Err(_) => Err(unknown("there is no status", name, pack.statuses().map(|status| status.name()))),
-    };
-    let statuses: Vec<_> = arguments.status.iter().map(status).collect::<Result<_, _>>()?;
+    let status = |name: &String| Ok(packs::status(pack, name)?.name().into());
+    let statuses = arguments.status.iter().map(status).collect::<Result<Vec<_>, Failure>>()?;
     let steer = if arguments.player { Steer::Player } else { Steer::Direct };
     let traveller = |name: &str| Traveller {
         body_type: name.into(),
         statuses: statuses.clone(),
         steer,
+        aids: arguments.aids.clone(),
         at: from.position.into(),
         yaw: from.yaw,
     };

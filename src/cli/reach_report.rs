@@ -82,13 +82,15 @@ impl Report<'_> {
         let table = Vec::from_iter([heading].into_iter().chain(cells));
         let width = |column: usize| table.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
         let widths = Vec::from_iter((0..=self.markers.len()).map(width));
-        for line in &table {
+        // A level whose only marker is the start has no table, but may have leaks and traps.
+        let has_table = !self.markers.is_empty();
+        for line in table.iter().filter(|_| has_table) {
             let text: String =
                 line.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
             writeln!(out, "{}", plain_text(text.trim_end()))?;
         }
         let details = Vec::from_iter(self.rows.iter().flat_map(|row| self.details(row)));
-        if !details.is_empty() {
+        if has_table && !details.is_empty() {
             writeln!(out)?;
         }
         details.iter().try_for_each(|line| writeln!(out, "{}", plain_text(line)))

@@ -1,9 +1,11 @@
 //! What the search knows about a body's size and powers. It uses these to choose moves, and never to judge them.
 
-use bodyc_runtime::{Fall, Id, Movement, Shape, Turn};
+use bodyc_runtime::fields::bodies;
+use bodyc_runtime::{Fall, Id, Movement, Rope, Shape, Turn};
 use bodyc_sim::{BodyView, Bounds, Convex, Mode, Rotation, Steer, Vec3, least_up};
 
 use super::vectors::{facing, up, yaw_of};
+use crate::language::FieldValues;
 
 pub const CROUCH: Id = Id::of("crouch");
 pub const SWIM: Id = Id::of("swim");
@@ -80,6 +82,13 @@ impl Outline {
     }
 }
 
+fn is_default(rope: &Rope) -> bool {
+    let numbers =
+        [("speed", rope.speed), ("timeout", rope.timeout), ("pull", rope.pull), ("slack", rope.slack)];
+    let default = |name| FieldValues::default().number(bodies::TABLE.spec("rope", name)) as f32;
+    !rope.grabs_bodies && numbers.iter().all(|&(name, value)| value == default(name))
+}
+
 #[derive(Clone, Debug)]
 pub struct Abilities {
     pub is_player: bool,
@@ -89,6 +98,10 @@ pub struct Abilities {
     pub swim: Outline,
     pub movement: Movement,
     pub fall: Fall,
+    pub rope: Rope,
+    /// Whether its type changes a `rope` field, which shows that the game gives it one.
+    pub has_own_rope: bool,
+    pub is_immovable: bool,
     /// The multiplier for speed that its statuses and overrides give.
     pub speed_factor: f64,
     /// The downward acceleration, in m/s².
@@ -107,7 +120,7 @@ impl Abilities {
         let movement = worn.movement();
         let stand = Outline::of(body, Id::STAND);
         let is_smaller = |other: &Outline| other.size.y < stand.size.y || other.radius() < stand.radius();
-        let max_slope = body.differences().max_slope.unwrap_or(worn.max_slope().into());
+        let max_slope = body.max_slope();
         Abilities {
             is_player: body.steer() == Steer::Player,
             stand,
@@ -115,6 +128,9 @@ impl Abilities {
             swim: Outline::of(body, SWIM),
             movement,
             fall: worn.fall(),
+            rope: worn.rope(),
+            has_own_rope: !is_default(&worn.rope()),
+            is_immovable: worn.physics().immovable,
             speed_factor: status_speed * body.differences().speed.unwrap_or(1.0),
             gravity: if worn.physics().gravity {
                 -gravity.y * f64::from(movement.gravity_scale)
@@ -186,6 +202,19 @@ impl Abilities {
         let time = distance / self.top_speed(Mode::Foot, true) - f64::from(self.movement.coyote_time);
         let time = (time / jumps).max(speed / self.gravity);
         jumps * (speed - self.gravity * time / 2.0) * time + self.tuck()
+    }
+
+    /// The most speed that a player gains by ideal strafe-jumping, on open ground that is `breadth` metres across.
+    pub fn strafing_speed(&self, breadth: f64) -> f64 {
+        let Movement { speed, air_accelerate, air_speed_cap, .. } = self.movement;
+        let acceleration = f64::from(air_accelerate * speed);
+        let wish = f64::from(air_speed_cap.map_or(speed, |cap| cap.min(speed)));
+        let run_speed = self.top_speed(Mode::Foot, true);
+        let length = breadth + run_speed * self.flight_time(0.0, self.max_jumps());
+        // The square of the speed grows by at most 2 × wish × acceleration each second.
+        let in_a_line = libm::cbrt(run_speed * run_speed * run_speed + 3.0 * wish * acceleration * length);
+        // A body that hops in a circle gains speed until it cannot turn tightly enough.
+        in_a_line.max((acceleration * breadth / 2.0).sqrt())
     }
 
     /// The health that a fall of this many metres takes.

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use super::abilities::Outline;
 use super::survey::{Question, Survey};
 use super::traveller::Traveller;
+use super::untried;
 use crate::compiler::Progress;
 
 /// The values of a body that a search depends on, as text that is the same only if they are.
@@ -19,7 +20,7 @@ struct Signature {
 }
 
 impl Signature {
-    fn of(body: &BodyView<'_>, speed: f64) -> Signature {
+    fn of(body: &BodyView<'_>, speed: f64, aids: Option<String>) -> Signature {
         let worn = body.wears();
         let stances = worn.stances().filter(|stance| stance.id() != Id::of("corpse"));
         let stances = stances.map(|stance| {
@@ -27,9 +28,12 @@ impl Signature {
         });
         let liquids = [Vec::from_iter(worn.swims_in()), Vec::from_iter(worn.breathes_in())];
         let limits =
-            (body.scale(), body.step_height(), worn.max_slope(), worn.physics().gravity, worn.fall());
+            (body.scale(), body.step_height(), body.max_slope(), worn.physics().gravity, worn.fall());
         Signature {
-            movement: format!("{:?}", (Vec::from_iter(stances), worn.movement(), speed, limits, liquids)),
+            movement: format!(
+                "{:?}",
+                (Vec::from_iter(stances), worn.movement(), speed, limits, liquids, aids)
+            ),
             endurance: format!("{:?}", (body.greatest_health(), worn.breath(), worn.drown_damage())),
         }
     }
@@ -51,8 +55,10 @@ pub fn survey_all(
     for traveller in travellers {
         let body = traveller.spawn(&mut empty)?;
         traveller.add_statuses(body, &mut empty)?;
-        let speed = traveller.abilities(body, &empty, pack.pack())?.speed_factor;
-        let Signature { movement, endurance } = Signature::of(&empty.body(body)?, speed);
+        let abilities = traveller.abilities(body, &empty, pack.pack())?;
+        let aids = untried::aids(traveller, &abilities);
+        let Signature { movement, endurance } =
+            Signature::of(&empty.body(body)?, abilities.speed_factor, aids);
         empty.remove(body)?;
         let alike = known.entry(movement).or_default();
         match alike.iter().find(|(other, survey)| !survey.was_harmed || *other == endurance) {

@@ -1,7 +1,7 @@
 //! A level as the search sees it: a saved simulation, and what in it needs special care.
 
 use bodyc_runtime::blueprint::Setting;
-use bodyc_runtime::{Generation, Id, PlacedKind};
+use bodyc_runtime::{Generation, Id, PlacedKind, Stops};
 use bodyc_sim::{Bounds, Convex, Error, Kind, Settings, Simulation, Thing, Vec3};
 use foldhash::HashMap;
 use smol_str::SmolStr;
@@ -24,6 +24,8 @@ pub struct Course {
     pub props: Vec<Thing>,
     /// The bodies that the level starts with, which are taken out before a search.
     pub creatures: Vec<Thing>,
+    /// Those of them that stop other bodies, each with its position.
+    pub solid_creatures: Vec<(Thing, Vec3)>,
     /// The liquids, ladders and portals.
     pub zones: Vec<Zone>,
     names: HashMap<Thing, SmolStr>,
@@ -46,6 +48,13 @@ pub struct Goal {
 /// Bounds around the colliders of a solid or prop.
 pub fn bounds_of(simulation: &Simulation, thing: Thing) -> Option<Bounds> {
     simulation.pieces(thing).ok()?.iter().map(|piece| piece.bounds()).reduce(union)
+}
+
+/// A new simulation, in the state that `snapshot` holds.
+pub fn restore(pack: &Generation, settings: Settings, snapshot: &[u8]) -> Result<Simulation, Error> {
+    let mut simulation = Simulation::new(pack.clone(), settings)?;
+    simulation.restore(snapshot)?;
+    Ok(simulation)
 }
 
 impl Course {
@@ -80,6 +89,11 @@ impl Course {
                 .collect(),
             props: of_kind(Kind::Prop).filter(is_active).collect(),
             creatures: of_kind(Kind::Body).collect(),
+            solid_creatures: of_kind(Kind::Body)
+                .filter_map(|thing| Some((thing, simulation.body(thing).ok()?)))
+                .filter(|(_, body)| body.wears().stops().contains(Stops::BODIES))
+                .map(|(thing, body)| (thing, body.position()))
+                .collect(),
             zones,
             names: simulation.things().map(|thing| (thing, instance.name(thing).into())).collect(),
             part_names: parts.map(|part| (part.id(), part.name().into())).collect(),
@@ -94,13 +108,7 @@ impl Course {
 
     /// A new simulation of the course.
     pub fn load(&self) -> Result<Simulation, Error> {
-        self.restore(&self.snapshot)
-    }
-
-    pub fn restore(&self, snapshot: &[u8]) -> Result<Simulation, Error> {
-        let mut simulation = Simulation::new(self.pack.clone(), self.settings)?;
-        simulation.restore(snapshot)?;
-        Ok(simulation)
+        restore(&self.pack, self.settings, &self.snapshot)
     }
 
     pub fn name(&self, thing: Thing) -> &str {

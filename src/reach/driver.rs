@@ -1,7 +1,7 @@
 //! Steps the traveller alone, one tick at a time, and notices what ends a move.
 
 use bodyc_sim::{
-    BodyState, BodyView, Bounds, Error, Filter, Happened, Hit, Kind, Mode, Simulation, Surface, Thing, Vec3,
+    BodyState, BodyView, Error, Filter, Happened, Hit, Kind, Mode, Simulation, Surface, Thing, Vec3,
 };
 
 use super::abilities::{Abilities, CROUCH, SWIM};
@@ -55,7 +55,7 @@ impl Sample {
 /// A moment that the driver can go back to.
 #[derive(Clone)]
 pub struct Saved {
-    state: BodyState,
+    pub state: BodyState,
     tick: u64,
     now: Sample,
     last_supported: Vec3,
@@ -66,8 +66,6 @@ pub struct Driver<'a> {
     pub course: &'a Course,
     pub entry: &'a Entry,
     pub abilities: &'a Abilities,
-    /// The solids whose paths end a move.
-    pub movers: &'a [(Thing, Bounds)],
     pub now: Sample,
     /// Every tick that led here, if they are being kept.
     pub log: Option<Vec<(Sample, Option<Surface>)>>,
@@ -80,19 +78,13 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(
-        simulation: &'a mut Simulation,
-        course: &'a Course,
-        entry: &'a Entry,
-        movers: &'a [(Thing, Bounds)],
-    ) -> Driver<'a> {
+    pub fn new(simulation: &'a mut Simulation, course: &'a Course, entry: &'a Entry) -> Driver<'a> {
         let mut driver = Driver {
             tick: simulation.ticks(),
             simulation,
             course,
             entry,
             abilities: &entry.abilities,
-            movers,
             now: Sample::default(),
             log: None,
             ticks_run: 0,
@@ -193,9 +185,10 @@ impl<'a> Driver<'a> {
         if health <= 0.0 {
             return Some(Stop::Died);
         }
-        if !self.movers.is_empty() {
+        if !self.course.movers.is_empty() {
             let bounds = grown(self.abilities.outline(mode, false).bounds(position), 0.02);
-            if let Some(&(mover, _)) = self.movers.iter().find(|(_, swept)| intersect(swept, &bounds)) {
+            if let Some(&(mover, _)) = self.course.movers.iter().find(|(_, swept)| intersect(swept, &bounds))
+            {
                 return Some(Stop::Met(mover));
             }
         }

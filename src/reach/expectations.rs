@@ -46,6 +46,7 @@ fn traveller_of(test: &SceneReach) -> Traveller {
         body_type: test.r#type.as_str().into(),
         statuses: test.statuses.iter().map(|status| status.as_str().into()).collect(),
         steer: if test.steer == SteerMode::Player { Steer::Player } else { Steer::Direct },
+        aids: test.aids.clone(),
         at: test.from.into(),
         yaw: test.yaw,
     }

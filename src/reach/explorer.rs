@@ -1,12 +1,13 @@
-//! A traveller in a course, with a copy of the simulation for each thread that moves it.
+//! A traveller in a course, which any thread can move.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use bodyc_sim::{Bounds, Error, Simulation, Thing};
+use bodyc_sim::{BodyState, Error};
 
 use super::course::Course;
 use super::driver::{Driver, Saved};
+use super::simulations::Simulations;
 use super::traveller::Entry;
 
 pub struct Explorer<'a> {
@@ -14,52 +15,46 @@ pub struct Explorer<'a> {
     pub entry: Entry,
     /// The body as it starts.
     pub start: Saved,
-    movers: &'a [(Thing, Bounds)],
-    snapshot: Vec<u8>,
-    spare_simulations: Mutex<Vec<Simulation>>,
+    /// Explorers that differ only in their body's state share these.
+    pub simulations: Arc<Simulations>,
     ticks_run: AtomicU64,
     was_harmed: AtomicBool,
 }
 
 impl<'a> Explorer<'a> {
-    /// `simulation` must hold the body of `entry`. A move that comes to one of `movers` is given up.
+    /// `simulations` must hold the body of `entry`, which starts in the state `body`.
     pub fn new(
         course: &'a Course,
         entry: Entry,
-        mut simulation: Simulation,
-        movers: &'a [(Thing, Bounds)],
-    ) -> Explorer<'a> {
-        let start = Driver::new(&mut simulation, course, &entry, movers).save();
-        Explorer {
+        body: &BodyState,
+        simulations: Arc<Simulations>,
+    ) -> Result<Explorer<'a>, Error> {
+        let start = simulations.lend(|simulation| {
+            simulation
+                .set_body_state(entry.body, body)
+                .map(|()| Driver::new(simulation, course, &entry).save())
+        })?;
+        Ok(Explorer {
             course,
             entry,
             start,
-            movers,
-            snapshot: simulation.snapshot(),
-            spare_simulations: Mutex::new(vec![simulation]),
+            simulations,
             ticks_run: AtomicU64::new(0),
             was_harmed: AtomicBool::new(false),
-        }
+        })
     }
 
-    /// A new simulation, with the body as it starts.
-    pub fn load(&self) -> Result<Simulation, Error> {
-        self.course.restore(&self.snapshot)
-    }
-
-    /// Lends `work` a driver, whose body is in no particular state.
+    /// Lends `work` a driver, whose body is as it starts.
     pub fn drive<T>(&self, work: impl FnOnce(&mut Driver<'_>) -> T) -> T {
-        let spares = || self.spare_simulations.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let spare = spares().pop();
-        let mut simulation =
-            spare.unwrap_or_else(|| self.load().expect("a simulation takes its own snapshot"));
-        let mut driver = Driver::new(&mut simulation, self.course, &self.entry, self.movers);
-        driver.was_harmed = false;
-        let result = work(&mut driver);
-        self.ticks_run.fetch_add(driver.ticks_run, Ordering::Relaxed);
-        self.was_harmed.fetch_or(driver.was_harmed, Ordering::Relaxed);
-        spares().push(simulation);
-        result
+        self.simulations.lend(|simulation| {
+            let mut driver = Driver::new(simulation, self.course, &self.entry);
+            driver.restore(&self.start);
+            driver.was_harmed = false;
+            let result = work(&mut driver);
+            self.ticks_run.fetch_add(driver.ticks_run, Ordering::Relaxed);
+            self.was_harmed.fetch_or(driver.was_harmed, Ordering::Relaxed);
+            result
+        })
     }
 
     /// How many ticks all its drivers have run.

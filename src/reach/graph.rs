@@ -39,7 +39,6 @@ impl Place {
     }
 }
 
-#[derive(Clone)]
 pub struct Node {
     pub place: Place,
     /// The move that led here from `parent`.
@@ -50,7 +49,7 @@ pub struct Node {
     pub is_border: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// The latest node of each band of each column.
@@ -78,6 +77,16 @@ impl Graph {
             is_border: false,
         });
         index
+    }
+
+    /// Forgets all but the first `count` nodes.
+    pub fn truncate(&mut self, count: usize) {
+        for node in self.nodes.drain(count..).rev() {
+            match node.next_in_cell {
+                NONE => self.cells.remove(&key(node.place.position)),
+                earlier => self.cells.insert(key(node.place.position), earlier),
+            };
+        }
     }
 
     /// The nodes in the cell of `position`, latest first.

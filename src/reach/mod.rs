@@ -10,6 +10,7 @@ mod traveller;
 
 mod driver;
 mod moves;
+mod simulations;
 
 mod explorer;
 mod graph;
@@ -25,7 +26,11 @@ mod obstacles;
 mod route;
 mod traps;
 
+mod stand_ins;
+
 mod blockers;
+mod untried;
+
 mod survey;
 
 mod alike;

@@ -22,17 +22,29 @@ const MAX_SPOTS_ACROSS: f64 = 200.0;
 /// For each of `goals`, the moving solid or prop that may lead to it.
 pub fn suspects(
     explorer: &Explorer<'_>,
-    real: &Search,
+    real: &mut Search,
+    goals: &[Goal],
+    tick_limit: u64,
+    progress: &dyn Progress,
+) -> Vec<Option<Thing>> {
+    if real.met.is_empty() || goals.is_empty() {
+        return vec![None; goals.len()];
+    }
+    Search::after(&mut real.graph, |search| {
+        search.met = real.met.clone();
+        ride_each(explorer, search, goals, tick_limit, progress)
+    })
+}
+
+/// Goes on from around each thing that `search` has met, or meets on the way.
+fn ride_each(
+    explorer: &Explorer<'_>,
+    search: &mut Search,
     goals: &[Goal],
     tick_limit: u64,
     progress: &dyn Progress,
 ) -> Vec<Option<Thing>> {
     let mut suspects = vec![None; goals.len()];
-    if real.met.is_empty() || goals.is_empty() {
-        return suspects;
-    }
-    let mut search = Search::after(&real.graph);
-    search.met = real.met.clone();
     let mut tried = BTreeSet::new();
     while let Some(&thing) = search.met.difference(&tried).next() {
         tried.insert(thing);
@@ -41,7 +53,7 @@ pub fn suspects(
                 Kind::Prop => bounds_of(driver.simulation, thing),
                 _ => explorer.course.movers.iter().find(|mover| mover.0 == thing).map(|mover| mover.1),
             }?;
-            driver.assume_ground_around(thing, &swept, &mut search);
+            driver.assume_ground_around(thing, &swept, search);
             Some(grown(swept, driver.abilities.stand.radius() + CELL))
         });
         let ending = search.run(explorer, goals, Until::AllGoals, tick_limit, progress);

@@ -32,6 +32,8 @@ pub struct Blocker {
 pub enum BlockerKind {
     /// A ceiling, with this many metres under it.
     Headroom(f64),
+    /// A pair of walls, this many metres apart.
+    Opening(f64),
     /// Something to get up or across, which a prop in the right place could help with.
     Climb,
     Other,
@@ -143,7 +145,7 @@ impl Inspector<'_> {
             let own = 2.0 * outline.half_extent(outward, outline.yaw_for(outward.cross(Vec3::Y)));
             let reason = format!("an opening {} wide, and it is {} wide", metres(width), metres(own));
             (other.normal.dot(outward) < -0.9 && width < own + SLACK)
-                .then(|| blocker(&one, BlockerKind::Other, reason))
+                .then(|| blocker(&one, BlockerKind::Opening(width), reason))
         })
     }
 

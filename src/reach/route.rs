@@ -48,7 +48,6 @@ impl Route {
         claim: Claim,
     ) -> Route {
         explorer.drive(|driver| {
-            driver.restore(&explorer.start);
             driver.log = Some(Vec::new());
             // A leak's last move ends in an error. Whether a route does what it claims is for its proof to say.
             let _ = driver.retrace(explorer, graph, node);

@@ -89,24 +89,25 @@ impl Search {
         search
     }
 
-    /// A search that goes on from some `nodes` of `graph` with another body, which is put down at each of them.
-    pub fn beyond(graph: &Graph, nodes: BTreeSet<u32>) -> Search {
-        let mut search = Search::after(graph);
-        for node in nodes {
-            search.schedule(0, Task { node, saved: None, leads: Vec::new() });
-        }
-        search
+    /// Lends `work` a search that has `graph` behind it, and nothing to do. The nodes that it adds are then taken out.
+    pub fn after<T>(graph: &mut Graph, work: impl FnOnce(&mut Search) -> T) -> T {
+        let count = graph.nodes.len();
+        let mut search = Search { graph: std::mem::take(graph), ..Search::default() };
+        let result = work(&mut search);
+        *graph = search.graph;
+        graph.truncate(count);
+        result
     }
 
-    /// Goes on from a place that no move has led to. The body is put down there.
-    pub fn assume(&mut self, place: Place) {
-        let node = self.graph.add(place, None, Move::Settle);
+    /// Goes on from `node`, where the body is put down.
+    pub fn resume(&mut self, node: u32) {
         self.schedule(0, Task { node, saved: None, leads: Vec::new() });
     }
 
-    /// A search that has `graph` behind it, and nothing to do.
-    pub fn after(graph: &Graph) -> Search {
-        Search { graph: graph.clone(), ..Search::default() }
+    /// Goes on from a place that no move has led to.
+    pub fn assume(&mut self, place: Place) {
+        let node = self.graph.add(place, None, Move::Settle);
+        self.resume(node);
     }
 
     fn schedule(&mut self, delay: usize, task: Task) {

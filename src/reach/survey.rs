@@ -1,21 +1,21 @@
 //! Answers every question about one traveller: which goals it reaches, what blocks it, and where it can fall out or be
 //! trapped.
 
-use bodyc_runtime::Id;
-use bodyc_sim::{Error, Kind, Thing, Vec3};
+use bodyc_sim::{Error, Kind, Mode, Thing, Vec3};
 
-use super::abilities::{CROUCH, Outline, SWIM};
 use super::course::{Course, Goal};
 use super::driver::Stop;
 use super::explorer::Explorer;
-use super::graph::Place;
+use super::graph::{Node, Place};
 use super::moves::{Move, MoveReport};
 use super::obstacles::{Blocker, BlockerKind};
 use super::route::{Claim, Route, TRAP_RADIUS};
 use super::search::{Ending, MAX_PLACES, Search, Until};
+use super::simulations::Simulations;
+use super::stand_ins::StandIns;
 use super::traveller::Traveller;
 use super::vectors::horizontal;
-use super::{blockers, leaks, moving_parts, traps};
+use super::{blockers, leaks, moving_parts, traps, untried};
 use crate::compiler::Progress;
 use crate::diagnostic::words;
 
@@ -87,7 +87,9 @@ impl Question<'_> {
         let Question { course, goals, scope, budget } = *self;
         let mut simulation = course.load()?;
         let entry = traveller.enter(course, &mut simulation)?;
-        let explorer = &Explorer::new(course, entry, simulation, &course.movers);
+        let body = simulation.body_state(entry.body)?;
+        let simulations = Simulations::new(simulation, course.pack.clone());
+        let explorer = &Explorer::new(course, entry, &body, simulations.into())?;
         let mut search = match start(explorer, traveller) {
             Ok(search) => search,
             Err(answer) => {
@@ -106,7 +108,7 @@ impl Question<'_> {
         let missed = Vec::from_iter(missed.map(|(goal, _)| *goal));
         let mut failures = match ending {
             Ending::OverBudget => vec![Answer::Undecided(self.out_of_budget(&search)); missed.len()],
-            _ => self.explain(explorer, traveller, &search, &missed, &mut survey.body_ticks, progress),
+            _ => self.explain(explorer, traveller, &mut search, &missed, &mut survey.body_ticks, progress),
         }
         .into_iter();
         for (&goal, arrival) in goals.iter().zip(&search.arrivals) {
@@ -146,46 +148,52 @@ impl Question<'_> {
         &self,
         explorer: &Explorer<'_>,
         traveller: &Traveller,
-        search: &Search,
+        search: &mut Search,
         missed: &[Goal],
         body_ticks: &mut u64,
         progress: &dyn Progress,
     ) -> Vec<Answer> {
         let course = self.course;
         let blocker_budget = (2 * explorer.ticks_run()).max(MIN_BLOCKER_BUDGET).min(self.budget);
-        let suspects = moving_parts::suspects(
-            explorer,
-            search,
-            missed,
-            explorer.ticks_run().saturating_add(self.budget),
-            progress,
-        );
-        let refused = missed.iter().zip(&suspects).filter(|(_, suspect)| suspect.is_none());
-        let refused = Vec::from_iter(refused.map(|(goal, _)| *goal));
-        let (blockers, ticks) =
-            blockers::find(explorer, traveller, &search.graph, &refused, blocker_budget, progress);
-        *body_ticks += ticks;
-
         let depends_on = |thing: Thing| {
             let name = course.name(thing);
             Answer::Undecided(match thing.kind() {
-                Kind::Prop => format!("it may depend on pushing the prop `{name}`, which is not tried"),
+                Kind::Prop => untried::depends_on(&format!("pushing the prop `{name}`")),
                 _ => format!("it may depend on the timing of `{name}`, which moves"),
             })
         };
-        let prop = search.met.iter().copied().find(|thing| thing.kind() == Kind::Prop);
-        let judge = |blocker: Blocker| match (blocker.kind, prop) {
-            (BlockerKind::Climb, Some(prop)) => depends_on(prop),
-            (BlockerKind::Headroom(room), _) if let Some(stance) = lower_stance(explorer, room) => {
-                Answer::Undecided(format!("it may get through in its stance `{stance}`, which is not tried"))
-            }
-            _ => Answer::NoWayFound(blocker),
-        };
-        let mut blockers = blockers.into_iter();
-        suspects
-            .into_iter()
-            .filter_map(|suspect| suspect.map(depends_on).or_else(|| blockers.next().map(judge)))
-            .collect()
+        let tick_limit = explorer.ticks_run().saturating_add(self.budget);
+        let suspects = moving_parts::suspects(explorer, search, missed, tick_limit, progress);
+        let mut answers = Vec::from_iter(suspects.into_iter().map(|suspect| suspect.map(depends_on)));
+
+        let real = &explorer.entry.abilities;
+        let is_on_foot = |node: &Node| matches!(node.place.mode, Mode::Foot | Mode::Fly);
+        if real.top_speed(Mode::Foot, true) <= 0.0 && search.graph.nodes.iter().all(is_on_foot) {
+            let answer = match untried::aids(traveller, real) {
+                Some(aids) => Answer::Undecided(untried::depends_on(&aids)),
+                None => Answer::NoWayFound(Blocker::at(traveller.at, "its speed is 0".to_owned())),
+            };
+            return answers.into_iter().map(|known| known.unwrap_or_else(|| answer.clone())).collect();
+        }
+
+        let Search { graph, met, .. } = search;
+        let mut stand_ins = StandIns { explorer, traveller, graph, progress, ticks_run: 0 };
+        fill_in(&mut answers, missed, |goals| {
+            let doubts = untried::doubts(&mut stand_ins, goals, met, self.budget);
+            doubts.into_iter().map(|reason| reason.map(Answer::Undecided)).collect()
+        });
+        let prop = met.iter().copied().find(|thing| thing.kind() == Kind::Prop);
+        fill_in(&mut answers, missed, |goals| {
+            let blockers = blockers::find(&mut stand_ins, goals, blocker_budget);
+            let judge = |blocker: Blocker| match (blocker.kind, prop) {
+                (BlockerKind::Climb, Some(prop)) => depends_on(prop),
+                _ => untried::way_past(&blocker, explorer, stand_ins.graph)
+                    .map_or(Answer::NoWayFound(blocker), Answer::Undecided),
+            };
+            blockers.into_iter().map(judge).map(Some).collect()
+        });
+        *body_ticks += stand_ins.ticks_run;
+        answers.into_iter().flatten().collect()
     }
 
     fn find_hazards(
@@ -245,7 +253,6 @@ impl Question<'_> {
 /// Lets the body land, and starts a search there. If it cannot start, the error is the answer for every goal.
 fn start(explorer: &Explorer<'_>, traveller: &Traveller) -> Result<Search, Answer> {
     explorer.drive(|driver| {
-        driver.restore(&explorer.start);
         let refuse = |reason: &str| Err(Answer::NoWayFound(Blocker::at(traveller.at, reason.to_owned())));
         // A body that is spawned in too small a space is moved out of it, perhaps through a wall or a roof.
         let displacement = driver.now.position - traveller.at;
@@ -267,14 +274,15 @@ fn start(explorer: &Explorer<'_>, traveller: &Traveller) -> Result<Search, Answe
     })
 }
 
-/// The name of a stance that the search does not take, and that is lower than `room`.
-fn lower_stance(explorer: &Explorer<'_>, room: f64) -> Option<String> {
-    explorer.drive(|driver| {
-        let body = driver.body();
-        let is_tried = |id| [Id::STAND, CROUCH, SWIM, Id::of("corpse")].contains(&id);
-        let mut others = body.wears().stances().filter(|stance| !is_tried(stance.id()));
-        others
-            .find(|stance| Outline::of(&body, stance.id()).size.y < room)
-            .map(|stance| stance.name().to_owned())
-    })
+/// Gives `answer` the goals that have no answer yet, and stores what it returns for each.
+fn fill_in(
+    answers: &mut [Option<Answer>],
+    goals: &[Goal],
+    answer: impl FnOnce(&[Goal]) -> Vec<Option<Answer>>,
+) {
+    let (slots, open): (Vec<_>, Vec<Goal>) =
+        answers.iter_mut().zip(goals.iter().copied()).filter(|(slot, _)| slot.is_none()).unzip();
+    for (slot, found) in slots.into_iter().zip(answer(&open)) {
+        *slot = found;
+    }
 }

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 
 use super::abilities::Abilities;
 use super::course::Course;
+use crate::language::scene::Aid;
 
 /// The longest that the body waits for props to come to rest, in ticks at 60 Hz.
 const MAX_WAIT: u32 = 600;
@@ -16,6 +17,7 @@ pub struct Traveller {
     pub body_type: SmolStr,
     pub statuses: Vec<SmolStr>,
     pub steer: Steer,
+    pub aids: Vec<Aid>,
     pub at: Vec3,
     pub yaw: f64,
 }

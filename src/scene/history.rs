@@ -142,7 +142,7 @@ impl Blockage {
             blocked,
             ticks,
             step_height: body.step_height(),
-            max_slope: body.differences().max_slope.unwrap_or(body.wears().max_slope().into()),
+            max_slope: body.max_slope(),
             height: body.shape().height().into(),
         }
     }

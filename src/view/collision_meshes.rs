@@ -29,6 +29,8 @@ pub enum DrawRole {
     Solid,
     /// An immovable solid in a scene.
     Level,
+    /// A solid with no type that stops bodies and not sight, such as an invisible wall.
+    Clip,
     /// A prop or a projectile in a scene.
     Prop,
     /// A hull that was generated from the drawn mesh, outside a scene.

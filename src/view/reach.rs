@@ -54,8 +54,9 @@ fn search(subject: &ReachSubject, runnable: &RunnableScene) -> Result<Arc<Search
     let steer = if subject.is_player { Steer::Player } else { Steer::Direct };
     let traveller = Traveller {
         body_type: subject.body.as_str().into(),
-        statuses: Vec::new(),
+        statuses: subject.statuses.iter().map(Into::into).collect(),
         steer,
+        aids: subject.aids.clone(),
         at: at.into(),
         yaw,
     };

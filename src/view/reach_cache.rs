@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::Deserialize;
 
+use crate::language::scene::Aid;
 use crate::reach::{Answer, Course, Route, Survey, Traveller};
 
 #[derive(Clone, Deserialize, PartialEq)]
@@ -14,6 +15,10 @@ pub struct ReachSubject {
     pub from: String,
     #[serde(default)]
     pub is_player: bool,
+    #[serde(default)]
+    pub statuses: Vec<String>,
+    #[serde(default)]
+    pub aids: Vec<Aid>,
 }
 
 /// The latest search in one scene, which the request for a witness uses again.

@@ -321,8 +321,9 @@ fn plain_meshes(thing: Thing, run: &Run, max_slope: f32) -> CollisionMeshes {
         PlacedKind::Ladder => DrawRole::Ladder,
         PlacedKind::Portal => DrawRole::Portal,
         PlacedKind::Trigger => DrawRole::Passable,
-        _ if stops.contains(Stops::BODIES) => DrawRole::Level,
-        _ => DrawRole::Passable,
+        _ if !stops.contains(Stops::BODIES) => DrawRole::Passable,
+        _ if stops.contains(Stops::SIGHT) => DrawRole::Level,
+        _ => DrawRole::Clip,
     };
     let collision = blueprint.collision.and_then(|[level, name]| {
         instance.simulation.pack().level(level).ok()?.placement(name).ok()?.collision()

@@ -93,8 +93,7 @@ fn stance_pose(
 
 /// Returns the slope limit of a body in a scene, or the language's default if there is no body.
 pub fn max_slope(body: Option<BodyView<'_>>) -> f32 {
-    let own = body.map(|body| body.differences().max_slope.unwrap_or(body.wears().max_slope().into()));
-    own.unwrap_or(FieldValues::default().number(MAX_SLOPE)) as f32
+    body.map_or(FieldValues::default().number(MAX_SLOPE), |body| body.max_slope()) as f32
 }
 
 /// Returns the model file that a game would draw for a type, and its scale.

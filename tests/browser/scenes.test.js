@@ -165,6 +165,8 @@ solid.left = { min = [-3, -1, -2], max = [-2, 9, 6], stops = ["bodies"] }
 solid.right = { min = [2, -1, -2], max = [3, 9, 6], stops = ["bodies"] }
 marker.start.at = [0, 0, 0]
 marker.vault.at = [0, 0, 5]
+[status.halved]
+scale = 0.5
 `;
   const { page } = await openPreview(t, { "types.toml": walker(1.8, 0.35) + level });
   await page.getByRole("searchbox", { name: "Search" }).fill("hall");
@@ -180,6 +182,15 @@ marker.vault.at = [0, 0, 5]
     () => pixelsOfHue(page, HUES.met),
     (pixels) => pixels.count > 500,
   );
+
+  await page.locator("#reach-status").fill("halved");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "yes vault" }).waitFor();
+  await page.locator("#reach-statuses").getByRole("button", { name: "halved" }).click();
+  await waitForText(page, "#reach-list", "1.5 m of headroom");
+  // The hall has no roof, so a rope could take the giant over the lintel.
+  await page.getByRole("button", { name: "rope" }).click();
+  await waitForText(page, "#reach-list", "it may depend on the rope");
 
   await page.locator("#reach-body").fill("walker");
   await page.keyboard.press("Enter");

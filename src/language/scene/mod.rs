@@ -20,7 +20,7 @@ pub use self::expectations::{Expectation, ExpectedNumber, ExpectedVector};
 pub use self::objects::{
     LayerFilter, SceneBody, SceneMarker, SceneSolid, SceneVolume, SteerMode, VolumeKind,
 };
-pub use self::reach::SceneReach;
+pub use self::reach::{Aid, SceneReach};
 pub use self::section::{Located, Section};
 use super::field::Kind;
 use super::tables::{Class, allow};

@@ -1,7 +1,7 @@
 //! The fields of a `[[reach]]` table, which says whether a body must be able to get somewhere.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::objects::default_radius;
 use super::{MAX_COORDINATE, SteerMode, yes};
@@ -27,6 +27,10 @@ pub struct SceneReach {
     /// How it is steered.
     #[serde(default)]
     pub steer: SteerMode,
+    /// What else the game moves it with. An answer that could depend on one is undecided.
+    #[serde(default)]
+    #[schemars(extend("x-list" = "bare"))]
+    pub aids: Vec<Aid>,
 
     /// This and the fields below come from the markers that `from` and `to` name. No file can write them.
     #[serde(rename = "#from")]
@@ -41,4 +45,17 @@ pub struct SceneReach {
     #[serde(rename = "#radius", default = "default_radius")]
     #[schemars(skip)]
     pub radius: f64,
+}
+
+/// Something that a game can move a body with, and that a search does not try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum), value(rename_all = "snake_case"))]
+#[serde(rename_all = "snake_case")]
+pub enum Aid {
+    /// The grapple rope.
+    Rope,
+    /// Blasts, as in a rocket jump.
+    Blasts,
+    /// Root motion, as in a mantle.
+    RootMotion,
 }

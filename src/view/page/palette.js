@@ -20,6 +20,7 @@ const ROLES = {
   weak: { name: "Weak spots", colours: ["#f0703c", "#f0703c"], outline: 0.25 },
   solid: { name: "Solids", colours: ["#b1abe6", "#7c75c0"], outline: 0.9 },
   level: { name: "Level", colours: ["#d9dcea", "#515772"], outline: 0.9, hasGridLines: true },
+  clip: { name: "See-through", colours: ["#7d84a3", "#a3aac9"], fill: 0.05, outline: 0.6 },
   prop: { name: "Props", colours: ["#b1abe6", "#7c75c0"], outline: 0.9 },
   generated: { name: "Generated", colours: ["#6a5be0", "#a79df5"], fill: 0.1, outline: 0.9, occludedOpacity: 0.2 },
   source: { name: "Drawn mesh", colours: ["#c9ced8", "#69738a"], outline: 0.3, losesDepthTies: true },

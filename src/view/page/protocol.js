@@ -97,7 +97,7 @@
  * @property {string[]} remarks
  * @property {boolean | null} is_passed `null` if it was cut short before anything went wrong.
  *
- * @typedef {{ scene: string, body: string, from: string, is_player: boolean }} ReachSubject
+ * @typedef {{ scene: string, body: string, from: string, is_player: boolean } & Record<"statuses" | "aids", string[]>} ReachSubject
  * @typedef {object} ReachRow
  * @property {string} name The marker. It is empty for a leak or a trap.
  * @property {"yes" | "no" | "undecided" | "leak" | "trap"} answer

@@ -17,6 +17,7 @@ import { ask } from "./protocol.js";
 /** The markers that a level is likeliest to be entered by. */
 const ENTRANCES = ["start", "entrance", "spawn"];
 const TONES = { yes: "good", no: "error", undecided: "warning", leak: "error", trap: "warning" };
+const AIDS = ["rope", "blasts", "root_motion"];
 const DIAMOND = diamond();
 
 export class ReachPanel {
@@ -24,6 +25,10 @@ export class ReachPanel {
   #isPlayer = elementOf(HTMLInputElement, "reach-player");
   #scene = "";
   #body = "";
+  /** @type {Set<string>} */
+  #statuses = new Set();
+  /** @type {Set<string>} */
+  #aids = new Set();
   /** Counts the questions, so that a late answer to an earlier one is dropped. */
   #asked = 0;
   /** @type {Reach | undefined} */
@@ -36,6 +41,7 @@ export class ReachPanel {
    * @param {(subject: ReachSubject, row: number) => void} handlers.onplay
    */
   constructor(catalogue, { onchange, onplay }) {
+    this.catalogue = catalogue;
     this.onchange = onchange;
     this.onplay = onplay;
     const bodies = (/** @type {string} */ query) => catalogue().search("type", query).filter(isBakedBody);
@@ -44,6 +50,11 @@ export class ReachPanel {
       this.picker.show(body);
       this.#search();
     });
+    this.statusPicker = new NamePicker(
+      "reach-status",
+      (query) => catalogue().search("status", query),
+      (status) => status && this.#toggle(this.#statuses, status),
+    );
     this.#from.onchange = this.#isPlayer.onchange = () => this.#search();
   }
 
@@ -71,9 +82,35 @@ export class ReachPanel {
     return { ...picture, items, labels };
   }
 
+  /** @param {Set<string>} chosen @param {string} name */
+  #toggle(chosen, name) {
+    if (!chosen.delete(name)) chosen.add(name);
+    this.#search();
+  }
+
+  /** @param {string} id @param {string[]} names @param {Set<string>} chosen */
+  #showChips(id, names, chosen) {
+    const chip = (/** @type {string} */ name) => {
+      const onclick = () => this.#toggle(chosen, name);
+      return make("button", { type: "button", key: name, ariaPressed: String(chosen.has(name)), onclick }, name);
+    };
+    fill(element(id), names.map(chip));
+  }
+
   async #search() {
     const asked = ++this.#asked;
-    const subject = { scene: this.#scene, body: this.#body, from: this.#from.value, is_player: this.#isPlayer.checked };
+    // A save may have deleted a status that was chosen.
+    const statuses = [...this.#statuses].filter((name) => this.catalogue().find("status", name));
+    this.#showChips("reach-statuses", statuses, this.#statuses);
+    this.#showChips("reach-aids", AIDS, this.#aids);
+    const subject = {
+      scene: this.#scene,
+      body: this.#body,
+      from: this.#from.value,
+      is_player: this.#isPlayer.checked,
+      statuses,
+      aids: [...this.#aids],
+    };
     const isComplete = subject.body !== "" && subject.from !== "";
     this.#answer = undefined;
     this.#list(subject, isComplete ? ["Searching…"] : []);

@@ -1,7 +1,6 @@
 //! Rooms whose answers follow from arithmetic.
 
 use fastrand::Rng;
-use serde_json::Value as Json;
 
 use super::rooms::{HALF_WIDTH, PASSAGE, Room, WALL, reach};
 use crate::support::seeds;
@@ -169,12 +168,16 @@ fn check(obstacle: Obstacle) {
             );
             // A portal and a drop lead one way, and only a gap has no bottom.
             let has_trap = is_open && matches!(obstacle, Obstacle::Drop | Obstacle::Portal);
-            if result["reached"] != is_open
+            // Strafe-jumping always clears the wider gap, and for some shapes the pool.
+            let may_strafe = is_player && !is_open && matches!(obstacle, Obstacle::Gap | Obstacle::Pool);
+            let names_strafing = result["undecided"].as_str().is_some_and(|reason| reason.contains("strafe"));
+            let is_decided = !(may_strafe && (obstacle == Obstacle::Gap || names_strafing));
+            if result["reached"].as_bool() != is_decided.then_some(is_open)
                 || has("leaks") != (obstacle == Obstacle::Gap)
                 || has("traps") != has_trap
             {
                 wrong.push(case);
-            } else if !is_open {
+            } else if !is_open && is_decided {
                 refusals += 1;
                 let solid = result["blocker"]["solid"].as_str().unwrap_or_default();
                 misnamed.extend((!blamed.contains(&solid)).then_some(case));
@@ -223,13 +226,15 @@ fn each_power_passes_what_stops_a_body_without_it() {
             let mut room = Room::new(&mut Rng::with_seed(seed * 100 + index));
             room.divide(WIDE);
             room.finish(gap, rise);
-            let flags: &[&str] = if (seed + index) % 2 == 0 { &[] } else { &["--player"] };
+            let is_player = (seed + index) % 2 == 1;
+            let flags: &[&str] = if is_player { &["--player"] } else { &[] };
             let answers = [power, ""]
                 .map(|keys| reach(&room.project(&body(&SHAPES[1], keys)), flags)["results"][0].take());
-            let reached = answers.each_ref().map(|answer| &answer["reached"]);
+            // Without the power, a player could still clear a gap by strafe-jumping.
+            let without = (!is_player || gap == 0.0).then_some(false);
             assert_eq!(
-                reached,
-                [&Json::Bool(true), &Json::Bool(false)],
+                answers.each_ref().map(|answer| answer["reached"].as_bool()),
+                [Some(true), without],
                 "seed {seed}, {power} {flags:?}: {answers:?}"
             );
         }

@@ -156,6 +156,14 @@ fn the_table_says_that_no_way_was_found_and_names_each_leak() {
 }
 
 #[test]
+fn a_level_with_one_marker_lists_its_leaks_with_no_table() {
+    let project =
+        Project::new(&YARD.replace("marker.porch.at = [0, 0, 1]\nmarker.vault.at = [0, 0, 4]\n", ""));
+    let out = project.run(&["reach", "yard", "--from", "gate", "--types", "cat"]).ok().out;
+    assert!(out.starts_with("`cat`: a leak;") && out.lines().count() == 1, "{out}");
+}
+
+#[test]
 fn a_witness_fails_once_its_way_is_shut_and_replaces_only_a_witness() {
     let project = Project::new(YARD);
     let write = || project.run(&["reach", "yard", "--from", "gate", "--types", "cat", "--witnesses", "out"]);
@@ -192,6 +200,28 @@ fn an_unknown_name_is_wrong_usage() {
 }
 
 #[test]
+fn reach_and_explain_read_a_status_alike() {
+    let project = Project::new(&format!("{YARD}[status.shrunk]\nscale = 0.5\nrenamed_from = ['small']"));
+    for command in [&["reach", "yard", "--from", "gate", "--types", "cat"][..], &["explain", "cat"]] {
+        let with = |status| project.run(&[command, &["--status", status]].concat());
+        let unknown = with("shrink");
+        let message = "error: there is no status `shrink`: did you mean `shrunk`?\n";
+        assert_eq!((unknown.code, unknown.err.as_str()), (2, message));
+        assert_eq!(with(" Small").ok().out, with("shrunk").ok().out);
+    }
+}
+
+#[test]
+fn a_body_that_is_fixed_in_place_is_asked_about_only_by_name() {
+    let types = "[body.boss]\nextends = 'cat'\nphysics.immovable = true\n[body.post]\nextends = 'boss'\nmovement.speed = 0";
+    let project = Project::new(&format!("{YARD}{types}"));
+    let out = project.run(&["reach", "yard", "--from", "gate"]).ok().out;
+    assert!(out.contains("boss  yes    yes") && !out.contains("post"), "{out}");
+    let out = project.run(&["reach", "yard", "--from", "gate", "--types", "post"]).ok().out;
+    assert!(out.contains("`post` to `porch`: no way was found; at [0, 0, 0], its speed is 0"), "{out}");
+}
+
+#[test]
 fn extreme_bodies_and_levels_end_with_an_answer() {
     let bodies = [
         "movement = { speed = 0, jump_speed = 0 }",
@@ -208,7 +238,7 @@ fn extreme_bodies_and_levels_end_with_an_answer() {
             "[body.odd]\nallow = ['implausible-size']\nextends = 'cat'\n{body}\n[level.void]\nmarker.gate.at = [0, 0, 0]\nmarker.far.at = [9e5, 0, 0]"
         );
         let project = Project::new(&format!("{YARD}{types}"));
-        for flags in [&["yard"][..], &["yard", "--player"], &["void"]] {
+        for flags in [&["yard"][..], &["yard", "--player", "--aids", "rope"], &["void"]] {
             let command = ["reach", "--from", "gate", "--types", "odd", "--json", "--budget", "20000"];
             let answer: Json =
                 serde_json::from_str(&project.run(&[&command, flags].concat()).ok().out).unwrap();

@@ -6,4 +6,5 @@ mod closed_forms;
 mod command;
 mod rooms;
 mod scenes;
+mod untried;
 mod work;

@@ -66,6 +66,34 @@ fn a_reach_test_sees_the_scene_as_it_ends_and_fails_when_undecided() {
 }
 
 #[test]
+fn a_reach_test_that_an_aid_could_overturn_fails() {
+    let test = "[[reach]]\ntype = 'ogre'\nfrom = 'gate'\nto = 'vault'\nreached = false\naids = 'rope'";
+    let run = hall(test).run(&["test"]);
+    assert!(run.code == 1 && run.err.contains("it may depend on the rope"), "{}", run.err);
+}
+
+#[test]
+fn a_blocked_body_is_told_the_slope_limit_that_its_own_value_and_a_status_make() {
+    let project = Project::new(
+        "# bodyc.toml
+        # types.toml
+        [body.cat]
+        shape = { kind = 'sphere', radius = 0.2 }
+        [status.lame]
+        modify.multiply.max_slope = 0.5
+        # ramp.scene.toml
+        ticks = 30
+        solid.floor = { min = [-5, -1, -5], max = [5, 0, 5] }
+        solid.ramp = { shape = { kind = 'box', width = 4, height = 0.1, depth = 8 }, at = [0, 0, 1], rotation = [-35, 0, 0] }
+        body.cat = { type = 'cat', max_slope = 60 }
+        event = [{ body = 'cat', add_status = ['lame'], move = [0, 1] }]
+        expect = [{ body = 'cat', at.z.min = 3 }]",
+    );
+    let err = project.run(&["test"]).err;
+    assert!(err.contains("a slope of 35°, and its `max_slope` is 30°"), "{err}");
+}
+
+#[test]
 fn a_reach_table_is_checked_like_any_other() {
     for (keys, code) in [
         ("type = 'ogre'\nfrom = 'gate'", "missing-field"),
@@ -91,6 +119,9 @@ fn the_preview_paints_the_ground_before_the_blocker_and_plays_a_witness() {
     // The ogre's middle stops half a metre before the lintel, and a tile is less than that wide.
     let farthest = answer["meshes"][0]["max"][2].as_f64().unwrap();
     assert!((1.5..1.75).contains(&farthest), "{farthest}");
+
+    let question = json!({ "ask": "reach", "scene": "hall.scene.toml", "body": "ogre", "from": "gate", "statuses": ["shrunk"] });
+    assert_eq!(ask(question)["rows"][1]["answer"], "yes");
 
     let subject = json!({ "scene": "hall.scene.toml", "body": "ogre", "from": "gate" });
     let witness = ask(json!({ "ask": "witness", "subject": subject, "row": 0 }));
@@ -131,6 +162,15 @@ fn the_samples_reach_tests_name_the_places_that_a_larger_captain_does_not_fit() 
     for (failure, words) in failures.iter().zip(expected) {
         assert!(words.iter().all(|word| failure.contains(word)), "{failure}");
     }
+}
+
+#[test]
+fn the_samples_best_jumper_and_climber_find_no_leak_or_trap() {
+    let command = ["reach", "crypt", "--from", "entrance", "--types", "acrobat,spider", "--json"];
+    let answer: serde_json::Value =
+        serde_json::from_str(&sample_with_captain(1.2).run(&command).ok().out).unwrap();
+    assert_eq!([&answer["leaks"], &answer["traps"]], [&json!([]); 2]);
+    assert!(answer["results"].as_array().unwrap().iter().all(|result| result["reached"] == true), "{answer}");
 }
 
 #[test]

@@ -49,3 +49,34 @@ fn answers_and_witnesses_are_the_same_at_any_number_of_threads() {
     });
     assert!(one == two && one == five);
 }
+
+/// `script` gives the command a terminal. The search takes far longer than the bar waits, and is ended once that is seen.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_search_shows_how_many_places_it_has_found() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let folder = Folder::new(&format!("# bodyc.toml\n# types.toml\n{}", type_file(100.0, 1)));
+    let bodyc = folder.command(&ARGUMENTS);
+    let mut terminal = Command::new("script")
+        .args([
+            "--quiet",
+            "--flush",
+            "--command",
+            &format!("exec \"$BODYC\" {}", ARGUMENTS.join(" ")),
+            "/dev/null",
+        ])
+        .envs([("BODYC", bodyc.get_program()), ("TERM", "xterm".as_ref()), ("SHELL", "/bin/sh".as_ref())])
+        .current_dir(bodyc.get_current_dir().unwrap())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let frames = BufReader::new(terminal.stdout.take().unwrap()).split(b'\r');
+    let mut frames = frames.map(|frame| String::from_utf8_lossy(&frame.unwrap()).into_owned());
+    let shown = frames.find(|frame| frame.contains("Searching") && frame.contains(" places"));
+    terminal.kill().unwrap();
+    terminal.wait().unwrap();
+    assert!(shown.unwrap().contains("0 of 1"));
+}

@@ -76,6 +76,7 @@ pub(crate) struct EffectiveStats {
     pub speed: f64,
     pub step_height: f64,
     pub standing_height: f64,
+    pub max_slope: f64,
     /// The least Y of the normal of ground that the body can stand on.
     pub least_up: f64,
     /// The gradient of the steepest such ground: its rise over its run.
@@ -151,16 +152,18 @@ impl TypeState {
         let modified = |field, own: Option<f64>, least: f64, greatest: f64| {
             own.map(|own| worn.modified().modify(Id::of(field), own).clamp(least.min(own), greatest.max(own)))
         };
-        let max_slope = modified("max_slope", differences.max_slope, 0.0, 90.0);
+        let max_slope =
+            modified("max_slope", differences.max_slope, 0.0, 90.0).unwrap_or(archetype.max_slope);
         let step_height = modified("step_height", differences.step_height, 0.0, f32::MAX.into());
         let health = modified("health", differences.health, f32::MIN_POSITIVE.into(), f32::MAX.into());
-        let least_up = least_up(max_slope.unwrap_or(archetype.max_slope));
+        let least_up = least_up(max_slope);
         Ok(EffectiveStats {
             archetype: index,
             scale,
             speed,
             step_height: step_height.unwrap_or(archetype.step_height) * scale,
             standing_height: archetype.stances[0].primitive.size.y * scale,
+            max_slope,
             least_up,
             steepest: (1.0 - least_up * least_up).sqrt() / least_up,
             health: health.unwrap_or(archetype.health),

@@ -162,6 +162,14 @@ impl<'a> BodyView<'a> {
         self.body.stats.step_height
     }
 
+    /// The steepest ground that it stands on now, in degrees.
+    ///
+    /// This is for bodyc's own tools. It is no part of the stable interface.
+    #[doc(hidden)]
+    pub fn max_slope(&self) -> f64 {
+        self.body.stats.max_slope
+    }
+
     /// Its top speed on the ground now: `movement.speed` times the factors of stance, statuses, sprint and surface.
     pub fn speed_limit(&self) -> f64 {
         self.body.speed_limit(self.archetype())
