@@ -49,6 +49,7 @@ part.head = { kind = "sphere", bone = "head" }
 /// What to add to [`EVERY_SECTION`] for the sections of levels.
 pub const LEVEL_SECTIONS: &str = r#"
 [level.yard]
+renamed_from = ['old_level']
 layout = "yard.glb"
 solid.lift = { shape = { kind = "stairs", width = 1, height = 1, depth = 2, steps = 3 }, path = ["gate"], layers = ["lifts"] }
 solid.box = { model = "crate", at = [3, 0, 0] }
