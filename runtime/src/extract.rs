@@ -78,6 +78,7 @@ fn links(section: Section, record: &[u8]) -> Vec<Link> {
         Section::TypeAliases => links!(AliasRecord: name => Index(Names), target => Index(Types)),
         Section::StatusAliases => links!(AliasRecord: name => Index(Names), target => Index(Statuses)),
         Section::RecordAliases => links!(AliasRecord: name => Index(Names), target => Index(Records)),
+        Section::LevelAliases => links!(AliasRecord: name => Index(Names), target => Index(Levels)),
         Section::Data => match read::<U32>(record, offset_of!(DatumRecord, form)).get() {
             form::DEFAULTS => links!(DatumRecord: name => Index(Names), values => Run(Data)),
             _ => links!(DatumRecord: name => Index(Names), values => Run(Values)),
@@ -148,6 +149,7 @@ impl Pack<'_> {
         }
         marks.mark_referrers(Section::TypeAliases, offset_of!(AliasRecord, target), Section::Types);
         marks.mark_referrers(Section::StatusAliases, offset_of!(AliasRecord, target), Section::Statuses);
+        marks.mark_referrers(Section::LevelAliases, offset_of!(AliasRecord, target), Section::Levels);
         marks.mark_referrers(Section::Materials, 0, Section::Names);
         marks.copy()
     }

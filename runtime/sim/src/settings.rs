@@ -30,18 +30,13 @@ pub struct Settings {
     pub sleep: bool,
     /// How many ticks make a second, from 20 to 240. It is 60 by default. Speeds, heights and durations are the same
     /// at every rate, though only runs at one rate give the same bits.
-    // The default is not stored, so a field that follows this one must make it always be stored.
-    #[serde(default = "standard_rate", skip_serializing_if = "is_standard_rate")]
+    #[serde(default = "standard_rate")]
     #[doc(alias("hz", "timestep", "frequency"))]
     pub tick_rate: u32,
 }
 
 fn standard_rate() -> u32 {
     STANDARD_RATE
-}
-
-fn is_standard_rate(rate: &u32) -> bool {
-    *rate == STANDARD_RATE
 }
 
 impl Default for Settings {

@@ -78,8 +78,8 @@ pub(crate) struct Body {
     /// Worked out from `type_state`, so snapshots leave it out.
     #[serde(skip)]
     pub stats: EffectiveStats,
-    /// Where the game has put its bones, in order of id. Snapshots leave out an empty list, so this must stay last.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// Where the game has put its bones, in order of id.
+    #[serde(default)]
     pub bone_poses: Vec<BonePose>,
 }
 

@@ -174,14 +174,9 @@ pub(crate) struct MotorState {
     /// For how many more ticks the body waits before it takes hold of a wall or a ladder.
     #[serde(default)]
     pub hold_delay: u8,
-    /// How many more ticks share the newest of `fall_speeds`. It is not stored while it is 0, as it always is at 60 Hz,
-    /// so a field that follows this one must make it always be stored.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    /// How many more ticks share the newest of `fall_speeds`. It is always 0 at 60 Hz.
+    #[serde(default)]
     pub fall_ticks_left: u8,
-}
-
-fn is_zero(count: &u8) -> bool {
-    *count == 0
 }
 
 /// The state of coyote time, the jump buffer, variable jump height and crouch-jumping.

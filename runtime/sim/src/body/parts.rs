@@ -24,8 +24,8 @@ pub(crate) struct LoosePart {
     /// The pose of the part's centre.
     pub pose: Pose,
     pub is_severed: bool,
-    /// Whether the game had posed the part's bone, so that it has its standing geometry. This must stay last.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// Whether the game had posed the part's bone, so that it has its standing geometry.
+    #[serde(default)]
     pub was_posed: bool,
 }
 

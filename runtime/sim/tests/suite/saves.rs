@@ -230,6 +230,18 @@ fn a_level_that_a_patch_deleted_gives_way_to_the_present_one() {
 }
 
 #[test]
+fn a_renamed_level_is_the_saved_one() {
+    let text = [TYPES, KEEP].concat();
+    let mut old = patched(&text, &[], &[]);
+    old.load_level("keep").unwrap();
+    old.remove(old.level_thing("keep", "gate").unwrap()).unwrap();
+    let mut sim = patched(&text, &[], &[("[level.keep]", "[level.ruin]\nrenamed_from = ['keep']")]);
+    sim.load_level("ruin").unwrap();
+    assert_eq!(sim.load_save(&old.snapshot()), Ok(LoadReport::default()));
+    assert_eq!((Vec::from_iter(sim.loaded_levels()), sim.things().count()), (vec![Id::of("ruin")], 7));
+}
+
+#[test]
 fn with_no_patch_a_save_brings_back_everything_where_it_was() {
     let build = || Game::new(&mut Rng::with_seed(4), true, 8);
     let mut old = build();
