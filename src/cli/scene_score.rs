@@ -4,10 +4,10 @@ use std::fmt;
 
 use bodyc_runtime::Generation;
 
-use crate::compiler::Progress;
+use crate::compiler::{Compiler, Progress};
 use crate::diagnostic::{Diagnostic, words};
 use crate::reach;
-use crate::scene::{Run, Verdict};
+use crate::scene::{Adviser, Run, Verdict};
 
 /// How many expectations held, and how many did not.
 #[derive(Clone, Copy, Default)]
@@ -18,12 +18,21 @@ pub struct SceneScore {
 
 impl SceneScore {
     /// Tests the `[[reach]]` tables of a scene that has ended. Returns its whole score, and all its diagnostics.
-    pub fn of(run: &Run, pack: &Generation, progress: &dyn Progress) -> (SceneScore, Vec<Diagnostic>) {
+    pub fn of(
+        run: &Run,
+        pack: &Generation,
+        compiler: &Compiler,
+        progress: &dyn Progress,
+    ) -> (SceneScore, Vec<Diagnostic>) {
         let unreached = reach::test_scene(&run.now, pack, progress);
         let failed =
             run.verdicts().iter().filter(|&&verdict| verdict != Verdict::Held).count() + unreached.len();
         let held = run.verdicts().len() + run.now.scene.reaches.len() - failed;
-        (SceneScore { held, failed }, [run.diagnostics(), &unreached].concat())
+        let mut diagnostics = [run.diagnostics(), &unreached].concat();
+        let scene = &run.now.scene;
+        Adviser { scene, scene_sources: compiler.sources(), compiler, pack: pack.pack() }
+            .add_help(&mut diagnostics);
+        (SceneScore { held, failed }, diagnostics)
     }
 }
 

@@ -39,7 +39,7 @@ pub fn run(arguments: &Sim, console: &mut Console<'_>) -> CommandResult {
             show(&mut run, arguments.trace, &output, console)?;
             let progress = console.progress();
             progress.begin_slow("Searching", 1);
-            let (total, diagnostics) = SceneScore::of(&run, &pack, &*progress);
+            let (total, diagnostics) = SceneScore::of(&run, &pack, &compiler, &*progress);
             score = total;
             diagnostics
         }

@@ -121,7 +121,7 @@ fn run_scene(
         match loaded.scene.clone().map(|scene| Run::new(scene, pack.clone(), world)) {
             Some(Ok(mut run)) => {
                 run.finish();
-                let (score, diagnostics) = SceneScore::of(&run, pack, progress);
+                let (score, diagnostics) = SceneScore::of(&run, pack, compiler, progress);
                 (Some(score), diagnostics)
             }
             Some(Err(faults)) => (None, faults),

@@ -83,6 +83,7 @@ impl LoadedModel {
                     findings: vec![Finding {
                         code: Code::UnreadableFile,
                         node: None,
+                        copies: Vec::new(),
                         message,
                         help,
                         read_by: None,
@@ -97,7 +98,14 @@ impl LoadedModel {
             let message = format!("its buffer `{asked}` is spelt `{found}` on disk");
             let help =
                 "export it again, or rename the buffer: an engine on Linux will not find it".to_owned();
-            model.findings.push(Finding { code: Code::Spelling, node: None, message, help, read_by: None });
+            model.findings.push(Finding {
+                code: Code::Spelling,
+                node: None,
+                copies: Vec::new(),
+                message,
+                help,
+                read_by: None,
+            });
         }
         LoadedModel { model: Arc::new(model), files, was_readable }
     }

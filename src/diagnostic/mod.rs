@@ -46,18 +46,32 @@ pub struct Diagnostic {
     pub culprit: Option<Box<Culprit>>,
 }
 
-/// The geometry at fault, which the preview highlights.
+/// The geometry at fault, which the preview highlights, or the value that made a scene fail.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Culprit {
     /// A node of the model at this path in the project.
     Node {
         model: String,
         node: String,
+        /// The names of its `.001` copies that have the same fault.
+        copies: Vec<String>,
     },
     Part {
         owner: String,
         part: String,
     },
+    Value(TypeValue),
+}
+
+/// One value of the type that a body in a scene wears.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TypeValue {
+    /// The body's name in the scene or its level. It is empty if the body has none.
+    pub body: String,
+    pub own_type: bodyc_runtime::Id,
+    pub statuses: Vec<bodyc_runtime::Id>,
+    /// The value's path as a type file writes it, such as `shape.radius`.
+    pub path: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

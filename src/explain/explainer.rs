@@ -77,6 +77,15 @@ impl Explainer<'_> {
         self.explanations.push(Explanation { path: path.to_owned(), value: value.to_string(), reasons });
     }
 
+    /// Explains `path` by what was written there, or else by a value that is worked out from the line at `source`.
+    pub fn explain_derived(&mut self, path: &str, value: Value, why: String, source: Span) {
+        self.explain_value(path, &[], Some((value, why.clone())));
+        let reasons = self.explanations.last_mut().into_iter().flat_map(|last| &mut last.reasons);
+        for reason in reasons.filter(|reason| reason.why.starts_with(&why)) {
+            reason.place = self.compiler.sources().place(source);
+        }
+    }
+
     /// Lists every line that wrote, changed or unset `path`, whose keys have these `ids`. `shown` is the path being explained, which may
     /// take its value from `path`.
     pub fn history(

@@ -16,6 +16,14 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// Whether it is worked out from a model or from other values, and is not a fixed default or a number as written.
+    pub fn is_derived(&self) -> bool {
+        let follows_height = self.path == "step_height" || self.path.ends_with(".eye_height");
+        self.reasons.iter().find(|reason| reason.is_in_effect()).is_some_and(|first| {
+            !first.why.starts_with("by ") && (follows_height || !first.why.starts_with("the default"))
+        })
+    }
+
     /// Whether it is the value at `path`, or one in the table there. Everything is under the empty path.
     pub fn is_at_or_under(&self, path: &str) -> bool {
         let (own, path) = (name::folded(&self.path), name::folded(path));
@@ -25,13 +33,20 @@ impl Explanation {
 }
 
 /// One line, default or scale that contributed to a value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reason {
     /// What it did, such as "= 1.8" or "× 1.2".
     pub change: String,
     /// Where it is written, such as "types/humans.toml:3". This is empty for a default.
     pub place: String,
     pub why: String,
+}
+
+impl Reason {
+    /// Whether it still has a hand in the final value.
+    pub fn is_in_effect(&self) -> bool {
+        !(self.change == "unset" || self.why.ends_with("(overridden)") || self.why.ends_with("wins)"))
+    }
 }
 
 impl fmt::Display for Explanation {

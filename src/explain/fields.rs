@@ -114,13 +114,14 @@ impl Explainer<'_> {
         for field in kind.offered().filter(|field| !is_solid_key(field)) {
             let path = format!("{table}.{}", field.name);
             if field.id == key::EYE_HEIGHT.id {
-                let why = match self.root.at(&[key::SHAPE.id, field.id]) {
-                    Some(_) => {
-                        "the same share of its height as `shape.eye_height` is when standing".to_owned()
-                    }
-                    None => format!("the default: {DEFAULT_EYE_SHARE} of its height"),
-                };
-                self.explain_value(&path, &[], Some((Value::Number(stance.eye_height), why)));
+                let value = Value::Number(stance.eye_height);
+                if let Some(standing) = self.root.at(&[key::SHAPE.id, field.id]) {
+                    let why = "the same share of its height as `shape.eye_height` is when standing";
+                    self.explain_derived(&path, value, why.to_owned(), standing.entry.span);
+                } else {
+                    let why = format!("the default: {DEFAULT_EYE_SHARE} of its height");
+                    self.explain_value(&path, &[], Some((value, why)));
+                }
             } else if field.id == key::POSE.id {
                 let is_posed = pose_value(self.root, stance.merged, key::CLIP).is_some();
                 for inner in field.kind.offered().filter(|_| is_posed) {
@@ -229,14 +230,9 @@ impl Explainer<'_> {
                 && ![key::KIND, key::STEPS].contains(size)
             {
                 let extent = if *size == key::RADIUS { solid.radius() } else { solid.size[axis] };
-                let why = format!(
-                    "from the {} of {}, by `{}` at {}",
-                    if source.entry.id == key::FIT.id { "bounds" } else { "vertices" },
-                    source.value(),
-                    source.key(),
-                    self.compiler.sources().place(source.entry.span)
-                );
-                self.explain_value(&path, &[], Some((Value::Number(extent), why)));
+                let measured = if source.entry.id == key::FIT.id { "bounds" } else { "vertices" };
+                let why = format!("from the {measured} of {}, by `{}`", source.value(), source.key());
+                self.explain_derived(&path, Value::Number(extent), why, source.entry.span);
             } else {
                 let others: Vec<String> =
                     beneath.iter().map(|base| format!("{base}.{}", size.name)).collect();

@@ -67,7 +67,7 @@ pub fn explain_under_statuses(
         explanations[position].value = as_toml(value);
     }
     if worn.scale() != 1.0 {
-        add_scales(&mut explanations, &applying, &final_values);
+        add_scales(&mut explanations, &applying, &final_values, compiler);
     }
     Some(UnderStatuses { notes, explanations })
 }
@@ -99,18 +99,21 @@ fn add_scales(
     explanations: &mut [Explanation],
     statuses: &[(u32, Status<'_>)],
     final_values: &BTreeMap<String, Json>,
+    compiler: &Compiler,
 ) {
+    let scaling = statuses.iter().filter(|(_, status)| status.scale() != 1.0);
+    let scales = Vec::from_iter(scaling.map(|&(node, status)| {
+        let scale = explain(Subject::Status(node), compiler).into_iter().find(|value| value.path == "scale");
+        Reason {
+            change: format!("× {}", status.scale()),
+            place: scale.and_then(|mut scale| scale.reasons.pop()).map(|last| last.place).unwrap_or_default(),
+            why: format!("the `scale` of `{}`", status.name()),
+        }
+    }));
     for explanation in explanations.iter_mut().filter(|explanation| is_length(&explanation.path)) {
         let Some(value) = final_values.get(&explanation.path) else { continue };
         explanation.value = as_toml(value);
-        for (_, status) in statuses.iter().filter(|(_, status)| status.scale() != 1.0) {
-            let why = format!("the `scale` of `{}`", status.name());
-            explanation.reasons.push(Reason {
-                change: format!("× {}", status.scale()),
-                place: String::new(),
-                why,
-            });
-        }
+        explanation.reasons.extend(scales.iter().cloned());
     }
 }
 

@@ -1,9 +1,12 @@
 //! Reads a model's visible triangles, which are used to generate collision, to measure the model and to preview it.
 
+use std::collections::BTreeSet;
+
 use super::data::MeshReader;
 use super::errors::{Result, damaged};
 use super::file::{Document, OptionalTables};
 use super::limits::{self, Budget, Limit};
+use super::marker_names::base_name;
 use super::math::bounds;
 use super::model::Finding;
 use super::node_tree::NodeTree;
@@ -23,6 +26,8 @@ pub enum NodeSelection<'a> {
     Except(&'a [u32]),
     /// The nodes of this name, `.001` copies included, whether or not they make a sound collider.
     Named(&'a str),
+    /// The nodes that have exactly one of these names.
+    Exactly(&'a BTreeSet<String>),
 }
 
 /// A triangle mesh, in the file's world space.
@@ -64,7 +69,8 @@ fn surface(
     let holders = match nodes {
         NodeSelection::Drawn(styles) => scene.drawn(&scene.hidden(&scene.markers(&document, styles))),
         NodeSelection::Except(hidden) => scene.drawn(hidden),
-        NodeSelection::Named(name) => scene.holders_named(name),
+        NodeSelection::Named(name) => scene.holders_named(|other| base_name(other) == base_name(name)),
+        NodeSelection::Exactly(names) => scene.holders_named(|name| names.contains(name)),
     };
     let whole = gather(&scene, &holders, &mut meshes, limits::TRIANGLES)?;
     let points: Vec<[f32; 3]> = whole.points.iter().map(|point| point.to_f32()).collect();

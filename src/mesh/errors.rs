@@ -9,7 +9,14 @@ use crate::diagnostic::Code;
 pub(super) type Result<T> = std::result::Result<T, Finding>;
 
 pub(super) fn error(code: Code, message: impl Into<String>, help: impl Into<String>) -> Finding {
-    Finding { code, node: None, message: message.into(), help: help.into(), read_by: None }
+    Finding {
+        code,
+        node: None,
+        copies: Vec::new(),
+        message: message.into(),
+        help: help.into(),
+        read_by: None,
+    }
 }
 
 pub(super) fn bad_model(message: impl Into<String>, help: impl Into<String>) -> Finding {

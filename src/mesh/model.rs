@@ -156,6 +156,8 @@ pub struct Finding {
     pub code: Code,
     /// The trimmed NFC name of the node that it is about, if it is about one.
     pub node: Option<String>,
+    /// The names of that node's `.001` copies which have the same problem, in order.
+    pub copies: Vec<String>,
     /// One line in an artist's words, starting in lower case, with names in backticks.
     pub message: String,
     /// What to do about it.

@@ -1,6 +1,6 @@
 //! Collects the problems with single nodes, words them, and limits how many are reported.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::concavity::Concavity;
 use super::errors::{error, quoted};
@@ -31,6 +31,8 @@ struct NodeCase {
     node: String,
     problem: NodeProblem,
     copies: usize,
+    /// The different names among them all.
+    names: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -43,15 +45,17 @@ pub(super) struct NodeProblems {
 impl NodeProblems {
     pub fn add(&mut self, node: &str, problem: NodeProblem) {
         let cases = self.cases.entry(problem.code()).or_default();
-        match cases.get_mut(base_name(node)) {
-            Some(case) if node < case.node.as_str() => {
-                *case = NodeCase { node: node.to_owned(), problem, copies: case.copies + 1 };
-            }
-            Some(case) => case.copies += 1,
-            None => {
-                let case = NodeCase { node: node.to_owned(), problem, copies: 0 };
-                cases.insert(base_name(node).to_owned(), case);
-            }
+        let Some(case) = cases.get_mut(base_name(node)) else {
+            let case =
+                NodeCase { node: node.to_owned(), problem, copies: 0, names: [node.to_owned()].into() };
+            cases.insert(base_name(node).to_owned(), case);
+            return;
+        };
+        case.copies += 1;
+        case.names.insert(node.to_owned());
+        if node < case.node.as_str() {
+            case.node = node.to_owned();
+            case.problem = problem;
         }
     }
 
@@ -100,6 +104,7 @@ impl NodeCase {
         }
         Finding {
             code: self.problem.code(),
+            copies: self.names.into_iter().filter(|name| *name != self.node).collect(),
             node: Some(self.node).filter(|node| !node.is_empty()),
             message,
             help,

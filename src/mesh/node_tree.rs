@@ -253,11 +253,9 @@ impl NodeTree {
         self.members().filter(|&node| self.has_mesh(node) && hidden.binary_search(&node).is_err()).collect()
     }
 
-    /// The nodes that hold the geometry of `name` and of its `.001` copies, ascending.
-    pub fn holders_named(&self, name: &str) -> Vec<u32> {
-        let named = self
-            .members()
-            .filter(|&node| marker_names::base_name(self.name(node)) == marker_names::base_name(name));
+    /// The nodes that hold the geometry of each node whose name is wanted, ascending.
+    pub fn holders_named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<u32> {
+        let named = self.members().filter(|&node| is_wanted(self.name(node)));
         let holders = named.flat_map(|node| [self.mesh_holders(node), self.instances(node)]).flatten();
         Vec::from_iter(BTreeSet::from_iter(holders))
     }

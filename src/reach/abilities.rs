@@ -6,6 +6,7 @@ use bodyc_sim::{BodyView, Bounds, Convex, Mode, Rotation, Steer, Vec3, least_up}
 
 use super::vectors::{facing, up, yaw_of};
 use crate::language::FieldValues;
+use crate::scene::jump_apex;
 
 pub const CROUCH: Id = Id::of("crouch");
 pub const SWIM: Id = Id::of("swim");
@@ -16,7 +17,7 @@ const MAX_AIR_JUMPS: u32 = 64;
 /// A stance's shape, after every scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outline {
-    shape: Shape,
+    pub shape: Shape,
     /// The shape's width, height and depth.
     pub size: Vec3,
     /// Whether the space that it fills depends on the way that the body faces.
@@ -172,8 +173,7 @@ impl Abilities {
 
     /// The height of one jump.
     pub fn apex(&self) -> f64 {
-        let speed = f64::from(self.movement.jump_speed);
-        if self.gravity > 0.0 && self.speed_factor > 0.0 { speed * speed / (2.0 * self.gravity) } else { 0.0 }
+        if self.speed_factor > 0.0 { jump_apex(self.movement.jump_speed.into(), self.gravity) } else { 0.0 }
     }
 
     /// How far crouching in the air pulls its feet up.

@@ -2,7 +2,7 @@
 
 use bodyc_runtime::blueprint::Setting;
 use bodyc_runtime::{Generation, Id, PlacedKind, Stops};
-use bodyc_sim::{Bounds, Convex, Error, Kind, Settings, Simulation, Thing, Vec3};
+use bodyc_sim::{Bounds, Error, Kind, Settings, Simulation, Thing, Vec3};
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
@@ -70,9 +70,7 @@ impl Course {
         let zones = Vec::from_iter(of_kind(Kind::Volume).filter_map(|thing| {
             let object =
                 instance.object(thing).filter(|object| object.blueprint.kind != PlacedKind::Trigger)?;
-            let Bounds { min, max } = object.bounds()?;
-            let cuboid = Convex::cuboid((min + max) / 2.0, max - min, object.turn().rotation);
-            Some(Zone { thing, kind: object.blueprint.kind, bounds: cuboid.bounds() })
+            Some(Zone { thing, kind: object.blueprint.kind, bounds: object.world_bounds()? })
         }));
         let all_bounds = solids.iter().map(|solid| solid.1).chain(zones.iter().map(|zone| zone.bounds));
 

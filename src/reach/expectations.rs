@@ -1,13 +1,13 @@
 //! Tests the `[[reach]]` tables of a scene.
 
-use bodyc_runtime::Generation;
+use bodyc_runtime::{Generation, Id};
 use bodyc_sim::Steer;
 
 use super::course::{Course, Goal};
 use super::survey::{Answer, DEFAULT_BUDGET, Question, Scope};
 use super::traveller::Traveller;
 use crate::compiler::Progress;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Culprit, Diagnostic, TypeValue};
 use crate::language::scene::{Located, SceneReach, SteerMode};
 use crate::scene::{SceneState, rounded, simulation_error, vector};
 
@@ -78,6 +78,13 @@ fn judge(
         }
         Answer::NoWayFound(blocker) => {
             let error = failure("no way was found", "it does not get here").note(blocker.describe(course));
+            let value = blocker.path.clone().map(|path| TypeValue {
+                body: String::new(),
+                own_type: Id::of(&test.r#type),
+                statuses: test.statuses.iter().map(|status| Id::of(status)).collect(),
+                path,
+            });
+            let error = Diagnostic { culprit: value.map(|value| Culprit::Value(value).into()), ..error };
             let object = blocker.thing.and_then(|thing| scene.instance.object(thing));
             let is_own = |span| span != scene.scene.settings.line("level");
             Some(match object.filter(|object| is_own(object.span)) {

@@ -6,14 +6,11 @@ use bodyc_sim::{Blocked, Hit, Kind, Mode, Obstacle, Surface, Thing, Vec3};
 use super::abilities::Abilities;
 use super::course::{Course, Zone};
 use super::driver::{Driver, Sample};
-use super::vectors::{facing, grown, heading_of, horizontal, nearest_in, up};
-use crate::scene::{rounded, vector};
+use super::vectors::{grown, heading_of, horizontal, nearest_in, up};
+use crate::scene::{Misfit, SLACK, narrow_opening, rounded, vector};
 
 /// The way is measured at points this many metres apart.
 const SPACING: f64 = 0.04;
-
-/// A body needs this much more room than its own size, in metres: a skin on each side.
-const SLACK: f64 = 0.01;
 
 /// The body after one tick, and its ground.
 pub type Tick = (Sample, Option<Surface>);
@@ -26,6 +23,8 @@ pub struct Blocker {
     pub at: Vec3,
     pub reason: String,
     pub kind: BlockerKind,
+    /// The path of the value of the body's type that would let it pass, if there is one.
+    pub path: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,11 +44,18 @@ fn metres(length: f64) -> String {
 
 impl Blocker {
     fn on(surface: &Surface, kind: BlockerKind, reason: String) -> Blocker {
-        Blocker { thing: Some(surface.thing), part: surface.part, at: surface.point, reason, kind }
+        Blocker {
+            thing: Some(surface.thing),
+            part: surface.part,
+            at: surface.point,
+            reason,
+            kind,
+            path: None,
+        }
     }
 
     pub fn at(at: Vec3, reason: String) -> Blocker {
-        Blocker { thing: None, part: None, at, reason, kind: BlockerKind::Other }
+        Blocker { thing: None, part: None, at, reason, kind: BlockerKind::Other, path: None }
     }
 
     /// Says what is in the way, where, and why.
@@ -122,61 +128,54 @@ impl Inspector<'_> {
         let height = outline.size.y;
         let middle = feet + up(self.driver.abilities.outline(mode, true).size.y / 2.0);
         let ray = |from: Vec3, motion: Vec3| self.driver.ray(from, motion).filter(|hit| hit.distance > 0.0);
-        let blocker = |hit: &Hit, kind, reason| Blocker {
+        let blocker = |hit: &Hit, misfit| Blocker {
             thing: Some(hit.thing),
             part: hit.part,
-            at: hit.point,
-            reason,
-            kind,
+            ..self.misfit(hit.point, misfit, mode)
         };
         if let Some((ceiling, floor)) = ray(middle, up(height)).zip(ray(middle, up(-height)))
             && ceiling.distance + floor.distance < height + SLACK
         {
-            let room = ceiling.distance + floor.distance;
-            return Some(blocker(&ceiling, BlockerKind::Headroom(room), self.headroom(room, mode)));
+            return Some(blocker(
+                &ceiling,
+                Misfit::Headroom { room: ceiling.distance + floor.distance, height },
+            ));
         }
-        let reach = 2.0 * outline.radius() + SLACK;
+        let width = |axis: Vec3| 2.0 * outline.half_extent(axis, outline.yaw_for(axis.cross(Vec3::Y)));
         let lifts = [height / 2.0, (self.real.step_height + 0.02).min(height / 2.0), 0.75 * height];
-        lifts.into_iter().flat_map(|lift| (0..8).map(move |turn| (lift, turn))).find_map(|(lift, turn)| {
-            let origin = feet + up(lift);
-            let outward = heading_of(ray(origin, facing(45.0 * f64::from(turn)) * reach)?.normal)?;
-            let (one, other) = ray(origin, outward * -reach).zip(ray(origin, outward * reach))?;
-            let width = one.distance + other.distance;
-            let own = 2.0 * outline.half_extent(outward, outline.yaw_for(outward.cross(Vec3::Y)));
-            let reason = format!("an opening {} wide, and it is {} wide", metres(width), metres(own));
-            (other.normal.dot(outward) < -0.9 && width < own + SLACK)
-                .then(|| blocker(&one, BlockerKind::Opening(width), reason))
+        lifts.into_iter().find_map(|lift| {
+            let ([wall, _], misfit) = narrow_opening(feet + up(lift), 2.0 * outline.radius(), width, ray)?;
+            Some(blocker(&wall, misfit))
         })
     }
 
-    fn headroom(&self, room: f64, mode: Mode) -> String {
-        let stance = match mode {
-            Mode::Swim => " as it swims",
-            _ if self.real.crouch.is_some() => " when it crouches",
-            _ => "",
+    /// The blocker for a misfit of the body in its smallest stance for `mode`.
+    fn misfit(&self, at: Vec3, misfit: Misfit, mode: Mode) -> Blocker {
+        let (stance, when) = match mode {
+            Mode::Swim => ("swim", " as it swims"),
+            _ if self.real.crouch.is_some() => ("crouch", " when it crouches"),
+            _ => ("stand", ""),
         };
-        format!(
-            "{} of headroom, and it is {} tall{stance}",
-            metres(room),
-            metres(self.real.outline(mode, true).size.y)
-        )
+        let (kind, when) = match misfit {
+            Misfit::Headroom { room, .. } => (BlockerKind::Headroom(room), when),
+            Misfit::Opening { .. } => (BlockerKind::Other, ""),
+            _ => (BlockerKind::Climb, ""),
+        };
+        let path = Some(misfit.path(stance, self.real.outline(mode, true).shape));
+        Blocker { kind, path, ..Blocker::at(at, misfit.describe(2) + when) }
     }
 
-    fn step(&self, rise: f64) -> String {
-        let (step, jump) = (self.real.step_height, self.real.jump_height());
-        if jump > step {
-            format!("a ledge {} up, and it jumps {}", metres(rise), metres(jump))
+    fn misfit_on(&self, surface: &Surface, misfit: Misfit, mode: Mode) -> Blocker {
+        Blocker { thing: Some(surface.thing), part: surface.part, ..self.misfit(surface.point, misfit, mode) }
+    }
+
+    fn step(&self, rise: f64) -> Misfit {
+        let (step_height, jump_height) = (self.real.step_height, self.real.jump_height());
+        if jump_height > step_height {
+            Misfit::Ledge { rise, jump_height }
         } else {
-            format!("a step of {}, and its `step_height` is {}", metres(rise), metres(step))
+            Misfit::Step { rise, step_height }
         }
-    }
-
-    fn slope(&self, degrees: f64) -> String {
-        format!(
-            "a slope of {}°, and its `max_slope` is {}°",
-            rounded(degrees, 1),
-            rounded(self.real.max_slope, 1)
-        )
     }
 
     /// A slope, step, fall or gap between one ground and the next. `climb` is the greatest rise that is no obstacle.
@@ -190,16 +189,17 @@ impl Inspector<'_> {
         let real = self.real;
         let rise = new.point.y - old.point.y;
         if new.normal.y < real.least_up {
-            return Some(Blocker::on(
+            let degrees = libm::acos(new.normal.y).to_degrees();
+            return Some(self.misfit_on(
                 new,
-                BlockerKind::Climb,
-                self.slope(libm::acos(new.normal.y).to_degrees()),
+                Misfit::Slope { degrees, max_slope: real.max_slope },
+                Mode::Foot,
             ));
         }
         let span = horizontal(new.point - old.point);
         let is_ramp = !was_airborne && new.normal.y < 0.999 && rise < 2.0 * span.length();
         if rise > climb + 1e-3 && !is_ramp {
-            return Some(Blocker::on(new, BlockerKind::Climb, self.step(rise)));
+            return Some(self.misfit_on(new, self.step(rise), Mode::Foot));
         }
         if real.fall_damage(-rise) >= real.health {
             let damage = rounded(real.fall_damage(-rise), 0);
@@ -208,12 +208,13 @@ impl Inspector<'_> {
                 metres(-rise),
                 rounded(real.health, 1)
             );
-            return Some(Blocker::on(old, BlockerKind::Other, reason));
+            let path = Some("fall.safe_speed".to_owned());
+            return Some(Blocker { path, ..Blocker::on(old, BlockerKind::Other, reason) });
         }
         let range = real.top_speed(Mode::Foot, true) * real.flight_time(rise, real.max_jumps());
         let gap = if was_airborne { self.gap(old.point, new.point) } else { 0.0 };
-        let reason = || format!("a gap of {}, and its jump carries it {}", metres(gap), metres(range));
-        (gap > range.max(real.stand.radius())).then(|| Blocker::on(new, BlockerKind::Climb, reason()))
+        let misfit = Misfit::Gap { width: gap, jump_length: range };
+        (gap > range.max(real.stand.radius())).then(|| self.misfit_on(new, misfit, Mode::Foot))
     }
 
     /// The shortest way across the gap that a jump from `from` to `to` crossed.
@@ -244,10 +245,9 @@ impl Inspector<'_> {
     /// A shore that is too high for a body which swims at the height `surface`.
     fn high_shore(&self, surface: f64, shore: &Surface) -> Option<Blocker> {
         let rise = shore.point.y - surface;
-        let most = f64::from(self.real.movement.shore_height);
-        let reason =
-            format!("a shore {} above the surface, and its `shore_height` is {}", metres(rise), metres(most));
-        (rise > most + SLACK).then(|| Blocker::on(shore, BlockerKind::Climb, reason))
+        let shore_height = f64::from(self.real.movement.shore_height);
+        (rise > shore_height + SLACK)
+            .then(|| self.misfit_on(shore, Misfit::Shore { rise, shore_height }, Mode::Swim))
     }
 
     /// The first thing on a tough stand-in's way that takes health or breath. The real body had already lost some when
@@ -264,28 +264,35 @@ impl Inspector<'_> {
         let liquid = self.liquid_under(to.position).filter(|liquid| to.position.y <= liquid.bounds.max.y);
         let health = rounded(self.real.health, 1);
         let breath = rounded(self.real.breath, 1);
-        let reason = match liquid {
+        let (reason, path) = match liquid {
             _ if to.breath <= 0.0 || to.health == from.health => {
-                format!("it drowns, with {breath} s of breath")
+                (format!("it drowns, with {breath} s of breath"), "breath")
             }
-            Some(_) => format!("the liquid takes all of its {health} health"),
-            None => format!("the falls on the way take all of its {health} health"),
+            Some(_) => (format!("the liquid takes all of its {health} health"), "health"),
+            None => (format!("the falls on the way take all of its {health} health"), "health"),
         };
-        Some(Blocker { thing: liquid.map(|zone| zone.thing), ..Blocker::at(to.position, reason) })
+        let thing = liquid.map(|zone| zone.thing);
+        Some(Blocker { thing, path: Some(path.to_owned()), ..Blocker::at(to.position, reason) })
     }
 
     /// The simulation's own account of what stopped the body.
     pub fn describe(&self, blocked: &Blocked) -> Blocker {
-        let (kind, reason) = match blocked.obstacle {
+        let surface = &blocked.surface;
+        let mode = self.driver.now.mode;
+        let other = |kind, reason: &str| Blocker::on(surface, kind, reason.to_owned());
+        let misfit = match blocked.obstacle {
             Obstacle::Headroom(room) => {
-                (BlockerKind::Headroom(room), self.headroom(room, self.driver.now.mode))
+                Misfit::Headroom { room, height: self.real.outline(mode, true).size.y }
             }
-            Obstacle::Step(rise) => (BlockerKind::Climb, self.step(rise)),
-            Obstacle::Slope(degrees) => (BlockerKind::Climb, self.slope(degrees)),
-            Obstacle::Ledge => (BlockerKind::Other, "a drop, and it has `ledge_guard`".to_owned()),
-            _ if blocked.surface.thing.kind() == Kind::Prop => (BlockerKind::Climb, "a prop".to_owned()),
-            _ => (BlockerKind::Other, "a wall, with no way found through it or over it".to_owned()),
+            Obstacle::Step(rise) => self.step(rise),
+            Obstacle::Slope(degrees) => Misfit::Slope { degrees, max_slope: self.real.max_slope },
+            Obstacle::Ledge => {
+                let path = Some("movement.ledge_guard".to_owned());
+                return Blocker { path, ..other(BlockerKind::Other, "a drop, and it has `ledge_guard`") };
+            }
+            _ if surface.thing.kind() == Kind::Prop => return other(BlockerKind::Climb, "a prop"),
+            _ => return other(BlockerKind::Other, "a wall, with no way found through it or over it"),
         };
-        Blocker::on(&blocked.surface, kind, reason)
+        self.misfit_on(surface, misfit, mode)
     }
 }

@@ -2,18 +2,14 @@
 
 use bodyc_sim::{Bounds, Vec3};
 
+pub use crate::scene::heading_of;
+
 pub fn up(height: f64) -> Vec3 {
     Vec3 { x: 0.0, y: height, z: 0.0 }
 }
 
 pub fn horizontal(vector: Vec3) -> Vec3 {
     Vec3 { y: 0.0, ..vector }
-}
-
-/// The horizontal direction of `vector`, unless it is nearly vertical.
-pub fn heading_of(vector: Vec3) -> Option<Vec3> {
-    let level = horizontal(vector);
-    level.unit().filter(|_| level.length() > 0.1 * vector.length())
 }
 
 /// The yaw that faces along `heading`, in degrees. It is rounded so that a witness can write it briefly.

@@ -360,7 +360,11 @@ pub fn model_diagnostic(finding: &Finding, path: &str, mesh: Span) -> Diagnostic
     Diagnostic::new(finding.code, format!("{}: {}", path::file_name(path), finding.message))
         .label(mesh, "in this model")
         .help(finding.help.clone())
-        .culprit(finding.node.clone().map(|node| Culprit::Node { model: path.to_owned(), node }))
+        .culprit(finding.node.clone().map(|node| Culprit::Node {
+            model: path.to_owned(),
+            node,
+            copies: finding.copies.clone(),
+        }))
 }
 
 /// Adds "did you mean" to `error`, with a fix that changes every use.

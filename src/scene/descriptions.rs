@@ -4,14 +4,15 @@
 // such an arm would cover a real variant.
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use bodyc_runtime::Id;
-use bodyc_sim::{BodyView, Cause, Filter, Hit, Mode, Obstacle, Pose, Rotation, Surface, Thing, Vec3};
+use bodyc_runtime::{Id, PlacedKind};
+use bodyc_sim::{BodyView, Cause, Filter, Hit, Mode, Pose, Rotation, Surface, Thing, Vec3};
 
-use super::history::{Blockage, DamageRun};
+use super::blockage::{BlockCause, Blockage};
+use super::history::DamageRun;
 use super::number_format::{number, rounded, vector};
 use super::state::SceneState;
 use crate::describe::stacking::hidden_overrides;
-use crate::diagnostic::{Diagnostic, words};
+use crate::diagnostic::{Diagnostic, TypeValue, words};
 use crate::language::scene::{Expectation, Located, SceneQuery};
 
 /// Returns the state of a body's rope, spelt as in scene files.
@@ -72,11 +73,14 @@ impl SceneState {
                 .object(blockage.blocked.surface.thing)
                 .filter(|_| blockage.ticks[1] == self.tick)
             {
-                let is_ledge = blockage.blocked.obstacle == Obstacle::Ledge;
-                error = error.label(
-                    solid.span,
-                    if is_ledge { "it is at an edge of this" } else { "this is in its way" },
-                );
+                let label = match blockage.cause {
+                    BlockCause::Drop(_) => "it is at an edge of this",
+                    BlockCause::Climbing(_) => "it is still climbing this",
+                    BlockCause::Misfit(_) | BlockCause::Ceiling | BlockCause::Body | BlockCause::Wall => {
+                        "this is in its way"
+                    }
+                };
+                error = error.label(solid.span, label);
             }
         }
         error.notes.extend(
@@ -104,11 +108,12 @@ impl SceneState {
         ))
     }
 
-    pub(super) fn why_unseen(&self, viewer_thing: Thing, other: &str) -> String {
+    /// Says why one body does not see another, with the path of the value to change if there is one.
+    pub(super) fn why_unseen(&self, viewer_thing: Thing, other: &str) -> (String, Option<&'static str>) {
         let simulation = self.simulation();
         let pair = [viewer_thing, self.instance.thing(other)];
         let [Ok(viewer), Ok(target)] = pair.map(|thing| simulation.body(thing)) else {
-            return format!("`{other}` has been removed");
+            return (format!("`{other}` has been removed"), None);
         };
         let [from, to] = [viewer, target].map(|body| body.position() + Vec3::Y * body.eye_height());
         let sight = viewer.wears().sight();
@@ -117,20 +122,24 @@ impl SceneState {
             .apply(Vec3::Z);
         let angle = libm::acos((ahead.dot(to - from) / distance).clamp(-1.0, 1.0)).to_degrees();
         match simulation.ray(from, to, Filter::SIGHT.ignoring(&pair)) {
-            _ if !viewer.is_alive() => "it is dead".to_owned(),
-            _ if !(viewer.is_active() && target.is_active()) => "one of them is not active".to_owned(),
+            _ if !viewer.is_alive() => ("it is dead".to_owned(), None),
+            _ if !(viewer.is_active() && target.is_active()) => {
+                ("one of them is not active".to_owned(), None)
+            }
             _ if distance > sight.range.into() => {
-                format!("`{other}` is {} m away, and it sees {} m", number(distance), sight.range)
+                let why = format!("`{other}` is {} m away, and it sees {} m", number(distance), sight.range);
+                (why, Some("sight.range"))
             }
             _ if angle > (sight.field_of_view / 2.0).into() => {
-                format!(
+                let why = format!(
                     "`{other}` is {}° from where it looks, and it sees {}° each way",
                     rounded(angle, 1),
                     sight.field_of_view / 2.0
-                )
+                );
+                (why, Some("sight.field_of_view"))
             }
-            Some(hit) => format!("{} is in the way", self.describe_part(hit.thing, hit.part)),
-            None => format!("`{other}` is just out of its sight"),
+            Some(hit) => (format!("{} is in the way", self.describe_part(hit.thing, hit.part)), None),
+            None => (format!("`{other}` is just out of its sight"), None),
         }
     }
 
@@ -184,7 +193,11 @@ impl SceneState {
             _ if body.is_stuck() => " inside a solid".to_owned(),
             _ if body.is_pinned() => " and pinned by a lift".to_owned(),
             Mode::Swim => " in a liquid".to_owned(),
-            Mode::Climb => " on a ladder".to_owned(),
+            Mode::Climb => {
+                let tops = self.instance.volumes_around(body, PlacedKind::Ladder).map(|ladder| ladder.max.y);
+                let is_at_top = tops.reduce(f64::max).is_some_and(|top| top <= body.position().y);
+                if is_at_top { " at the top of a ladder" } else { " on a ladder" }.to_owned()
+            }
             Mode::Foot | Mode::Wall | Mode::Fly => match body.ground().or(body.grip()) {
                 Some(surface) => format!(" on {}", self.describe_surface(&surface)),
                 None => " in the air".to_owned(),
@@ -207,33 +220,30 @@ impl SceneState {
         format!("wears `{wears}`, is {height} m tall in `{stance}`{waits} and {health}")
     }
 
-    /// Says what blocked a body in the last tick, and why, if anything did.
-    pub fn describe_current_blockage(&self, body: &BodyView<'_>) -> Option<String> {
-        Some(self.describe_blockage(&Blockage::new(body, body.blocked()?, [self.tick; 2])))
+    /// Says what blocked a body in the last tick and why, if anything did, with the value that would let it pass.
+    pub fn describe_current_blockage(&self, body: Thing) -> Option<(String, Option<TypeValue>)> {
+        let recorded = self.history.of(body).and_then(|thing_history| thing_history.blockage.as_ref());
+        let blockage = Blockage::now(body, &self.instance, self.tick, recorded)?;
+        Some((self.describe_blockage(&blockage), blockage.value))
     }
 
     fn describe_blockage(&self, blockage: &Blockage) -> String {
         let solid = self.describe_part(blockage.blocked.surface.thing, blockage.blocked.surface.part);
-        let step = number(blockage.step_height);
-        let slope = rounded(blockage.max_slope, 1);
-        let why = match blockage.blocked.obstacle {
-            Obstacle::Ledge => {
+        let why = match blockage.cause {
+            BlockCause::Drop(step) => {
                 return format!(
-                    "its `ledge_guard` kept it on {solid}: the drop is more than its `step_height` of {step} m"
+                    "its `ledge_guard` kept it on {solid}: the drop is more than its `step_height` of {} m",
+                    number(step)
                 );
             }
-            Obstacle::Slope(degrees) => {
-                format!("a slope of {}°, and its `max_slope` is {slope}°", rounded(degrees, 1))
+            BlockCause::Climbing(speed) => {
+                let way = if speed > 0.0 { "up" } else { "down" };
+                return format!("it was climbing {way} {solid}, at {} m/s", number(speed.abs()));
             }
-            Obstacle::Step(rise) => {
-                format!("a step of {} m, and its `step_height` is {step} m", number(rise))
-            }
-            Obstacle::Headroom(room) => {
-                format!("{} m of headroom, and it was {} m tall", number(room), number(blockage.height))
-            }
-            Obstacle::Wall => "a wall".to_owned(),
-            Obstacle::Body => "a body that stops `bodies`".to_owned(),
-            _ => "an obstacle".to_owned(),
+            BlockCause::Misfit(misfit) => misfit.describe(3),
+            BlockCause::Ceiling => "a ceiling".to_owned(),
+            BlockCause::Wall => "a wall".to_owned(),
+            BlockCause::Body => "a body that stops `bodies`".to_owned(),
         };
         format!("{solid} stopped it: {why}")
     }

@@ -7,7 +7,7 @@ use bodyc_sim::{BodyView, Hit, Thing, Vec3};
 use super::descriptions;
 use super::number_format::{rounded, vector};
 use super::state::SceneState;
-use crate::diagnostic::{Code, Diagnostic, words};
+use crate::diagnostic::{Code, Culprit, Diagnostic, TypeValue, words};
 use crate::language::scene::{Expectation, ExpectedNumber, ExpectedVector, Located};
 use crate::source::Span;
 
@@ -23,6 +23,8 @@ struct Mismatch {
     /// What was found, to follow the word "but" in the message.
     fact: String,
     label: String,
+    /// The value of the subject's type that is to blame, if there is one.
+    value: Option<TypeValue>,
 }
 
 /// Collects the mismatches of one expectation at one tick.
@@ -57,6 +59,8 @@ impl SceneState {
                 error.label(same[0].line, words::joined(labels, "and"))
             },
         );
+        let blamed = mismatches.iter().find_map(|mismatch| mismatch.value.clone());
+        let error = Diagnostic { culprit: blamed.map(|value| Culprit::Value(value).into()), ..error };
         Some(match answer {
             Some((index, hit)) => self.add_query_notes(error, &self.scene.queries[*index], hit.as_ref()),
             None => self.add_thing_notes(error, self.instance.thing(subject), expected),
@@ -136,7 +140,11 @@ impl ExpectationCheck<'_> {
         }
         let sees = |other: &str| instance.simulation.sees(thing, instance.thing(other)).unwrap_or(false);
         for other in expected.sees.iter().filter(|other| !sees(other)) {
-            self.report("sees", format!("see `{other}`"), self.now.why_unseen(thing, other));
+            let (why, path) = self.now.why_unseen(thing, other);
+            self.report("sees", format!("see `{other}`"), why);
+            if let Some(mismatch) = self.mismatches.last_mut() {
+                mismatch.value = path.and_then(|path| instance.type_value(thing, path.to_owned()));
+            }
         }
         for other in expected.unseen.iter().filter(|other| sees(other)) {
             self.report("unseen", format!("be unable to see `{other}`"), format!("it sees `{other}`"));
@@ -284,6 +292,7 @@ impl ExpectationCheck<'_> {
             claim,
             fact: format!("it is {found}"),
             label: format!("`{path}` is {found}"),
+            value: self.value_to_blame(key),
         });
     }
 
@@ -294,7 +303,12 @@ impl ExpectationCheck<'_> {
             claim: format!("`{}` to {action}", self.subject),
             label: fact.clone(),
             fact,
+            value: self.value_to_blame(key),
         });
+    }
+
+    fn value_to_blame(&self, key: &str) -> Option<TypeValue> {
+        self.now.value_to_blame(self.now.instance.thing(self.expected.subject()?), key)
     }
 }
 

@@ -4,11 +4,10 @@
 use std::collections::BTreeMap;
 
 use bodyc_runtime::PlacedKind;
-use bodyc_sim::{
-    Blocked, BodyView, Bounds, Cause, Convex, Geometry, Happened, Kind, Piece, Pose, Rotation, Thing, Vec3,
-};
+use bodyc_sim::{Bounds, Cause, Convex, Geometry, Happened, Kind, Piece, Pose, Rotation, Thing, Vec3};
 use foldhash::{HashMap, HashSet};
 
+use super::blockage::Blockage;
 use super::instance::{SceneInstance, SceneObject};
 use crate::language::scene::Scene;
 
@@ -21,6 +20,7 @@ pub struct History {
 #[derive(Default)]
 pub struct ThingHistory {
     pub touches: BTreeMap<Thing, Touch>,
+    /// The latest obstacle that blocked it.
     pub blockage: Option<Blockage>,
     pub damage: Option<DamageRun>,
     /// The tick at which the body was last pushed out of a solid, and the offset by which it moved.
@@ -68,16 +68,6 @@ pub struct Touch {
     pub first_tick: u32,
     /// Whether the touched thing is a body, a prop or a trigger, and not just part of the level.
     pub is_contact: bool,
-}
-
-/// The latest unbroken run of ticks in which one obstacle blocked a body.
-pub struct Blockage {
-    pub blocked: Blocked,
-    pub ticks: [u32; 2],
-    /// The body's step height, slope limit and height when it was last blocked.
-    pub step_height: f64,
-    pub max_slope: f64,
-    pub height: f64,
 }
 
 /// The latest unbroken run of ticks in which one cause damaged a body.
@@ -136,18 +126,6 @@ impl History {
     }
 }
 
-impl Blockage {
-    pub fn new(body: &BodyView<'_>, blocked: Blocked, ticks: [u32; 2]) -> Blockage {
-        Blockage {
-            blocked,
-            ticks,
-            step_height: body.step_height(),
-            max_slope: body.max_slope(),
-            height: body.shape().height().into(),
-        }
-    }
-}
-
 impl ThingHistory {
     fn touch(&mut self, other: Thing, tick: u32, is_trigger: bool) {
         let touch = self.touches.entry(other).or_insert(Touch { first_tick: tick, is_contact: false });
@@ -157,7 +135,8 @@ impl ThingHistory {
     /// Records the surfaces that a body stands on, grips, is blocked by or is up against.
     fn record_surfaces(&mut self, thing: Thing, instance: &SceneInstance, tick: u32) {
         let Some(body) = instance.simulation.body(thing).ok().filter(|body| body.is_active()) else { return };
-        let blocked = body.blocked();
+        let blockage = Blockage::now(thing, instance, tick, self.blockage.as_ref());
+        let blocked = blockage.as_ref().map(|blockage| blockage.blocked);
         for surface in
             [body.ground(), body.grip(), blocked.map(|blocked| blocked.surface)].into_iter().flatten()
         {
@@ -169,12 +148,8 @@ impl ThingHistory {
                 self.touch(hit.thing, tick, false);
             }
         }
-        if let Some(blocked) = blocked {
-            let is_the_same = |earlier: &&Blockage| {
-                earlier.blocked.surface.thing == blocked.surface.thing && earlier.ticks[1] + 1 == tick
-            };
-            let first = self.blockage.as_ref().filter(is_the_same).map_or(tick, |earlier| earlier.ticks[0]);
-            self.blockage = Some(Blockage::new(&body, blocked, [first, tick]));
+        if blockage.is_some() {
+            self.blockage = blockage;
         }
     }
 

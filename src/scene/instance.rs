@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use bodyc_runtime::Id;
 use bodyc_runtime::blueprint::{Blueprint, Setting};
-use bodyc_sim::{BodyView, Bounds, Pose, Rotation, Simulation, Thing, Vec3};
+use bodyc_runtime::{Id, PlacedKind};
+use bodyc_sim::{BodyView, Bounds, Convex, Pose, Rotation, Simulation, Thing, Vec3};
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::bake::blueprints;
+use crate::diagnostic::TypeValue;
 use crate::source::Span;
 
 /// A solid, volume or body that the scene or its level defines.
@@ -28,6 +29,12 @@ impl SceneObject {
     /// The corners of a box, or of a volume before it is turned.
     pub fn bounds(&self) -> Option<Bounds> {
         Some(Bounds::new(self.blueprint.position, self.blueprint.vector(Setting::Max)?))
+    }
+
+    /// The bounds around a volume after it is turned.
+    pub fn world_bounds(&self) -> Option<Bounds> {
+        let Bounds { min, max } = self.bounds()?;
+        Some(Convex::cuboid((min + max) / 2.0, max - min, self.turn().rotation).bounds())
     }
 
     /// The pose that turns a volume's box about its middle.
@@ -99,6 +106,27 @@ impl SceneInstance {
             body.statuses().filter_map(|(id, _)| Some(pack.status(id).ok()?.name())).collect();
         names.sort_unstable();
         names
+    }
+
+    /// The bounds of each volume of one kind that a body is in, or within a few centimetres of.
+    pub(super) fn volumes_around(
+        &self,
+        body: &BodyView<'_>,
+        kind: PlacedKind,
+    ) -> impl Iterator<Item = Bounds> {
+        let body = body.convex().bounds();
+        let volumes = self.objects.values().filter(move |object| object.blueprint.kind == kind);
+        volumes.filter_map(SceneObject::world_bounds).filter(move |volume| {
+            let gaps = [(body.min - volume.max).to_array(), (volume.min - body.max).to_array()];
+            gaps.as_flattened().iter().all(|&gap| gap <= 0.02)
+        })
+    }
+
+    /// Identifies the value at `path` of the type that a body wears now.
+    pub(super) fn type_value(&self, thing: Thing, path: String) -> Option<TypeValue> {
+        let body = self.simulation.body(thing).ok()?;
+        let statuses = body.statuses().map(|(status, _)| status).collect();
+        Some(TypeValue { body: self.name(thing).to_owned(), own_type: body.own_type(), statuses, path })
     }
 
     /// Returns the position and velocity of a body, solid or prop, unless it has been removed.

@@ -4,9 +4,13 @@
 
 mod number_format;
 
+mod advice;
 mod conversions;
+mod misfit;
 
 mod instance;
+
+mod blockage;
 
 mod events;
 mod history;
@@ -15,6 +19,7 @@ mod setup;
 
 mod state;
 
+mod blame;
 mod descriptions;
 
 mod expectations;
@@ -23,8 +28,11 @@ mod run;
 
 mod trace;
 
+pub use self::advice::Adviser;
 pub use self::conversions::{rotation, shape, simulation_error};
+pub use self::descriptions::rope;
 pub use self::instance::SceneObject;
+pub use self::misfit::{Misfit, SLACK, heading_of, jump_apex, narrow_opening};
 pub use self::number_format::{rounded, vector};
 pub use self::run::{Run, Verdict};
 pub use self::setup::WorldKind;

@@ -133,7 +133,7 @@ impl CollisionMeshes {
     fn add(&mut self, role: DrawRole, name: &str, mesh: RenderMesh) {
         self.bytes += mesh.bytes();
         if check_size(self.bytes).is_ok() {
-            self.meshes.entry((role, base_name(name).to_owned())).or_default().append(mesh);
+            self.meshes.entry((role, name.to_owned())).or_default().append(mesh);
         }
     }
 
@@ -165,8 +165,9 @@ impl CollisionMeshes {
 
     pub fn encode(self, response: &mut BinaryResponse) -> Result<Json, String> {
         check_size(self.bytes)?;
-        let piece =
-            |((role, name), mesh)| Ok(json!({ "role": role, "name": name, "mesh": response.add(&mesh)? }));
+        let piece = |((role, name), mesh): ((DrawRole, String), RenderMesh)| {
+            Ok(json!({ "role": role, "name": base_name(&name), "part": name, "mesh": response.add(&mesh)? }))
+        };
         self.meshes.into_iter().map(piece).collect()
     }
 }

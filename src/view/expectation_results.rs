@@ -7,13 +7,13 @@ use serde_json::{Value as Json, json};
 use super::binary_response::BinaryResponse;
 use super::render_mesh::RenderMesh;
 use super::render_state::rounded;
-use crate::diagnostic::{Code, plain_text, words};
+use crate::diagnostic::{Code, Diagnostic, plain_text, words};
 use crate::language::scene::{Expectation, ExpectedNumber, Located};
 use crate::scene::{Run, Verdict};
 use crate::source::{Sources, Span};
 
 /// The keys that give an expectation's time and subject, which the page shows separately.
-const CONTEXT_KEYS: [&str; 5] = ["tick", "until", "body", "solid", "query"];
+const CONTEXT_KEYS: [&str; 6] = ["tick", "until", "body", "solid", "query", "type"];
 /// How far a region is drawn on a side where it has no end, in metres.
 const OPEN_END: f64 = 0.75;
 /// A region is drawn at least this thick, in metres, so that it can be seen.
@@ -79,36 +79,72 @@ impl ExpectationResults {
         }
     }
 
+    /// Describes each expectation, and then each `[[reach]]`. `diagnostics` are the run's, in their order, followed by
+    /// those of the `[[reach]]` tables.
     pub fn describe(
         &self,
         run: &Run,
+        diagnostics: &[Diagnostic],
         sources: &Sources,
         response: &mut BinaryResponse,
     ) -> Result<Vec<Json>, String> {
         let describe = |((outcome, expected), verdict): ((&Outcome, &Located<Expectation>), &Verdict)| {
-            let failure = outcome.failure.map(|(_, index)| &run.diagnostics()[index]);
-            let span = failure.and_then(|error| error.span()).unwrap_or(expected.span);
-            let faults = failure.iter().flat_map(|error| [&error.message].into_iter().chain(&error.notes));
+            let failure = outcome.failure.map(|(_, index)| &diagnostics[index]);
             let region = outcome.at.and_then(|at| region(expected, at)).map(|mesh| response.add(&mesh));
-            Ok(json!({
-                "tick": outcome.ticks[0],
-                "until": outcome.ticks[1],
-                "shown_at": outcome.failure.map_or(outcome.ticks[1], |(tick, _)| tick),
-                "is_reached": *verdict != Verdict::Pending,
-                "subject": expected.subject().or(expected.query.as_deref()),
-                "place": plain_text(&sources.place(span)),
-                "lines": conditions(expected, sources),
-                "faults": Json::from_iter(faults.map(|fault| plain_text(fault))),
-                "at": outcome.at.map(rounded),
-                "region": region.transpose()?.map(|mesh| json!({ "mesh": mesh })),
-            }))
+            let mut described = describe_table(expected, outcome, failure, sources);
+            described["is_reached"] = json!(*verdict != Verdict::Pending);
+            described["subject"] = json!(expected.subject().or(expected.query.as_deref()));
+            described["region"] = json!(region.transpose()?.map(|mesh| json!({ "mesh": mesh })));
+            Ok(described)
         };
-        self.outcomes.iter().zip(&run.now.scene.expectations).zip(run.verdicts()).map(describe).collect()
+        let scene = &run.now.scene;
+        let unreached: HashMap<Span, &Diagnostic> = diagnostics[run.diagnostics().len()..]
+            .iter()
+            .filter_map(|failure| Some((failure.span()?, failure)))
+            .collect();
+        let reaches = scene.reaches.iter().map(|test| {
+            let failure = [test.line("to"), test.span].iter().find_map(|span| unreached.get(span).copied());
+            let at = Some(test.to.into());
+            let outcome = Outcome { ticks: [scene.settings.ticks; 2], failure: None, at };
+            let mut described = describe_table(test, &outcome, failure, sources);
+            described["is_reached"] = json!(run.is_over());
+            described["subject"] = json!(test.r#type);
+            described["region"] = Json::Null;
+            Ok(described)
+        });
+        self.outcomes
+            .iter()
+            .zip(&scene.expectations)
+            .zip(run.verdicts())
+            .map(describe)
+            .chain(reaches)
+            .collect()
     }
 }
 
+/// Describes what an `[[expect]]` and a `[[reach]]` have in common.
+fn describe_table<T>(
+    table: &Located<T>,
+    outcome: &Outcome,
+    failure: Option<&Diagnostic>,
+    sources: &Sources,
+) -> Json {
+    let span = failure.and_then(Diagnostic::span).unwrap_or(table.span);
+    let faults = failure.iter().flat_map(|error| [&error.message].into_iter().chain(&error.notes));
+    json!({
+        "tick": outcome.ticks[0],
+        "until": outcome.ticks[1],
+        "shown_at": outcome.failure.map_or(outcome.ticks[1], |(tick, _)| tick),
+        "place": plain_text(&sources.place(span)),
+        "lines": conditions(table, sources),
+        "faults": Json::from_iter(faults.map(|fault| plain_text(fault))),
+        "help": failure.filter(|error| error.culprit.is_some()).and_then(|error| error.help.as_deref()).map(plain_text),
+        "at": outcome.at.map(rounded),
+    })
+}
+
 /// Returns an expectation's conditions, as they were written.
-fn conditions(expected: &Located<Expectation>, sources: &Sources) -> Vec<String> {
+fn conditions<T>(expected: &Located<T>, sources: &Sources) -> Vec<String> {
     let mut lines = Vec::from_iter(expected.lines().filter(|(key, _)| !CONTEXT_KEYS.contains(key)));
     lines.sort_by_key(|(_, span)| span.start);
     let condition = |(key, span): (&str, Span)| {

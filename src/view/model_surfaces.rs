@@ -52,7 +52,7 @@ impl ModelSurfaces {
     pub fn read<'a>(
         &self,
         model: &str,
-        node: Option<&str>,
+        nodes: Option<NodeSelection<'_>>,
         pose: Option<&ClipTime>,
         mut compilers: impl Iterator<Item = &'a Compiler>,
     ) -> Result<RenderMesh, String> {
@@ -70,7 +70,7 @@ impl ModelSurfaces {
         let drawn = as_layout(model, compiler)
             .map_or(NodeSelection::Drawn(&markers), |layout| NodeSelection::Except(&layout.hidden_nodes));
         let PreviewMesh { points, triangles } =
-            read_surface(&mut file, &mut open_buffer, node.map_or(drawn, NodeSelection::Named), pose)
+            read_surface(&mut file, &mut open_buffer, nodes.unwrap_or(drawn), pose)
                 .map_err(|fault| fault.message)?;
         Ok(RenderMesh::creased(points, triangles, CREASE_ANGLE))
     }

@@ -1,7 +1,7 @@
 //! A playtest: a scene in which the user drives one body. The page's frames advance its clock, and saved
 //! files reach it as hot reloads.
 
-use bodyc_sim::{Clock, Error, Filter, Pose, Rotation, Simulation, Steer, Steering, Thing, Vec3};
+use bodyc_sim::{BodyView, Clock, Error, Filter, Pose, Rotation, Simulation, Steer, Steering, Thing, Vec3};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -10,10 +10,13 @@ use super::render_state::{self, SceneRenderState};
 use super::type_preview::max_slope;
 use crate::diagnostic::words;
 use crate::language::scene::Scene;
-use crate::scene::Run;
+use crate::scene::{Adviser, Run};
 
 /// How far the camera keeps from a wall, in metres.
 const CAMERA_GAP: f64 = 0.25;
+
+/// The crosshair is drawn this many metres away when the body looks at nothing nearer.
+const AIM_RANGE: f64 = 200.0;
 
 /// What the page sends each frame.
 #[derive(Deserialize)]
@@ -24,6 +27,9 @@ pub struct FrameRequest {
     /// How far behind the body the camera would like to be, in heights of the body.
     #[serde(default, rename = "leash")]
     camera_distance: f64,
+    /// How many degrees further down than the body the camera looks.
+    #[serde(default)]
+    tilt: f64,
 }
 
 #[derive(Deserialize)]
@@ -110,7 +116,7 @@ impl FrameRequest {
         if let Some(input) = self.input.filter(|_| !playtest.is_just_placed) {
             playtest.advance(input).map_err(|error| error.to_string())?;
         }
-        playtest.encode_frame(self.camera_distance)
+        playtest.encode_frame(self.camera_distance, self.tilt, build)
     }
 }
 
@@ -157,11 +163,15 @@ impl Playtest {
         }
         self.revision = build.revision;
         if build.runnable(&self.options.scene).is_ok_and(|latest| latest.text() != self.runnable.text()) {
-            let at = self.run.now.instance.motion(self.driver).map_or(Vec3::ZERO, |(at, _)| at);
-            *self = Playtest { is_just_placed: false, ..Playtest::start(self.options.clone(), build)? };
-            self.remark = Some("The scene was saved, so it has started again around you.".to_owned());
-            let simulation = &mut self.run.now.instance.simulation;
-            return simulation.teleport(self.driver, at).map_err(|error| error.to_string());
+            let mut restarted = Playtest::start(self.options.clone(), build)?;
+            if let Ok(before) = self.run.now.instance.simulation.body(self.driver) {
+                let simulation = &mut restarted.run.now.instance.simulation;
+                carry_over(&before, restarted.driver, simulation).map_err(|error| error.to_string())?;
+                restarted.is_just_placed = false;
+            }
+            restarted.remark = Some("The scene was saved, so it has started again around you.".to_owned());
+            *self = restarted;
+            return Ok(());
         }
         let instance = &mut self.run.now.instance;
         if instance.simulation.pack().as_bytes() != build.pack.pack().as_bytes() {
@@ -214,7 +224,12 @@ impl Playtest {
     }
 
     /// Encodes what the page needs to draw this frame.
-    fn encode_frame(&mut self, camera_distance: f64) -> Result<Vec<u8>, String> {
+    fn encode_frame(
+        &mut self,
+        camera_distance: f64,
+        tilt: f64,
+        build: &GoodBuild,
+    ) -> Result<Vec<u8>, String> {
         let simulation = &self.run.now.instance.simulation;
         let fraction = self.clock.fraction();
         let body = simulation.body(self.driver).map_err(|error| error.to_string())?;
@@ -224,16 +239,27 @@ impl Playtest {
         }
         let is_fresh = self.render_state.is_none();
         let render_state = self.render_state.get_or_insert_with(|| SceneRenderState::new(max_slope));
-        let changes = render_state.changes(&self.run, fraction)?;
+        let adviser = Adviser {
+            scene: &self.run.now.scene,
+            scene_sources: self.runnable.compiler.sources(),
+            compiler: &build.compiler,
+            pack: build.pack.pack(),
+        };
+        let changes = render_state.changes(&self.run, fraction, Some(&adviser))?;
         let (mesh_groups, response) = render_state.take_new_mesh_groups();
 
         let eye = body.position_at(fraction) + Vec3::Y * body.eye_height();
         // The distance uses the standing height, so that crouching does not pull the camera in.
         let full_distance =
             camera_distance * f64::from(body.wears().stance("stand").shape().height()) * body.scale();
-        let view_rotation = Rotation::from_degrees([-body.pitch(), body.yaw(), 0.0]);
-        let behind = Pose::new(eye, view_rotation).apply(Vec3::Z * -(full_distance + CAMERA_GAP));
-        let wall = simulation.ray(eye, behind, Filter::MOVE);
+        let from_eye = |pitch: f64, distance: f64| {
+            Pose::new(eye, Rotation::from_degrees([-pitch, body.yaw(), 0.0])).apply(Vec3::Z * distance)
+        };
+        let behind = from_eye((body.pitch() - tilt).clamp(-90.0, 90.0), -(full_distance + CAMERA_GAP));
+        let driver = [self.driver];
+        let filter = Filter::MOVE.ignoring(&driver);
+        let wall = simulation.ray(eye, behind, filter);
+        let target = simulation.ray(eye, from_eye(body.pitch(), AIM_RANGE), filter);
         Ok(response.finish(json!({
             "is_fresh": is_fresh,
             "looks": mesh_groups,
@@ -241,11 +267,43 @@ impl Playtest {
             "driver": render_state::id(self.driver),
             "eye": eye.to_array(),
             "clearance": wall.map_or(full_distance, |hit| (hit.distance - CAMERA_GAP).max(0.0)),
+            "aim": target.map_or(AIM_RANGE, |hit| hit.distance),
             "yaw": std::mem::take(&mut self.is_just_placed).then(|| body.yaw()),
             "turn": self.page_yaw.take().map_or(0.0, |yaw| body.yaw() - yaw),
             "remark": self.remark.take(),
         })))
     }
+}
+
+/// Gives `body` the place, motion, stance and statuses that the driven body had before its scene was restarted.
+fn carry_over(before: &BodyView<'_>, body: Thing, simulation: &mut Simulation) -> Result<(), Error> {
+    // The body must have its old shape as it arrives, or it would be pushed out of a place that it only just fits. So the
+    // statuses go on first, unless they are still waiting for room to make it larger.
+    let full_height = f64::from(before.wears().stance(before.stance()).shape().height()) * before.scale();
+    let is_growing = before.is_waiting() && full_height > f64::from(before.shape().height()) * 1.001;
+    if !is_growing {
+        copy_statuses(before, body, simulation)?;
+    }
+    simulation.set_stance(body, Some(before.stance()))?;
+    simulation.force_resize(body)?;
+    simulation.look(body, before.yaw(), before.pitch())?;
+    simulation.teleport(body, before.position())?;
+    if is_growing {
+        copy_statuses(before, body, simulation)?;
+    }
+    simulation.set_velocity(body, before.velocity())?;
+    simulation.steer(body, before.steering())?;
+    simulation.set_stance(body, None)
+}
+
+/// A status that has since been deleted is left out.
+fn copy_statuses(before: &BodyView<'_>, body: Thing, simulation: &mut Simulation) -> Result<(), Error> {
+    for (status, _) in before.statuses() {
+        if simulation.pack().status(status).is_ok() {
+            simulation.add_status(body, status)?;
+        }
+    }
+    Ok(())
 }
 
 /// Returns the yaw of the first `move` that the scene gives a body, which points at whatever the scene is

@@ -3,14 +3,16 @@
 
 use serde_json::{Value as Json, json};
 
+use super::problem_owner::owner;
 use crate::compiler::Compiler;
 use crate::diagnostic::{Culprit, Diagnostic, Label, plain_text};
-use crate::language::Class;
 use crate::mesh::base_name;
-use crate::source::{Sources, Span};
+use crate::source::Sources;
 
 /// Diagnostics past this many are only counted.
 const MAX_SHOWN: usize = 200;
+/// The most faulty copies of one node that are drawn.
+const MAX_COPIES: usize = 1_000;
 /// How many bytes of a line are shown before, within and after a label.
 const CONTEXT: usize = 120;
 
@@ -35,18 +37,21 @@ fn problem(diagnostic: &Diagnostic, compiler: &Compiler) -> Json {
         "excerpts": Json::from_iter(diagnostic.labels.iter().map(|label| excerpt(label, compiler.sources()))),
         "notes": Json::from_iter(diagnostic.notes.iter().map(|note| plain_text(note))),
         "help": help.unwrap_or(json!([])),
-        "owner": diagnostic.span().and_then(|span| owner(span, compiler)),
+        "owner": owner(diagnostic, compiler),
     });
     match diagnostic.culprit.as_deref() {
-        Some(Culprit::Node { model, node }) => problem["node"] = json!({ "model": model, "name": node }),
+        Some(Culprit::Node { model, node, copies }) => {
+            let copies = &copies[..copies.len().min(MAX_COPIES)];
+            problem["node"] = json!({ "model": model, "name": node, "copies": copies });
+        }
         Some(Culprit::Part { owner, part }) => {
             // To show a part of `soldier+bloated`, the page selects `soldier` and gives it that status.
             let (name, status) =
                 owner.split_once('+').map_or((&**owner, None), |(name, status)| (name, Some(status)));
             problem["owner"] = json!({ "kind": "type", "name": name });
-            problem["part"] = json!({ "name": base_name(part), "status": status });
+            problem["part"] = json!({ "name": base_name(part), "part": part, "status": status });
         }
-        None => {}
+        Some(Culprit::Value(_)) | None => {}
     }
     problem
 }
@@ -74,26 +79,4 @@ fn excerpt(label: &Label, sources: &Sources) -> Json {
         "after": text(end, last) + cut(last < line.end),
         "message": plain_text(&label.message),
     })
-}
-
-/// Returns what a span belongs to: the scene whose file holds it, or else the last type or status that is
-/// defined before it in its file.
-fn owner(span: Span, compiler: &Compiler) -> Option<Json> {
-    if let Some(scene) = compiler.scenes().iter().find(|scene| scene.file().id == span.file) {
-        return Some(json!({ "kind": "scene", "name": scene.file().path }));
-    }
-    let graph = &compiler.analysis()?.graph;
-    let definitions =
-        graph.types.nodes.iter().chain(&graph.status_names.nodes).flat_map(|node| node.definitions());
-    let before = definitions
-        .filter(|definition| definition.span.file == span.file && definition.span.start <= span.start);
-    let owner = before.max_by_key(|definition| definition.span.start)?;
-    let kind = match owner.class {
-        Class::Status => "status",
-        // The page lists levels with the scenes.
-        Class::Level => "scene",
-        // The page lists records with the types.
-        Class::Body | Class::Model | Class::Record(_) => "type",
-    };
-    Some(json!({ "kind": kind, "name": owner.name.as_str() }))
 }

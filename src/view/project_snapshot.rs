@@ -2,11 +2,12 @@
 //! is saved meanwhile.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bodyc_runtime::blueprint::Setting;
 use bodyc_runtime::{Generation, Level};
 use bodyc_sim::Spawn;
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::model_surfaces::ModelSurfaces;
@@ -48,10 +49,23 @@ pub struct RunnableScene {
     pub compiler: Arc<Compiler>,
     pub pack: Generation,
     pub reach: Arc<ReachCache>,
+    /// What came of running it. Later builds share this until the scene or the pack changes.
+    pub result: Arc<OnceLock<Option<SceneResult>>>,
     /// Whether the scene's file now has errors, so that this is its last good version.
     pub is_stale: bool,
     /// Whether it has no file, and only shows a level.
     pub is_level: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SceneResult {
+    Passes,
+    Fails,
+    HasErrors,
+    ExpectsNothing,
+    /// It was too long to run to its end, and nothing had failed by then.
+    CutShort,
 }
 
 impl ProjectSnapshot {
@@ -92,8 +106,15 @@ impl GoodBuild {
         pack: Generation,
         before: Option<&GoodBuild>,
     ) -> GoodBuild {
+        let with_same_pack = before.filter(|before| before.pack.pack().as_bytes() == pack.pack().as_bytes());
+        // The compiler makes a new `Scene` whenever its file, a type or a setting is edited.
+        let known_result = |path: &str, scene: &Arc<Scene>| {
+            let earlier = with_same_pack?.scenes.get(path)?;
+            Arc::ptr_eq(&earlier.scene, scene).then(|| earlier.result.clone())
+        };
         let runnable_scene = |path: &str, scene: Option<Arc<Scene>>| match scene {
             Some(scene) => Some(RunnableScene {
+                result: known_result(path, &scene).unwrap_or_default(),
                 scene,
                 compiler: compiler.clone(),
                 pack: pack.clone(),
@@ -130,12 +151,14 @@ impl GoodBuild {
     }
 
     pub fn runnable(&self, path: &str) -> Result<&RunnableScene, String> {
-        self.scenes.get(path).ok_or_else(|| {
-            match self.compiler.scenes().iter().any(|loaded| loaded.file().path == path) {
-                true => "it has errors".to_owned(),
-                false => format!("there is no scene `{}`", words::clipped(path)),
-            }
+        self.scenes.get(path).ok_or_else(|| match self.has_scene_file(path) {
+            true => "it has errors".to_owned(),
+            false => format!("there is no scene `{}`", words::clipped(path)),
         })
+    }
+
+    pub fn has_scene_file(&self, path: &str) -> bool {
+        self.compiler.scenes().iter().any(|loaded| loaded.file().path == path)
     }
 
     pub fn graph(&self) -> &Graph {

@@ -1,7 +1,7 @@
 //! Answers the `recording` request: a scene run from start to end, so that the page can scrub through it
 //! without more requests.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use bodyc_sim::{Simulation, Vec3};
 use serde::Serialize;
@@ -9,18 +9,17 @@ use serde_json::{Value as Json, json};
 
 use super::binary_response::BinaryResponse;
 use super::expectation_results::ExpectationResults;
-use super::project_snapshot::RunnableScene;
+use super::project_snapshot::{RunnableScene, SceneResult};
 use super::render_mesh::RenderMesh;
 use super::render_state::{Change, SceneRenderState, rounded};
+use super::scene_result::{self, MAX_RUN_TIME};
 use crate::diagnostic::{Code, Diagnostic, plain_text, words};
 use crate::language::scene::{Located, SceneQuery};
-use crate::reach;
 use crate::scene::{self, Run};
 
 /// A scene may be longer than a page can hold or than anyone would wait for, so a recording has limits. Each
 /// tick counts as one change, and so does each thing that changed in it.
 const MAX_CHANGES: usize = 150_000;
-const MAX_RUN_TIME: Duration = Duration::from_secs(10);
 const MAX_QUERIES: usize = 1_000;
 const MAX_REMARKS: usize = 3;
 
@@ -36,8 +35,10 @@ struct Recording<'a> {
     #[serde(rename = "seats")]
     drivable_bodies: Vec<&'a str>,
     remarks: Vec<String>,
-    /// The result that `bodyc test` would give, or `None` if the run was cut short before anything failed or only shows a level.
+    /// `None` unless `result` is that it passes, fails or has errors.
     is_passed: Option<bool>,
+    /// `None` for a level or a witness.
+    result: Option<SceneResult>,
 }
 
 pub fn of(runnable: &RunnableScene) -> Result<Vec<u8>, String> {
@@ -53,7 +54,7 @@ pub fn of(runnable: &RunnableScene) -> Result<Vec<u8>, String> {
     let mut answers = Vec::new();
     let mut changes = 0;
     loop {
-        let frame = render_state.changes(&run, 1.0)?;
+        let frame = render_state.changes(&run, 1.0, Some(&scene_result::adviser(&run, runnable)))?;
         changes += 1 + frame.len();
         frames.push(frame);
         verdicts.record(&run);
@@ -67,12 +68,12 @@ pub fn of(runnable: &RunnableScene) -> Result<Vec<u8>, String> {
     }
 
     let (mesh_groups, mut response) = render_state.take_new_mesh_groups();
-    let mut diagnostics = run.diagnostics().to_vec();
-    let unreached = if run.is_over() { reach::test_scene(&run.now, &runnable.pack, &()) } else { Vec::new() };
-    diagnostics.extend(unreached.iter().cloned());
+    let mut found = [run.diagnostics(), &scene_result::unreached(&run, runnable)].concat();
+    scene_result::adviser(&run, runnable).add_help(&mut found);
+    let mut diagnostics = found.clone();
     runnable.compiler.apply_lints(&mut diagnostics);
-    let mut remarks = remarks(&run, runnable, &diagnostics, answers.len());
-    remarks.extend(unreached.iter().take(MAX_REMARKS).map(|failure| plain_text(&failure.message)));
+    let result = scene_result::judge(&run, runnable, &diagnostics);
+    let remarks = remarks(&run, runnable, &diagnostics, answers.len());
     let shown = answers.iter().take(MAX_QUERIES).map(|(index, tick, hit, outcome)| {
         query(&run.now.scene.queries[*index], *tick, hit.map(|hit| hit.distance), outcome, &mut response)
     });
@@ -81,14 +82,15 @@ pub fn of(runnable: &RunnableScene) -> Result<Vec<u8>, String> {
         frames,
         tick_rate: run.now.scene.settings.tick_rate,
         queries: shown.collect::<Result<_, _>>()?,
-        verdicts: verdicts.describe(&run, runnable.compiler.sources(), &mut response)?,
+        verdicts: verdicts.describe(&run, &found, runnable.compiler.sources(), &mut response)?,
         drivable_bodies,
         remarks,
-        is_passed: if diagnostics.iter().any(Diagnostic::is_error) {
-            Some(false)
-        } else {
-            (run.is_over() && !runnable.is_level).then_some(true)
+        is_passed: match result {
+            Some(SceneResult::Passes) => Some(true),
+            Some(SceneResult::Fails | SceneResult::HasErrors) => Some(false),
+            Some(SceneResult::ExpectsNothing | SceneResult::CutShort) | None => None,
         },
+        result,
     };
     Ok(response.finish(recording))
 }
@@ -103,7 +105,7 @@ pub fn of_steps(
     let mut recording = Recording { tick_rate: run.now.scene.settings.tick_rate, ..Recording::default() };
     let mut changes = 0;
     loop {
-        let frame = render_state.changes(&run, 1.0)?;
+        let frame = render_state.changes(&run, 1.0, None)?;
         changes += 1 + frame.len();
         recording.frames.push(frame);
         if changes > MAX_CHANGES {

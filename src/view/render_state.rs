@@ -12,7 +12,8 @@ use super::binary_response::BinaryResponse;
 use super::collision_meshes::{CollisionMeshes, DrawRole};
 use super::render_mesh::RenderMesh;
 use super::type_preview::drawn;
-use crate::scene::{Run, SceneObject};
+use crate::diagnostic::{TypeValue, plain_text};
+use crate::scene::{self, Adviser, Run, SceneObject};
 
 /// A projectile may be a point, so it is drawn with at least this radius.
 const MIN_PROJECTILE_RADIUS: f64 = 0.04;
@@ -58,7 +59,16 @@ struct BodyState {
     is_waiting: bool,
     ground: Option<String>,
     stopped: Option<String>,
+    /// The value that would let it pass what stopped it, and where that is set.
+    help: Option<String>,
     hook: Option<[f64; 3]>,
+    rope: &'static str,
+    /// The seconds that it has left, and the most that it can have.
+    breath: [f32; 2],
+    /// The same for sprinting, if its type sprints.
+    stamina: Option<[f32; 2]>,
+    is_stuck: bool,
+    is_pinned: bool,
 }
 
 /// Things with the same key share their meshes.
@@ -85,6 +95,7 @@ pub struct SceneRenderState {
     unsent: (Vec<Json>, BinaryResponse),
     last_sent: HashMap<Thing, RenderObject>,
     has_sent_scenery: bool,
+    advice: HashMap<TypeValue, Option<String>>,
 }
 
 impl SceneRenderState {
@@ -95,17 +106,23 @@ impl SceneRenderState {
             unsent: Default::default(),
             last_sent: HashMap::default(),
             has_sent_scenery: false,
+            advice: HashMap::default(),
         }
     }
 
     /// Returns what has changed since the last call. Positions are interpolated `fraction` of the way through
-    /// the last tick.
-    pub fn changes(&mut self, run: &Run, fraction: f64) -> Result<Vec<Change>, String> {
+    /// the last tick. With an `adviser`, each blocked body says which value to change.
+    pub fn changes(
+        &mut self,
+        run: &Run,
+        fraction: f64,
+        adviser: Option<&Adviser<'_>>,
+    ) -> Result<Vec<Change>, String> {
         let mut gone = std::mem::take(&mut self.last_sent);
         let mut changes =
             if std::mem::replace(&mut self.has_sent_scenery, true) { Vec::new() } else { self.scenery(run)? };
         for thing in run.now.instance.simulation.things() {
-            let Some(render_object) = self.render_object(thing, run, fraction)? else { continue };
+            let Some(render_object) = self.render_object(thing, run, fraction, adviser)? else { continue };
             if gone.remove(&thing).as_ref() != Some(&render_object) {
                 changes.push((id(thing), Some(render_object.clone())));
             }
@@ -157,6 +174,7 @@ impl SceneRenderState {
         thing: Thing,
         run: &Run,
         fraction: f64,
+        adviser: Option<&Adviser<'_>>,
     ) -> Result<Option<RenderObject>, String> {
         let simulation = &run.now.instance.simulation;
         let mut name = run.now.instance.name(thing);
@@ -166,7 +184,15 @@ impl SceneRenderState {
                 return Ok(None);
             }
             name = if name.is_empty() { body.wears().name() } else { name };
-            body_state = Some(Box::new(BodyState::of(&body, run)));
+            let (stopped, value) = run.now.describe_current_blockage(thing).unzip();
+            let help = value.flatten().zip(adviser).and_then(|(value, adviser)| {
+                self.advice
+                    .entry(value)
+                    .or_insert_with_key(|value| adviser.advise(value))
+                    .as_deref()
+                    .map(plain_text)
+            });
+            body_state = Some(Box::new(BodyState { stopped, help, ..BodyState::of(&body, run) }));
             (body.position_at(fraction), self.body(&body)?)
         } else if let Ok(solid) = simulation.solid(thing) {
             if !solid.is_active() {
@@ -277,6 +303,9 @@ impl BodyState {
     fn of(body: &BodyView<'_>, run: &Run) -> BodyState {
         let instance = &run.now.instance;
         let wears = body.wears().name();
+        let movement = body.wears().movement();
+        // Whole tenths keep a body that only holds its breath from changing on every tick.
+        let seconds = |left: f64| scene::rounded(left, 1) as f32;
         BodyState {
             own: instance.simulation.pack().get(body.own_type()).map_or(wears, |own| own.name()).to_owned(),
             wears: wears.to_owned(),
@@ -288,7 +317,13 @@ impl BodyState {
             velocity: rounded(body.velocity()).map(|component| component as f32),
             is_waiting: body.is_waiting(),
             ground: body.ground().map(|ground| run.now.describe_surface(&ground)),
-            stopped: run.now.describe_current_blockage(body),
+            stopped: None,
+            help: None,
+            rope: scene::rope(body),
+            breath: [seconds(body.breath()), body.wears().breath()],
+            stamina: movement.sprint.then(|| [seconds(body.stamina()), movement.stamina]),
+            is_stuck: body.is_stuck(),
+            is_pinned: body.is_pinned(),
             hook: body.hook().map(|hook| rounded(hook.position)),
         }
     }

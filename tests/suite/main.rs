@@ -38,6 +38,7 @@ mod reproducible;
 mod safe_fixes;
 mod sample_game;
 mod saved_forms;
+mod scene_advice;
 mod scene_files;
 mod scene_keys;
 mod scenes;

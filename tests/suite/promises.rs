@@ -188,6 +188,7 @@ impl Offered {
             json!({ "ask": "status_values", "name": "bloated" }),
             json!({ "ask": "recording", "scene": "a.scene.toml" }),
             json!({ "ask": "recording", "scene": "level.yard" }),
+            json!({ "ask": "scene_result", "scene": "a.scene.toml" }),
             json!({ "ask": "surface", "model": "bridge.glb" }),
         ] {
             let route = format!("POST /ask {} ", question["ask"].as_str().unwrap());

@@ -235,3 +235,52 @@ fn an_empty_scene_gets_a_spare_body_and_the_camera_keeps_out_of_walls() {
     assert!(client.send(json!("nonsense"))["refusal"].is_string());
     assert!(client.order(json!({ "order": "restart" }))["is_fresh"] == true);
 }
+
+#[test]
+fn only_a_scene_that_expects_something_and_gets_it_passes() {
+    let expect = |health: u32| format!("[[expect]]\nbody = 'hero'\nhealth = {health}\n");
+    let mut server = serve_scene(&walk(1, ""));
+    for (revision, (more, result, is_passed)) in [
+        (expect(80), "passes", json!(true)),
+        (expect(80) + "hieght = 1", "has_errors", json!(false)),
+        (expect(1), "fails", json!(false)),
+        (String::new(), "expects_nothing", Json::Null),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        server.folder.write("it.scene.toml", walk(1, &more));
+        server.until(|news| news["good"].as_u64() > Some(revision as u64 + 1));
+        assert_eq!(server.ask(json!({ "ask": "scene_result", "scene": "it.scene.toml" }))["result"], result);
+        let recording = recording(&server);
+        assert_eq!((&recording["result"], &recording["is_passed"]), (&json!(result), &is_passed));
+    }
+    assert!(server.ask(json!({ "ask": "scene_result", "scene": "no.scene.toml" }))["refusal"].is_string());
+}
+
+#[test]
+fn a_saved_scene_leaves_the_driver_in_a_place_that_it_only_just_fits() {
+    let vent = "[solid.vent]\nmin = [-5, 0.6, 2]\nmax = [5, 0.9, 30]\n";
+    let statuses = "[status.shrunk]\nscale = 0.5\n[status.grown]\nscale = 4\n";
+    let mut server = PreviewServer::start(&format!("{SOLDIER}{statuses}# it.scene.toml\n{}", walk(5, vent)));
+    let mut client = PlaytestClient::start(&server);
+    client.order(json!({ "order": "status", "status": "shrunk", "is_on": true }));
+    client.hold(90, json!({ "forward": 1, "crouch": true }));
+    // It has let go of the crouch, and waits for room to stand.
+    let crouched = json!({ "stance": "crouch", "height": 0.55, "statuses": ["shrunk"], "is_waiting": true });
+    assert_holds(client.hold(90, json!({})), crouched.clone());
+    let place = client.objects.named("hero")["at"].clone();
+    assert!(client.hero_at(2) > 3.0);
+
+    server.folder.write("it.scene.toml", walk(6, vent));
+    server.until(|news| news["good"] != 1);
+    assert_holds(client.hold(5, json!({})), crouched);
+    assert_holds(&client.objects.named("hero")["at"], place.clone());
+
+    // A status that is waiting for room goes on waiting.
+    client.order(json!({ "order": "status", "status": "grown", "is_on": true }));
+    server.folder.write("it.scene.toml", walk(7, vent));
+    server.until(|news| news["good"].as_u64() > Some(2));
+    assert_holds(client.hold(5, json!({})), json!({ "statuses": ["grown", "shrunk"], "is_waiting": true }));
+    assert_holds(&client.objects.named("hero")["at"], place);
+}

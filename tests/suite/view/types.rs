@@ -1,5 +1,6 @@
 //! Tests the meshes, values and problems that the preview's server gives for types.
 
+use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
 use serde_json::{Value as Json, json};
@@ -208,4 +209,92 @@ fn records_are_listed_and_a_bodys_values_follow_its_statuses() {
         json!([["weapon.rifle", "record", false, []], ["weapon.sniper", "record", false, [0]]])
     );
     assert!(!catalogue["types"].to_string().contains("rifle"));
+}
+
+#[test]
+fn a_value_that_is_worked_out_is_not_called_a_default() {
+    let server = PreviewServer::start(
+        "[body.dummy]\nmesh = 'crate.glb'\nshape.kind = 'box'\nshape.fit = 'Crate_COL'\n\
+         shape.eye_height = 0.5\nstance.crouch.height = 0.3",
+    );
+    let answer = server.ask(json!({ "ask": "type_values", "name": "dummy" }));
+    for (path, is_derived, place) in [
+        ("shape.height", true, "types.toml:4"),
+        ("shape.eye_height", false, "types.toml:5"),
+        ("stance.crouch.eye_height", true, "types.toml:5"),
+        ("step_height", true, ""),
+        ("health", false, ""),
+    ] {
+        let value = answer["values"].as_array().unwrap().iter().find(|value| value["path"] == path).unwrap();
+        assert_holds(value, json!({ "is_derived": is_derived, "reasons": [{ "place": place }] }));
+    }
+}
+
+#[test]
+fn two_large_types_list_the_same_paths_with_their_differences_among_them() {
+    let part = |index| format!("part.p{index} = {{ kind = 'sphere', radius = 1 }}\n");
+    let server = PreviewServer::start(&format!(
+        "[model.foam]\n{}[model.froth]\nextends = 'foam'\npart.p399.radius = 2\npart.a = {{ kind = 'sphere', radius = 1 }}",
+        String::from_iter((0..400).map(part))
+    ));
+    let [foam, froth] = [["foam", "froth"], ["froth", "foam"]].map(|[name, beside]| {
+        let answer = server.ask(json!({ "ask": "type_values", "name": name, "beside": beside }));
+        assert!(answer["left_out"].as_u64() > Some(0) && answer["differences_left_out"] == 0);
+        let values = answer["values"].as_array().unwrap().iter();
+        BTreeSet::from_iter(
+            values.map(|value| format!("{} {}", value["path"], value["value"]).replace('"', "")),
+        )
+    });
+    let differences = foam.symmetric_difference(&froth).filter(|value| !value.starts_with("part.a."));
+    assert_eq!(Vec::from_iter(differences), ["part.p399.radius 1", "part.p399.radius 2"]);
+}
+
+#[test]
+fn a_broken_header_belongs_to_the_type_that_it_was_meant_for() {
+    let rat = "shape = { kind = 'sphere', radius = 1 }";
+    let mut server = PreviewServer::start(&format!("{SOLDIER}[body.rat]\n{rat}"));
+    for (count, (header, owner)) in [
+        ("[body.rat", json!({ "kind": "type", "name": "rat" })),
+        ("body.rat]", json!({ "kind": "type", "name": "rat" })),
+        ("[bdoy.rat]", json!({ "kind": "type", "name": "rat" })),
+        ("[status.wet", json!({ "kind": "status", "name": "wet" })),
+        ("[body", Json::Null),
+        ("swims_in = [\n['a'],\n[7]\n]", json!({ "kind": "type", "name": "soldier" })),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        // Each save has its fault on a new line, which tells its problems from those of the save before.
+        let padding = "\n".repeat(10 * count);
+        server.folder.write("types.toml", format!("{padding}{SOLDIER}{header}\n{rat}"));
+        let first = loop {
+            server.until(|_| true);
+            let first = server.ask(json!({ "ask": "problems" }))["problems"][0].take();
+            if first["excerpts"][0]["line"].as_u64() > Some(10 * count as u64) {
+                break first;
+            }
+        };
+        assert_eq!(first["owner"], owner, "{header}: {first}");
+    }
+}
+
+#[test]
+fn only_the_copies_at_fault_are_named_and_drawn() {
+    let mut server = PreviewServer::start("[model.tent]\nmesh = 'ok_plain.gltf'");
+    let mut file: Json = serde_json::from_slice(&server.folder.read("ok_plain.gltf")).unwrap();
+    let copy = |name: &str, x: u32, height: u32| json!({ "name": name, "mesh": 0, "translation": [x, 0, 0], "scale": [1, height, 1] });
+    file["nodes"] = json!([
+        copy("Wall_COL", 0, 1),
+        copy("Wall_COL.001", 10, 0),
+        copy("Wall_COL.002", 20, 0),
+        copy("Wall_COL.003", 30, 1)
+    ]);
+    file["scenes"][0]["nodes"] = json!([0, 1, 2, 3]);
+    server.folder.write("ok_plain.gltf", file.to_string());
+    server.until(|news| news["revision"] != news["good"]);
+    let node = json!({ "name": "Wall_COL.001", "copies": ["Wall_COL.002"] });
+    assert_holds(&server.ask(json!({ "ask": "problems" }))["problems"], json!([{ "node": node }]));
+    let faulty =
+        json!({ "ask": "surface", "model": "ok_plain.gltf", "nodes": ["Wall_COL.001", "Wall_COL.002"] });
+    assert_holds(&server.ask(faulty)["meshes"], json!([{ "min": [10, 0, 0], "max": [21, 0, 1] }]));
 }
