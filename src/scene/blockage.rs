@@ -106,7 +106,7 @@ impl Probe<'_> {
             Obstacle::Ledge => return BlockCause::Drop(body.step_height()),
             Obstacle::Headroom(room) => return self.headroom(room),
             Obstacle::Slope(degrees) if body.mode() == Mode::Foot => {
-                let max_slope = body.differences().max_slope.unwrap_or(body.wears().max_slope().into());
+                let max_slope = body.max_slope();
                 return BlockCause::Misfit(Misfit::Slope { degrees, max_slope });
             }
             Obstacle::Step(rise) => Some(rise),

@@ -36,6 +36,7 @@ pub const PAGE: &[(&str, &str)] = page_files![
     "renderer.js",
     "replay.js",
     "scene-meshes.js",
+    "scene-results.js",
     "scene-view.js",
     "scenes.css",
     "selection.js",
@@ -44,6 +45,7 @@ pub const PAGE: &[(&str, &str)] = page_files![
     "timeline.js",
     "type-view.js",
     "values.js",
+    "verdict-list.js",
     "viewport.css",
     "viewport.js",
 ];

@@ -2,9 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HUES, openPreview, pixelsOfHue, until, waitForText } from "./support.js";
-
-/** @import { Page } from "playwright-core" */
+import { HUES, openPreview, pixelsOfHue, place, until, waitForText } from "./support.js";
 
 /** @param {number} height @param {number} step */
 const walker = (height, step) => `[body.walker]
@@ -40,12 +38,6 @@ body = "hero"
 min = [-1, 0.8, 4]
 max = [1, 1, 6]
 `;
-
-/** @param {Page} page */
-async function place(page) {
-  const [x, y, z] = (await page.locator('#readout [data-key="at"]').innerText()).split(",").map(Number);
-  return { x, y, z };
-}
 
 test("a scene is scrubbed and played, and a save that fails it shows where", async (t) => {
   const { page, save } = await openPreview(t, { "types.toml": walker(1.8, 0.35), "stair.scene.toml": STAIR });

@@ -44,17 +44,20 @@ export function cryptPiece(name) {
  * server.
  * @param {TestContext} test
  * @param {Record<string, string | Uint8Array>} files
- * @param {{ address?: string, beforeLoad?: () => void }} options `beforeLoad` runs in the page.
+ * @param {{ address?: string, width?: number, beforeLoad?: () => void }} options `beforeLoad` runs in the page.
  */
-export async function openPreview(test, files, { address = "", beforeLoad } = {}) {
+export async function openPreview(test, files, { address = "", width = 1280, beforeLoad } = {}) {
   const folder = fs.mkdtempSync(path.join(tmpdir(), "bodyc view "));
   /** @param {string} name @param {string | Uint8Array} content */
-  const save = (name, content) => fs.writeFileSync(path.join(folder, name), content);
+  const save = (name, content) => {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), content);
+  };
   for (const [name, content] of Object.entries(files)) save(name, content);
   let server = await serve(folder, "0");
 
   browser ??= launch();
-  const page = await (await browser).newPage({ viewport: { width: 1280, height: 720 }, colorScheme: "light" });
+  const page = await (await browser).newPage({ viewport: { width, height: 720 }, colorScheme: "light" });
   page.setDefaultTimeout(DEADLINE_MS);
   /** @type {string[]} */
   const faults = [];
@@ -141,6 +144,17 @@ export function pixelsOfHue(page, hue) {
     }
     return { count, width: right - left + 1, height: bottom - top + 1, left, bottom };
   }, hue);
+}
+
+/** Finds an entry of the list. @param {Page} page @param {string} name */
+export function row(page, name) {
+  return page.getByRole("treeitem", { name, exact: true });
+}
+
+/** Where the only body in the "Now" panel is. @param {Page} page */
+export async function place(page) {
+  const [x, y, z] = (await page.locator('#readout [data-key="at"]').innerText()).split(",").map(Number);
+  return { x, y, z };
 }
 
 /** The hues of the roles in `palette.js`. */

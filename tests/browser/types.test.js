@@ -2,9 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cryptPiece, fixture, HUES, openPreview, pixelsOfHue, until, waitForText } from "./support.js";
-
-/** @import { Page } from "playwright-core" */
+import { cryptPiece, fixture, HUES, openPreview, pixelsOfHue, row, until, waitForText } from "./support.js";
 
 /** @param {number | string} height */
 const golem = (height) => `[body.golem]
@@ -28,9 +26,6 @@ max_slope = 60
 [status.shrunk]
 scale = 0.5
 `;
-
-/** @param {Page} page @param {string} name */
-const row = (page, name) => page.getByRole("treeitem", { name, exact: true });
 
 /** @param {number} got @param {number} want @param {number} leeway */
 const isNear = (got, want, leeway) => Math.abs(got - want) <= leeway;

@@ -24,11 +24,14 @@ export class Catalogue {
   /** @param {Names} names */
   constructor(names = { types: [], records: [], statuses: [], levels: [], scenes: [] }) {
     const { types, records, statuses, levels, scenes } = names;
-    /** The entries of each kind, sorted by name. @type {Record<Kind, Entry[]>} */
+    /** The entries of each kind, sorted by name, and scenes by folder first. @type {Record<Kind, Entry[]>} */
     this.entries = {
       type: sorted([...linked(types), ...linked(records)]),
       status: sorted(statuses.map((name) => entry("status", name))),
-      scene: [...sorted(levels.map(level)), ...sorted(scenes.map(scene))],
+      scene: [
+        ...sorted(levels.map(level)),
+        ...sorted(scenes.map(scene)).sort((a, b) => compare(folderOf(a), folderOf(b))),
+      ],
     };
     for (const type of this.entries.type) for (const parent of type.parents) parent.heirs.push(type);
     this.index = new Map(
@@ -63,6 +66,11 @@ export class Catalogue {
 /** @param {Entry | undefined} type */
 export function isBakedBody(type) {
   return type?.tier === "body" && !type.isTemplate;
+}
+
+/** The folder of a scene's file, or nothing. @param {Entry} entry */
+export function folderOf({ tier, name }) {
+  return tier === "scene" ? name.slice(0, Math.max(name.lastIndexOf("/"), 0)) : "";
 }
 
 /** Returns every type that inherits from `type` and is not a template, nearest first. @param {Entry} type */

@@ -74,23 +74,25 @@ export function richText(text) {
   return text.split(/`([^`]*)`/).map((run, index) => (index % 2 ? make("code", {}, run) : run));
 }
 
+/** As `richText`, and each "at file.toml:12" becomes a link. @param {string} text */
+export function textWithPlaces(text) {
+  const runs = text.split(/(?<= at )((?:(?! at ).)+?\.toml:\d+)/i);
+  return runs.flatMap((run, index) => (index % 2 ? [placeLink(run)] : richText(run)));
+}
+
+/** Whether a key press belongs to a text box, a menu or a dialog. @param {KeyboardEvent} event */
+export function isTyping({ target }) {
+  const isInField = target instanceof Element && target.matches('input:not([type]), [type="search"], select');
+  return isInField || document.querySelector("dialog[open]") !== null;
+}
+
 /**
  * Whether a key press may act as a shortcut, and does not belong to the browser or to a text box.
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
   const { target } = event;
-  const isTyping = target instanceof Element && target.matches('input:not([type]), [type="search"], select');
   const isPressing =
     event.key === " " && target instanceof Element && target.matches('button, summary, [type="checkbox"]');
-  const isBehindDialog = document.querySelector("dialog[open]") !== null;
-  return !(
-    isTyping ||
-    isPressing ||
-    isBehindDialog ||
-    event.defaultPrevented ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey
-  );
+  return !(isTyping(event) || isPressing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey);
 }

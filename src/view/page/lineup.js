@@ -98,7 +98,7 @@ function layOutPose(entry, pose, index, hasOtherTypes) {
   }
 
   for (const { problem, mesh } of faults) {
-    const parts = items.filter((item) => item.name === problem.part?.name && item.name);
+    const parts = items.filter((item) => item.part && item.part === problem.part?.part);
     /** @type {Item[]} */
     const culprits = (mesh?.points.length && isFirst ? [{ mesh, at: ORIGIN, scale }] : parts).map((item) => ({
       ...item,
@@ -106,7 +106,7 @@ function layOutPose(entry, pose, index, hasOtherTypes) {
     }));
     if (culprits.length === 0) continue;
     items.push(...culprits);
-    const name = problem.part?.name ?? problem.node?.name;
+    const name = problem.part?.part ?? problem.node?.name;
     const at = centre(boundsOfItems(culprits));
     if (isFirst)
       notes.push({ at, title: name, text: problem.code, side: "right", role: "culprit", tone: problem.severity });

@@ -9,6 +9,7 @@ import { NameList } from "./name-list.js";
 import { ProblemList, tally } from "./problems.js";
 import { Project } from "./project.js";
 import { followNews } from "./protocol.js";
+import { badgeOf, SceneResults } from "./scene-results.js";
 import { SceneView } from "./scene-view.js";
 import { SelectionStore } from "./selection.js";
 import { offerThemes } from "./theme.js";
@@ -17,6 +18,7 @@ import { NOTHING, Viewport } from "./viewport.js";
 
 /** @import { Entry } from "./catalogue.js" */
 /** @import { News, Problem } from "./protocol.js" */
+/** @import { Selected, Visit } from "./selection.js" */
 
 let project = new Project();
 /** The latest news from the server, or `null` while it is not connected. @type {News | null} */
@@ -29,7 +31,11 @@ const selection = new SelectionStore(() => {
   list.show(project.catalogue, selection.now, project.problems.problems);
   refresh();
 });
-const list = new NameList(pick);
+const list = new NameList(pick, (scene) => badgeOf(scene, sceneResults.of(scene), project));
+const sceneResults = new SceneResults(
+  () => selection.now.name,
+  () => list.show(project.catalogue, selection.now, project.problems.problems),
+);
 const problemList = new ProblemList(showActionFor);
 const inspector = new Inspector(
   selection,
@@ -39,25 +45,31 @@ const inspector = new Inspector(
 const typeView = new TypeView(viewport, inspector);
 const sceneView = new SceneView(viewport, inspector);
 
-/** @param {Entry} entry @param {boolean} isComparison */
-function pick(entry, isComparison) {
+/** @param {Entry} entry @param {Visit | "compared"} how */
+function pick(entry, how) {
   const { kind, name } = entry;
-  if (isComparison && kind === "type" && selection.now.kind === "type" && !entry.isTemplate) {
+  if (how === "compared" && kind === "type" && selection.now.kind === "type" && !entry.isTemplate) {
     selection.change({ other: name === selection.now.other ? "" : name });
   } else {
-    selection.change({ kind, name, body: isBakedBody(entry) ? name : selection.now.body });
+    const body = isBakedBody(entry) ? name : selection.now.body;
+    selection.change({ kind, name, body }, how === "compared" ? "chosen" : how);
   }
 }
 
 /** @param {Problem} problem */
-function showActionFor({ owner, node, part }) {
+function showActionFor(problem) {
+  const { owner, node, part } = problem;
   const entry = owner && project.catalogue.find(owner.kind, owner.name);
   // With errors, the last good build may not have this model at all.
-  if (node && (!entry || project.news.good !== project.news.revision))
-    return () => selection.change({ kind: "file", name: node.model });
+  if (node && (!entry || project.isOutOfDate)) return () => selection.change(fileOf(problem));
   if (!entry) return undefined;
   const statuses = part ? { statuses: part.status ? [part.status] : [] } : {};
   return () => selection.change({ kind: entry.kind, name: entry.name, ...statuses });
+}
+
+/** The selection that shows the model file of a faulty node. @param {Problem} problem @returns {Partial<Selected>} */
+function fileOf({ node, owner }) {
+  return { kind: "file", name: node?.model ?? "", owner: owner?.name ?? "" };
 }
 
 /**
@@ -89,15 +101,19 @@ async function showAll(latest) {
   const { catalogue, problems } = current;
   showState();
   problemList.show(problems);
+  sceneResults.follow(current);
   list.show(catalogue, selection.now, problems.problems);
 
-  const { kind, name } = selection.now;
-  const faultyModels = problems.problems.flatMap(({ node }) => (node ? [node.model] : []));
-  const isFile = kind === "file" && faultyModels.includes(name);
+  const { kind, name, owner } = selection.now;
+  const nodeProblems = problems.problems.filter(({ node }) => node);
+  const user = catalogue.find("type", owner) ?? catalogue.find("scene", owner);
+  // A file stays in view until there is a good build to show its owner from.
+  const isFaulty = nodeProblems.some(({ node }) => node?.model === name);
+  const isFile = kind === "file" && (current.isOutOfDate ? isFaulty || (owner !== "" && !user) : isFaulty && !user);
   if (!name || (kind === "file" && !isFile)) {
-    const first = catalogue.body(selection.now.body) ?? catalogue.entries.type[0];
-    if (first) return pick(first, false);
-    if (faultyModels.length > 0) return selection.change({ kind: "file", name: faultyModels[0] });
+    const next = (kind === "file" && user) || (catalogue.body(selection.now.body) ?? catalogue.entries.type[0]);
+    if (next) return pick(next, "automatic");
+    if (nodeProblems.length > 0) return selection.change(fileOf(nodeProblems[0]), "automatic");
   }
 
   const entry = catalogue.find(kind, name);

@@ -1,18 +1,21 @@
 // The searchable tree of names. Only the visible rows are in the document, so a long list costs no more than a short
 // one.
 
-import { Catalogue } from "./catalogue.js";
+import { Catalogue, folderOf } from "./catalogue.js";
 import { element, elementOf, make } from "./dom.js";
+import { counted } from "./format.js";
 import { clamp } from "./math.js";
 
 /** @import { Entry } from "./catalogue.js" */
-/** @import { Selected } from "./selection.js" */
+/** @import { Badge } from "./scene-results.js" */
+/** @import { Selected, Visit } from "./selection.js" */
 /** @import { Kind, Problem } from "./protocol.js" */
 
 /** @typedef {{ entry: Entry, depth: number, isOpen: boolean | null }} Row `isOpen` is null for a leaf. */
 
-/** In pixels. It must match `name-list.css`. */
+/** In pixels. A scene in a folder has a second line for it. */
 const ROW_HEIGHT = 26;
+const TALL_ROW_HEIGHT = 38;
 
 /** The order in which the roots of the tree are listed. */
 const TIERS = ["body", "model", "record"];
@@ -26,6 +29,7 @@ export class NameList {
   #kind = "type";
   /** @type {Row[]} */
   #rows = [];
+  #rowHeight = ROW_HEIGHT;
   /** The names of the types whose rows are collapsed. @type {Set<string>} */
   #collapsed = new Set();
   /** @type {Entry | undefined} */
@@ -35,8 +39,12 @@ export class NameList {
   /** @type {Map<Entry | undefined, string>} */
   #severities = new Map();
 
-  /** @param {(entry: Entry, isComparison: boolean) => void} onpick */
-  constructor(onpick) {
+  /**
+   * @param {(entry: Entry, how: Visit | "compared") => void} onpick
+   * @param {(scene: string) => Badge | undefined} resultOf
+   */
+  constructor(onpick, resultOf) {
+    this.resultOf = resultOf;
     this.onpick = onpick;
     this.#box.onscroll = () => this.#draw();
     this.#box.onkeydown = (event) => this.#onKey(event);
@@ -47,7 +55,7 @@ export class NameList {
       if (!["Enter", "ArrowDown"].includes(event.key) || this.#rows.length === 0) return;
       event.preventDefault();
       this.#box.focus();
-      onpick(this.#rows[0].entry, false);
+      onpick(this.#rows[0].entry, "chosen");
     };
     for (const tab of this.#tabs) {
       tab.onchange = () => {
@@ -78,6 +86,9 @@ export class NameList {
     } else if (isNewList) {
       this.#buildRows();
     }
+    const failing = catalogue.entries.scene.filter(({ name }) => this.resultOf(name)?.tone === "error").length;
+    const title = `${counted(failing, "scene")} failing`;
+    Object.assign(element("failing"), { hidden: failing === 0, title, ariaLabel: title });
     if (hasMoved) this.#reveal();
     else this.#draw();
   }
@@ -111,6 +122,8 @@ export class NameList {
     const roots = matching(this.#kind).filter((entry) => query || entry.parents.length === 0);
     if (!query) roots.sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier));
     for (const root of roots) add(root, 0);
+    this.#rowHeight = this.#rows.some(({ entry }) => folderOf(entry)) ? TALL_ROW_HEIGHT : ROW_HEIGHT;
+    this.#box.style.setProperty("--row-height", `${this.#rowHeight}px`);
     Object.assign(element("list-empty"), {
       hidden: this.#rows.length > 0,
       textContent: query ? "Nothing has that in its name." : "There is nothing to list.",
@@ -123,16 +136,16 @@ export class NameList {
 
   #reveal() {
     this.#draw();
-    const top = Math.max(this.#selectedIndex(), 0) * ROW_HEIGHT;
-    this.#box.scrollTop = clamp(this.#box.scrollTop, top + ROW_HEIGHT - this.#box.clientHeight, top);
+    const top = Math.max(this.#selectedIndex(), 0) * this.#rowHeight;
+    this.#box.scrollTop = clamp(this.#box.scrollTop, top + this.#rowHeight - this.#box.clientHeight, top);
     this.#draw();
   }
 
   #draw() {
     const box = this.#box;
-    const height = this.#rows.length * ROW_HEIGHT;
-    const first = Math.floor(clamp(box.scrollTop, 0, Math.max(height - box.clientHeight, 0)) / ROW_HEIGHT);
-    const visible = this.#rows.slice(first, first + Math.ceil(box.clientHeight / ROW_HEIGHT) + 1);
+    const height = this.#rows.length * this.#rowHeight;
+    const first = Math.floor(clamp(box.scrollTop, 0, Math.max(height - box.clientHeight, 0)) / this.#rowHeight);
+    const visible = this.#rows.slice(first, first + Math.ceil(box.clientHeight / this.#rowHeight) + 1);
     const container = make("div", { role: "none" }, ...visible.map((row, index) => this.#row(row, first + index)));
     container.style.height = `${height}px`;
     // Unchanged rows are not replaced, because that would lose a click that has begun on one of them.
@@ -151,7 +164,9 @@ export class NameList {
             .join(" ")
         : parents.join(", ");
     const marks = [entry.isTemplate && "template", entry === this.#compared && "compared", this.#severities.get(entry)];
-    const folder = entry.tier === "level" ? "level" : entry.name.split("/").at(-2);
+    const folder = folderOf(entry);
+    const result = entry.kind === "scene" ? this.resultOf(entry.name) : undefined;
+    const name = make("span", { className: "name" }, entry.title);
     const row = make(
       "div",
       {
@@ -160,16 +175,18 @@ export class NameList {
         role: "treeitem",
         title: entry.name,
         ariaLabel: entry.title,
+        ariaDescription: result?.text ?? null,
         ariaLevel: String(depth + 1),
         ariaSelected: String(entry === this.#selected),
         ariaExpanded: isOpen === null ? null : String(isOpen),
       },
       make("span", { className: "twist" }),
       make("span", { className: `glyph ${entry.tier}` }),
-      make("span", { className: "name" }, entry.title),
-      make("small", {}, entry.kind === "scene" ? folder : aside),
+      folder ? make("span", { className: "lines" }, name, make("small", {}, make("bdi", {}, folder))) : name,
+      !folder && make("small", {}, entry.tier === "level" ? "level" : aside),
+      result && resultMark(result),
     );
-    row.style.top = `${position * ROW_HEIGHT}px`;
+    row.style.top = `${position * this.#rowHeight}px`;
     row.style.setProperty("--depth", String(depth));
     return row;
   }
@@ -179,7 +196,7 @@ export class NameList {
     if (!(target instanceof Element)) return;
     const row = this.#rows[Number(target.closest(".row")?.id.replace("row-", ""))];
     if (row && row.isOpen !== null && target.matches(".twist")) this.#toggleCollapsed(row);
-    else if (row) this.onpick(row.entry, shiftKey);
+    else if (row) this.onpick(row.entry, shiftKey ? "compared" : "chosen");
   }
 
   /** @param {Row} row */
@@ -193,7 +210,7 @@ export class NameList {
   #onKey(event) {
     const rows = this.#rows;
     const at = this.#selectedIndex();
-    const page = Math.floor(this.#box.clientHeight / ROW_HEIGHT);
+    const page = Math.floor(this.#box.clientHeight / this.#rowHeight);
     const parent = rows.findIndex((row) => row.entry === this.#selected?.parents[0]);
     /** @type {Record<string, number | undefined>} */
     const moves = {
@@ -212,6 +229,12 @@ export class NameList {
     const isOpen = rows[at]?.isOpen;
     const isFold = event.key === "ArrowLeft" ? isOpen === true : event.key === "ArrowRight" && isOpen === false;
     if (isFold) this.#toggleCollapsed(rows[at]);
-    else this.onpick(rows[clamp(to, 0, rows.length - 1)].entry, false);
+    else this.onpick(rows[clamp(to, 0, rows.length - 1)].entry, "stepped");
   }
+}
+
+/** A scene that passes gets only a tick, so that those which fail stand out. @param {Badge} result */
+function resultMark({ text, tone }) {
+  if (tone === "good") return make("span", { className: "passes good", title: text }, "✓");
+  return tone && make("span", { className: `badge ${tone}` }, text);
 }

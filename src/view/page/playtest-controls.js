@@ -1,6 +1,8 @@
-// Reads the keyboard and mouse during a playtest. The body looks the way that the camera does.
+// Reads the keyboard and mouse during a playtest.
 
-/** @import { Camera } from "./camera.js" */
+import { Camera } from "./camera.js";
+import { isTyping } from "./dom.js";
+
 /** @import { Input } from "./protocol.js" */
 
 /** @typedef {"rope" | "restart" | "camera" | "stop"} Action */
@@ -30,6 +32,8 @@ const RADIANS_PER_PIXEL = 0.0025;
 const RADIANS_PER_SECOND = 2.2;
 
 export class PlaytestControls {
+  /** The way that the body looks. Only its angles are used. */
+  gaze = new Camera();
   /** @type {Set<string>} */
   #down = new Set();
   /** The keys pressed since the last reading, so that a tap between two frames still counts. @type {Set<string>} */
@@ -37,18 +41,18 @@ export class PlaytestControls {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Camera} camera
    * @param {(action: Action) => void} act
    * @param {AbortSignal} signal Removes the listeners when it is aborted.
    */
-  constructor(canvas, camera, act, signal) {
-    this.camera = camera;
+  constructor(canvas, act, signal) {
     const options = { signal };
     const isLocked = () => document.pointerLockElement === canvas;
     const press = (/** @type {KeyboardEvent} */ event) => {
       const action = ACTIONS[event.code];
+      if (isTyping(event)) return;
       if (event.ctrlKey || event.metaKey || event.altKey || !(action || event.code in HELD_KEYS)) return;
       event.preventDefault();
+      event.stopPropagation();
       if (action && !event.repeat) act(action);
       for (const keys of [this.#down, this.#tapped]) keys.add(event.code);
     };
@@ -58,11 +62,12 @@ export class PlaytestControls {
       await canvas.requestPointerLock()?.catch(() => {});
     };
     const move = (/** @type {MouseEvent} */ { movementX, movementY, buttons }) => {
-      if (isLocked() || buttons) camera.orbit(movementX * RADIANS_PER_PIXEL, movementY * RADIANS_PER_PIXEL);
+      if (isLocked() || buttons) this.gaze.orbit(movementX * RADIANS_PER_PIXEL, movementY * RADIANS_PER_PIXEL);
     };
-    canvas.addEventListener("keydown", press, options);
-    canvas.addEventListener("keyup", (event) => this.#down.delete(event.code), options);
-    canvas.addEventListener("blur", () => this.#down.clear(), options);
+    // The keys drive wherever the focus is, so that a click on the legend or a panel does not take them away.
+    addEventListener("keydown", press, { signal, capture: true });
+    addEventListener("keyup", (event) => this.#down.delete(event.code), options);
+    addEventListener("blur", () => this.#down.clear(), options);
     canvas.addEventListener("mousedown", click, options);
     canvas.addEventListener("mousemove", move, options);
     signal.addEventListener("abort", () => isLocked() && document.exitPointerLock());
@@ -76,7 +81,7 @@ export class PlaytestControls {
     /** @param {string} more @param {string} less */
     const axis = (more, less) => Number(held.has(more)) - Number(held.has(less));
     const turn = RADIANS_PER_SECOND * Math.min(seconds, 0.1);
-    this.camera.orbit(axis("lookRight", "lookLeft") * turn, axis("lookDown", "lookUp") * turn);
+    this.gaze.orbit(axis("lookRight", "lookLeft") * turn, axis("lookDown", "lookUp") * turn);
     return {
       seconds,
       forward: axis("ahead", "back"),
@@ -84,8 +89,8 @@ export class PlaytestControls {
       jump: held.has("jump"),
       crouch: held.has("crouch"),
       sprint: held.has("sprint"),
-      yaw: (this.camera.yaw * 180) / Math.PI - 180,
-      pitch: (-this.camera.pitch * 180) / Math.PI,
+      yaw: (this.gaze.yaw * 180) / Math.PI - 180,
+      pitch: (-this.gaze.pitch * 180) / Math.PI,
     };
   }
 }

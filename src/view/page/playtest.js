@@ -1,10 +1,10 @@
 // A playtest, in which the user drives a body through a scene. The simulation runs in the server: on each frame the
 // page sends the input and receives the new positions.
 
-import { clamp } from "./math.js";
+import { element } from "./dom.js";
+import { clamp, plus } from "./math.js";
 import { PlaytestControls } from "./playtest-controls.js";
 import { connect, decodeResponse, Refusal } from "./protocol.js";
-import { showReadout } from "./readout.js";
 import { nameTag, SceneMeshes } from "./scene-meshes.js";
 
 /** @import { Action } from "./playtest-controls.js" */
@@ -15,6 +15,8 @@ import { nameTag, SceneMeshes } from "./scene-meshes.js";
 const FIELD_OF_VIEW = 65;
 /** How far behind the camera follows, in heights of the body. */
 const DEFAULT_CAMERA_DISTANCE = 2.4;
+/** How many degrees further down than the body a following camera looks, so that the head hides nothing ahead. */
+const TILT = 14;
 const REMARK_MS = 4000;
 
 export class Playtest {
@@ -51,7 +53,7 @@ export class Playtest {
     const before = { ...camera };
     signal.addEventListener("abort", () => Object.assign(camera, before));
     viewport.isOrbiting = false;
-    this.controls = new PlaytestControls(canvas, camera, (action) => this.#act(action), signal);
+    this.controls = new PlaytestControls(canvas, (action) => this.#act(action), signal);
     const zoom = (/** @type {WheelEvent} */ { deltaY }) => {
       this.#cameraDistance = clamp(this.#cameraDistance * 1.15 ** Math.sign(deltaY), 0.6, 30);
     };
@@ -96,7 +98,8 @@ export class Playtest {
     if (this.#isAwaiting) return;
     const now = performance.now();
     const input = this.controls.read((now - this.#sentAt) / 1000);
-    this.#socket.send(JSON.stringify({ input, leash: this.#cameraDistance, orders: this.#orders.splice(0) }));
+    const orders = this.#orders.splice(0);
+    this.#socket.send(JSON.stringify({ input, leash: this.#cameraDistance, tilt: TILT, orders }));
     this.#sentAt = now;
     this.#isAwaiting = true;
   }
@@ -119,16 +122,16 @@ export class Playtest {
     const invalidate = () => {
       this.#paintedCamera = "";
     };
-    if (update.changes.length > 0) invalidate();
+    if (update.changes.length > 0 || update.aim !== this.#lastUpdate?.aim) invalidate();
     // If loading the meshes fails then the server has gone, which the socket's `onclose` reports.
     if (update.looks.length > 0) this.#sceneMeshes.add(update.looks, this.project).then(invalidate, invalidate);
     for (const [id, object] of update.changes) {
       if (object) this.#objects.set(id, object);
       else this.#objects.delete(id);
     }
-    this.viewport.camera.yaw += (update.turn * Math.PI) / 180;
-    if (update.yaw !== null)
-      Object.assign(this.viewport.camera, { yaw: ((update.yaw + 180) * Math.PI) / 180, pitch: 0.25 });
+    const { gaze } = this.controls;
+    gaze.yaw += (update.turn * Math.PI) / 180;
+    if (update.yaw !== null) Object.assign(gaze, { yaw: ((update.yaw + 180) * Math.PI) / 180, pitch: 0 });
     if (update.remark) this.#remark = { text: update.remark, until: performance.now() + REMARK_MS };
     this.#lastUpdate = update;
     this.#isAwaiting = false;
@@ -140,7 +143,9 @@ export class Playtest {
     const driver = update && this.#objects.get(update.driver);
     if (!update || !driver?.body) return;
     const distance = this.#isFirstPerson ? 0 : update.clearance;
-    Object.assign(viewport.camera, { target: update.eye, distance, fieldOfView: FIELD_OF_VIEW });
+    const { yaw, pitch } = this.controls.gaze;
+    Object.assign(viewport.camera, { target: update.eye, yaw, pitch, distance, fieldOfView: FIELD_OF_VIEW });
+    if (!this.#isFirstPerson) viewport.camera.orbit(0, (TILT * Math.PI) / 180);
 
     const { body } = driver;
     const isRemarking = performance.now() < this.#remark.until;
@@ -156,7 +161,13 @@ export class Playtest {
     const items = [...others.flatMap((object) => this.#sceneMeshes.items(object)), ...own];
     viewport.show({ items, labels: others.flatMap(nameTag), hasGrid: false });
     viewport.paint();
-    showReadout([driver]);
+    this.#placeCrosshair(update);
     this.#paintedCamera = JSON.stringify(viewport.camera);
+  }
+
+  /** Puts the crosshair over what the body looks at, which is where its rope would go. @param {FrameUpdate} update */
+  #placeCrosshair({ eye, aim }) {
+    const [x, y] = this.viewport.camera.project(plus(eye, this.controls.gaze.axes.back, -aim)) ?? [0.5, 0.5];
+    Object.assign(element("crosshair").style, { left: `${100 * x}%`, top: `${100 * y}%` });
   }
 }

@@ -26,6 +26,11 @@ export class Project {
   /** The revision of the drawn meshes in use. While the project has errors, it stays that of the last good build. */
   drawnRevision = 0;
 
+  /** Whether the shapes, values and runs are those of an earlier build, because the latest has errors. */
+  get isOutOfDate() {
+    return this.news.good !== this.news.revision;
+  }
+
   /** Fetches whatever `news` has made stale. @param {News} news */
   async catchUp(news) {
     const [problems, names, reference] = await Promise.all([
@@ -41,15 +46,15 @@ export class Project {
   }
 
   /**
-   * Returns a model's drawn mesh, or one of its nodes.
+   * Returns a model's drawn mesh, or some of its nodes.
    * @param {string} model
-   * @param {{ node?: string, pose?: ClipTime, isLatest: boolean }} which Unless `isLatest`, the mesh may be the last
+   * @param {{ nodes?: string[], pose?: ClipTime, isLatest: boolean }} which Unless `isLatest`, the mesh may be the last
    *   good build's.
    * @returns {Promise<Surface>}
    */
-  async surface(model, { node, pose, isLatest }) {
-    const key = JSON.stringify([model, node, pose, isLatest ? this.news.models : this.drawnRevision]);
-    const surface = this.#surfaces.get(key) ?? (await ask("surface", { model, node, pose }).catch(asFault));
+  async surface(model, { nodes, pose, isLatest }) {
+    const key = JSON.stringify([model, nodes, pose, isLatest ? this.news.models : this.drawnRevision]);
+    const surface = this.#surfaces.get(key) ?? (await ask("surface", { model, nodes, pose }).catch(asFault));
     this.#surfaces.delete(key);
     this.#surfaces.set(key, surface);
 

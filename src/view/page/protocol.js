@@ -23,7 +23,7 @@
  * @typedef {[name: string, tier: "body" | "model" | "record", isTemplate: boolean, parents: number[]]} ListedType
  * @typedef {{ types: ListedType[], records: ListedType[] } & Record<"statuses" | "levels" | "scenes", string[]>} Names
  *
- * @typedef {{ role: Role, name: string, mesh: Mesh }} Piece
+ * @typedef {{ role: Role, name: string, part?: string, mesh: Mesh }} Piece Only `part` has a copy's `.001`.
  * @typedef {{ kind: string, size: Vec3, eye_height: number }} Stance
  * @typedef {{ clip: string, time: number }} ClipTime
  * @typedef {{ name: string, pieces: Piece[], stance?: Stance, frame?: ClipTime | null }} Pose A stance, or a whole model.
@@ -39,8 +39,8 @@
  * @property {Worn} [body]
  *
  * @typedef {{ change: string, place: string, why: string }} Reason
- * @typedef {{ path: string, value: string, reasons: Reason[] }} Value
- * @typedef {{ place: string, values: Value[], left_out: number, notes?: string[] }} Values
+ * @typedef {{ path: string, value: string, is_derived: boolean, reasons: Reason[] }} Value
+ * @typedef {{ place: string, values: Value[], left_out: number, differences_left_out?: number, notes?: string[] }} Values
  *
  * @typedef {{ file: string, line: number, before: string, marked: string, after: string, message: string }} Excerpt
  * @typedef {object} Problem
@@ -51,8 +51,8 @@
  * @property {string[]} notes
  * @property {string[]} help Lines after the first are text to paste.
  * @property {{ kind: Kind, name: string } | null} owner
- * @property {{ model: string, name: string }} [node] The node at fault.
- * @property {{ name: string, status: string | null }} [part] The owner's part at fault.
+ * @property {{ model: string, name: string, copies: string[] }} [node] The node at fault, and its copies that are too.
+ * @property {{ name: string, part: string, status: string | null }} [part] The owner's part at fault.
  * @typedef {{ errors: number, warnings: number, problems: Problem[] }} Problems
  */
 
@@ -71,7 +71,13 @@
  * @property {boolean} is_waiting
  * @property {string | null} ground
  * @property {string | null} stopped
+ * @property {string | null} help The value that would let it pass what stopped it, and where that is set.
  * @property {Vec3 | null} hook
+ * @property {"none" | "flying" | "attached"} rope
+ * @property {[left: number, most: number]} breath In seconds.
+ * @property {[left: number, most: number] | null} stamina In seconds, if its type sprints.
+ * @property {boolean} is_stuck
+ * @property {boolean} is_pinned
  * @typedef {{ name: string, at: Vec3, guises: Appearance[], body?: BodyState, is_marker?: true }} RenderObject
  * @typedef {[id: string, object: RenderObject | null][]} Changes A thing that has gone is `null`.
  *
@@ -84,9 +90,11 @@
  * @property {string} place
  * @property {string[]} lines
  * @property {string[]} faults
+ * @property {string | null} help The value to change, and where it is set.
  * @property {Vec3 | null} at Where its subject was.
  * @property {{ mesh: Mesh } | null} region Where its subject had to be.
  * @typedef {{ name: string, tick: number, from: Vec3, end: Vec3, answer: string, shape: { mesh: Mesh } | null }} Query
+ * @typedef {"passes" | "fails" | "has_errors" | "expects_nothing" | "cut_short"} SceneResult
  * @typedef {object} Recording
  * @property {MeshGroup[]} looks
  * @property {Changes[]} frames One for each tick, from 0.
@@ -95,7 +103,8 @@
  * @property {Query[]} queries
  * @property {string[]} seats The bodies that can be taken over, likeliest first.
  * @property {string[]} remarks
- * @property {boolean | null} is_passed `null` if it was cut short before anything went wrong.
+ * @property {boolean | null} is_passed `null` if it expects nothing, or was cut short before anything went wrong.
+ * @property {SceneResult | null} result `null` for a level or a witness.
  *
  * @typedef {{ scene: string, body: string, from: string, is_player: boolean } & Record<"statuses" | "aids", string[]>} ReachSubject
  * @typedef {object} ReachRow
@@ -117,6 +126,7 @@
  * @property {string} driver
  * @property {Vec3} eye
  * @property {number} clearance How far back the camera can be with nothing in its way.
+ * @property {number} aim The distance from the eye to what the body looks at.
  * @property {number | null} yaw Set when the body has just been placed, so that the camera can face the same way.
  * @property {number} turn The degrees by which the ground has turned the body, and so must turn the camera.
  * @property {string | null} remark
@@ -128,12 +138,13 @@
  * @property {[{}, Problems]} problems
  * @property {[{}, { mesh: Mesh }]} reference
  * @property {[{ name: string, statuses: string[], walker: string }, TypePreview]} figure
- * @property {[{ name: string, statuses?: string[] }, Values]} type_values
+ * @property {[{ name: string, statuses?: string[], beside?: string }, Values]} type_values
  * @property {[{ name: string }, Values]} status_values
  * @property {[{ scene: string }, Recording]} recording
+ * @property {[{ scene: string }, { result: SceneResult | null }]} scene_result
  * @property {[ReachSubject, Reach]} reach
  * @property {[{ subject: ReachSubject, row: number }, Recording]} witness
- * @property {[{ model: string, node?: string, pose?: ClipTime }, { mesh: Mesh }]} surface
+ * @property {[{ model: string, node?: string, nodes?: string[], pose?: ClipTime }, { mesh: Mesh }]} surface
  */
 
 const RETRY_MS = 700;

@@ -10,7 +10,7 @@ import { GRID, SURFACE } from "./shaders.js";
 /** @import { Mesh } from "./protocol.js" */
 
 /**
- * @typedef {Placement & { mesh: Mesh, role: Role, name?: string }} Item `name` is the part's name.
+ * @typedef {Placement & { mesh: Mesh, role: Role, part?: string }} Item `part` is the name of the part that it shows.
  * @typedef {{ vertices: WebGLVertexArrayObject, buffers: WebGLBuffer[] }} GpuMesh
  */
 

@@ -1,23 +1,24 @@
 // Shows the selected scene: either its replay and expectations, or a playtest in it.
 
-import { element, elementOf, fill, make, placeLink, richText } from "./dom.js";
+import { element, elementOf } from "./dom.js";
 import { Playtest } from "./playtest.js";
 import { asFault } from "./project.js";
 import { ask } from "./protocol.js";
 import { ReachPanel } from "./reach-panel.js";
-import { showReadout } from "./readout.js";
+import { Readout } from "./readout.js";
 import { Replay, toneOf } from "./replay.js";
 import { SceneMeshes } from "./scene-meshes.js";
+import { badgeOf } from "./scene-results.js";
 import { Timeline } from "./timeline.js";
+import { failures, VerdictList } from "./verdict-list.js";
 import { NOTHING } from "./viewport.js";
 
 /** @import { Entry } from "./catalogue.js" */
 /** @import { Inspector } from "./inspector.js" */
 /** @import { Project } from "./project.js" */
-/** @import { RenderObject, PlaytestCommand, ReachSubject, Verdict } from "./protocol.js" */
+/** @import { RenderObject, PlaytestCommand, ReachSubject } from "./protocol.js" */
 /** @import { Notice, Viewport } from "./viewport.js" */
 
-const MAX_LISTED = 200;
 /** A level is first seen from this far above, in radians, so that its walls do not hide its rooms. */
 const LEVEL_PITCH = 1.1;
 
@@ -32,8 +33,8 @@ export class SceneView {
   #playtest;
   /** The driven body's type and statuses as the inspector last showed them, as JSON. */
   #driven = "";
-  /** @type {Map<Verdict, HTMLElement>} */
-  #rows = new Map();
+  #verdicts = new VerdictList((tick) => this.#showVerdict(tick));
+  #readout = new Readout();
 
   /** @param {Viewport} viewport @param {Inspector} inspector */
   constructor(viewport, inspector) {
@@ -55,7 +56,7 @@ export class SceneView {
   async show(entry, project) {
     const isNew = entry.name !== this.#scene?.entry.name;
     const version = [project.news.good, project.drawnRevision].join();
-    if (!isNew && project === this.#scene?.project && version === this.#scene.version) return;
+    if (!isNew && project === this.#scene?.project && version === this.#scene.version) return this.#showSubject();
     const recording = await ask("recording", { scene: entry.name }).catch(asFault);
     const sceneMeshes = new SceneMeshes();
     await sceneMeshes.add("fault" in recording ? [] : recording.looks, project);
@@ -77,12 +78,19 @@ export class SceneView {
       entry.name,
       markers.map((marker) => marker.name),
     );
-    this.#listVerdicts(verdicts);
+    this.#verdicts.show(verdicts);
+    this.#readout.putFirst(failures(verdicts).map((verdict) => verdict.subject));
     const seat = this.#seat.value;
     this.#seat.replaceChildren(...seats.map((name) => new Option(name, name, false, !isNew && name === seat)));
     this.#updatePanels();
-    // A scene that fails opens where it goes wrong.
-    if (isNew) this.timeline.seek(verdicts.find((verdict) => verdict.faults.length > 0)?.shown_at ?? 0);
+    // A scene that fails opens where it first goes wrong.
+    if (isNew) this.timeline.seek(failures(verdicts)[0]?.shown_at ?? 0);
+  }
+
+  /** Goes to a tick of the scene's own replay, even if a witness was playing. @param {number} tick */
+  #showVerdict(tick) {
+    if (this.#witness) this.#showReplay(undefined);
+    this.timeline.seek(tick);
   }
 
   /** Puts a witness on the timeline, or else the scene's own replay. @param {Replay | undefined} witness */
@@ -161,14 +169,12 @@ export class SceneView {
 
   #updatePanels() {
     if (!this.#scene) return;
-    const { entry, replay, notices } = this.#scene;
-    const isPassed = replay?.recording.is_passed ?? null;
-    const result = isPassed ? { text: "passes", tone: "good" } : { text: "fails", tone: "error" };
+    const { replay, notices } = this.#scene;
     document.body.dataset.mode = this.#playtest ? "playtest" : "replay";
     element("drive").textContent = this.#playtest ? "Stop" : "Playtest";
     elementOf(HTMLButtonElement, "drive").disabled = !replay && !this.#playtest;
     element("seat-field").hidden = this.#seat.length < 2;
-    this.inspector.showSubject(entry, entry.name, isPassed === null ? undefined : result);
+    this.#showSubject();
     if (this.#playtest) return;
     this.inspector.showChoices({ canCompare: false, bodyCaption: "" });
     this.inspector.showStatuses([]);
@@ -176,8 +182,17 @@ export class SceneView {
     this.#showTick();
   }
 
+  #showSubject() {
+    if (!this.#scene) return;
+    const { entry, replay, project } = this.#scene;
+    const result = replay ? replay.recording.result : "has_errors";
+    this.inspector.showSubject(entry, entry.name, badgeOf(entry.name, result, project));
+  }
+
   /** @param {RenderObject} driver */
-  #showDriver({ body }) {
+  #showDriver(driver) {
+    const { body } = driver;
+    this.#readout.show([driver]);
     const driven = JSON.stringify([body?.own, body?.statuses, this.#scene?.version]);
     if (!body || driven === this.#driven) return;
     this.#driven = driven;
@@ -192,43 +207,7 @@ export class SceneView {
     const replay = this.#witness ?? this.#scene.replay;
     const { tick } = this.timeline;
     this.viewport.show(this.reach.paint(replay?.picture(tick) ?? NOTHING), `scene ${this.#scene.entry.name}`);
-    showReadout(replay?.objects(tick) ?? []);
-    const due = new Set(replay?.due(tick));
-    for (const [verdict, row] of this.#rows) row.classList.toggle("due", due.has(verdict));
-  }
-
-  /** @param {Verdict[]} verdicts */
-  #listVerdicts(verdicts) {
-    const row = (/** @type {Verdict} */ verdict, /** @type {number} */ index) => {
-      const { tick, until, shown_at, subject, lines, place, faults } = verdict;
-      const word = { good: "met", error: "unmet", warning: "not run" }[toneOf(verdict)];
-      const onclick = () => this.timeline.seek(shown_at);
-      return make(
-        "li",
-        { className: toneOf(verdict) },
-        make(
-          "button",
-          { type: "button", key: `verdict ${index}`, onclick },
-          make("span", { className: "badge" }, word),
-          make("strong", {}, subject),
-          make("span", { className: "faint" }, tick === until ? `tick ${tick}` : `ticks ${tick} to ${until}`),
-          make("code", {}, lines.join("\n")),
-        ),
-        ...faults.map((fault, line) => make("p", { className: line > 0 ? "faint" : "fault" }, ...richText(fault))),
-        faults.length > 0 && placeLink(place),
-      );
-    };
-    const [unmet, rest] = [true, false].map((isUnmet) =>
-      verdicts.filter((verdict) => verdict.faults.length > 0 === isUnmet),
-    );
-    this.#rows = new Map(
-      [...unmet, ...rest].slice(0, MAX_LISTED).map((verdict, index) => [verdict, row(verdict, index)]),
-    );
-    const more = verdicts.length - this.#rows.size;
-    element("verdicts").hidden = verdicts.length === 0;
-    fill(element("verdict-list"), [
-      ...this.#rows.values(),
-      more > 0 && make("li", { className: "faint" }, `and ${more} more`),
-    ]);
+    this.#readout.show(replay?.objects(tick) ?? []);
+    this.#verdicts.markDue(replay?.due(tick) ?? []);
   }
 }

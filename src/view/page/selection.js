@@ -6,9 +6,16 @@
  * @typedef {object} Selected
  * @property {Kind | "file"} kind A `file` is a model file that is in no good build, and is shown for its errors.
  * @property {string} name Empty until something is selected.
+ * @property {string} owner For a `file`, the type or level that uses it, which is selected once the file is mended.
  * @property {string} other The type that it is compared with, or empty.
  * @property {string} body The body whose slope limit colours a model's ground, and on which a status is tried.
  * @property {string[]} statuses
+ */
+
+/**
+ * How a subject came to be selected. A run of steps through the list counts as one visit, and what the page selects by
+ * itself counts as none.
+ * @typedef {"chosen" | "stepped" | "automatic"} Visit
  */
 
 /** @type {Selected["kind"][]} */
@@ -17,20 +24,35 @@ const KINDS = ["type", "status", "scene", "file"];
 export class SelectionStore {
   now = fromUrl();
   #timer = 0;
+  /** @type {Visit} */
+  #lastVisit = "chosen";
 
   /** @param {() => void} onchange */
   constructor(onchange) {
     this.onchange = onchange;
-    addEventListener("hashchange", () => this.change(fromUrl()));
+    addEventListener("hashchange", () => this.change(fromUrl(), "automatic"));
   }
 
-  /** @param {Partial<Selected>} changes */
-  change(changes) {
-    this.now = { ...this.now, ...changes };
-    this.onchange();
-    // Browsers limit how often the URL may change, and a held arrow key would exceed that limit.
+  /**
+   * Each new subject that the user chooses is an entry in the browser's history, so that Back returns to the last.
+   * @param {Partial<Selected>} changes
+   * @param {Visit} visit
+   */
+  change(changes, visit = "chosen") {
+    const before = this.now;
+    this.now = { ...before, ...changes };
+    const hasMoved = this.now.kind !== before.kind || this.now.name !== before.name;
+    const isNewEntry = visit === "chosen" || (visit === "stepped" && this.#lastVisit !== "stepped");
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => history.replaceState(null, "", toUrl(this.now)), 150);
+    if (hasMoved && isNewEntry && before.name) {
+      history.replaceState(null, "", toUrl(before));
+      history.pushState(null, "", toUrl(this.now));
+    } else {
+      // Browsers limit how often the URL may change, and a held arrow key would exceed that limit.
+      this.#timer = window.setTimeout(() => history.replaceState(null, "", toUrl(this.now)), 150);
+    }
+    if (hasMoved) this.#lastVisit = visit;
+    this.onchange();
   }
 
   /** @param {string} status */
@@ -44,12 +66,18 @@ export class SelectionStore {
 function fromUrl() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const kind = KINDS.find((key) => fields.has(key)) ?? "type";
-  const [name, other, body] = [kind, "beside", "body"].map((key) => fields.get(key) ?? "");
-  return { kind, name, other, body, statuses: fields.getAll("with") };
+  const [name, owner, other, body] = [kind, "of", "beside", "body"].map((key) => fields.get(key) ?? "");
+  return { kind, name, owner, other, body, statuses: fields.getAll("with") };
 }
 
 /** @param {Selected} selected */
-function toUrl({ kind, name, other, body, statuses }) {
-  const fields = [[kind, name], ["beside", other], ["body", body], ...statuses.map((status) => ["with", status])];
+function toUrl({ kind, name, owner, other, body, statuses }) {
+  const fields = [
+    [kind, name],
+    ["of", kind === "file" ? owner : ""],
+    ["beside", other],
+    ["body", body],
+    ...statuses.map((status) => ["with", status]),
+  ];
   return `#${new URLSearchParams(fields.filter(([, value]) => value))}`;
 }

@@ -13,7 +13,7 @@ import { ValueTable } from "./values.js";
 /** @import { Inspector } from "./inspector.js" */
 /** @import { LineupEntry } from "./lineup.js" */
 /** @import { Project } from "./project.js" */
-/** @import { Drawn, TypePreview, Problem } from "./protocol.js" */
+/** @import { Drawn, Pose, TypePreview, Problem } from "./protocol.js" */
 /** @import { Notice, Viewport } from "./viewport.js" */
 
 /** @typedef {{ name: string, statuses: string[], title: string }} PreviewSubject */
@@ -42,14 +42,20 @@ export class TypeView {
      * @param {{ name: string, statuses: string[] }} subject @param {number} index */
     const fetchColumn = async ({ name, statuses }, index) => ({
       name: (isPlainType && previews[index]?.body?.wears) || name,
-      ...(await ask(question, { name, statuses })),
+      speed: isPlainType ? previews[index]?.body?.speed : undefined,
+      ...(await ask(question, { name, statuses, beside: isPlainType ? subjects[1 - index]?.name : undefined })),
     });
     const [{ place }, columns, lineupEntries] = await Promise.all([
       ask(question, { name: entry.name }),
       Promise.all((isPlainType ? subjects : [{ name: entry.name, statuses: [] }]).map(fetchColumn)),
       Promise.all(previews.map((preview, index) => buildLineupEntry(preview, drawable[index].title, project, notices))),
     ]);
-    if (!isPlainType) for (const lineupEntry of lineupEntries) lineupEntry.poses = lineupEntry.poses.slice(0, 1);
+    const changed = entry.kind === "status" ? changedStances(previews) : new Set();
+    for (const lineupEntry of isPlainType ? [] : lineupEntries) {
+      const isShown = lineupEntry.poses.map(({ name }, index) => index === 0 || changed.has(name));
+      lineupEntry.poses = lineupEntry.poses.filter((_, index) => isShown[index]);
+      lineupEntry.posedMeshes = lineupEntry.posedMeshes?.filter((_, index) => isShown[index]);
+    }
 
     const isWalk = (/** @type {{ role: string }} */ { role }) => role === "walkable" || role === "steep";
     const ground = previews.find((preview) => preview.poses[0]?.pieces.some(isWalk));
@@ -59,6 +65,8 @@ export class TypeView {
     }
     if (entry.kind === "status" && previews[0]?.body?.idle.includes(entry.name)) {
       notices.push({ text: `\`${entry.name}\` does not apply to \`${walker}\`. Try another body.`, tone: "warning" });
+    } else if (entry.kind === "status" && walker && changed.size === 0) {
+      notices.push({ text: `\`${entry.name}\` changes none of the shapes of \`${walker}\`.` });
     }
 
     const bodyCaption = entry.kind === "status" ? "Try it on" : ground ? "Walked by" : "";
@@ -116,6 +124,15 @@ function chooseSubjects(entry, { other, statuses }, walker, { catalogue }) {
   return { subjects: [entry.name, ...(isPair ? [other] : [])].map((name) => subjectOf(name, statuses)), notices };
 }
 
+/** Returns the names of the stances that are not alike in all of `previews`. @param {TypePreview[]} previews */
+function changedStances(previews) {
+  const outline = (/** @type {Pose | undefined} */ pose) =>
+    JSON.stringify([pose?.stance, pose?.pieces.map(({ role, part, mesh }) => [role, part, mesh.min, mesh.max])]);
+  const isAlike = (/** @type {Pose} */ pose) =>
+    previews.every(({ poses }) => outline(poses.find(({ name }) => name === pose.name)) === outline(pose));
+  return new Set(previews.flatMap(({ poses }) => poses.filter((pose) => !isAlike(pose)).map(({ name }) => name)));
+}
+
 /**
  * Requests one type's meshes. If it cannot be drawn, adds a notice and returns a preview with no poses.
  * @param {PreviewSubject} subject @param {string} walker @param {Notice[]} notices
@@ -155,7 +172,9 @@ async function fetchModelMeshes({ model, scale }, project, notices, isLatest = f
   const nodeProblems = project.problems.problems.filter((problem) => problem.node?.model === model);
   const [surface, ...nodes] = await Promise.all([
     project.surface(model, { isLatest }),
-    ...nodeProblems.map((problem) => project.surface(model, { node: problem.node?.name, isLatest: true })),
+    ...nodeProblems.map(({ node }) =>
+      project.surface(model, { nodes: node && [node.name, ...node.copies], isLatest: true }),
+    ),
   ]);
   if (surface.fault) notices.push({ text: `\`${model}\` is not drawn: ${surface.fault}`, tone: "warning" });
   return {

@@ -93,6 +93,7 @@ export class Viewport {
       element("notices"),
       all.map(({ text, tone = "" }) => make("p", { className: tone }, ...richText(text))),
     );
+    this.repaint();
   }
 
   /** Highlights the parts with this name. An empty name clears the highlight. @param {string} part */
@@ -123,7 +124,7 @@ export class Viewport {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 
     const { items, labels, hasGrid } = this.#picture;
-    const highlighted = items.filter((item) => item.name && item.name === this.#highlightedPart);
+    const highlighted = items.filter((item) => item.part && item.part === this.#highlightedPart);
     const shown = items.filter((item) => this.#legend.shows(item.role));
     shown.push(...highlighted.map((item) => /** @satisfies {Item} */ ({ ...item, role: "pointed" })));
     this.#renderer?.paint(shown, camera, { isDark: isDark(), hasGrid });
@@ -192,6 +193,13 @@ export class Viewport {
       if (factor) zoom(factor);
       if (arrow || factor) event.preventDefault();
     });
+    // A button that was clicked would keep the focus, and with it Space and the arrows.
+    for (const id of ["legend", "angles"]) {
+      element(id).onmousedown = (event) => {
+        event.preventDefault();
+        canvas.focus();
+      };
+    }
     for (const button of element("angles").querySelectorAll("button")) {
       button.onclick = () => this.lookFrom(/** @type {keyof typeof ANGLES} */ (button.dataset.angle));
     }
