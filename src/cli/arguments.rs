@@ -334,7 +334,7 @@ pub struct Diff {
     /// Print the changes as JSON
     #[arg(long)]
     pub json: bool,
-    /// Fail if a type, status, stance or part of the old pack no longer resolves
+    /// Fail if a name in the old pack, such as a type, status, record, level or part, no longer resolves
     #[arg(long)]
     pub deny_breaking: bool,
     #[command(flatten)]

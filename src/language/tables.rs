@@ -84,7 +84,7 @@ pub const KIT_DOC: &str =
 pub const PATCH: &str = "patch";
 
 /// The keys that decide a body's solids. Those are checked and baked ahead, so a `modify` cannot change them.
-pub const GEOMETRY: [Key; 9] = [
+pub const GEOMETRY: [Key; 10] = [
     key::SHAPE,
     key::STANCE,
     key::PART,
@@ -93,6 +93,7 @@ pub const GEOMETRY: [Key; 9] = [
     key::COLLISION,
     key::MESH_SCALE,
     key::MARKERS,
+    key::MATERIALS,
     key::SKELETON,
 ];
 

@@ -158,7 +158,7 @@ impl Inspector<'_> {
         };
         let (kind, when) = match misfit {
             Misfit::Headroom { room, .. } => (BlockerKind::Headroom(room), when),
-            Misfit::Opening { .. } => (BlockerKind::Other, ""),
+            Misfit::Opening { width, .. } => (BlockerKind::Opening(width), ""),
             _ => (BlockerKind::Climb, ""),
         };
         let path = Some(misfit.path(stance, self.real.outline(mode, true).shape));

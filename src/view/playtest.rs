@@ -277,20 +277,21 @@ impl Playtest {
 
 /// Gives `body` the place, motion, stance and statuses that the driven body had before its scene was restarted.
 fn carry_over(before: &BodyView<'_>, body: Thing, simulation: &mut Simulation) -> Result<(), Error> {
-    // The body must have its old shape as it arrives, or it would be pushed out of a place that it only just fits. So the
-    // statuses go on first, unless they are still waiting for room to make it larger.
-    let full_height = f64::from(before.wears().stance(before.stance()).shape().height()) * before.scale();
-    let is_growing = before.is_waiting() && full_height > f64::from(before.shape().height()) * 1.001;
-    if !is_growing {
-        copy_statuses(before, body, simulation)?;
-    }
+    copy_statuses(before, body, simulation)?;
     simulation.set_stance(body, Some(before.stance()))?;
     simulation.force_resize(body)?;
+    // A body that is waiting for room to grow must arrive at its old size, or it would be pushed out of where it is.
+    let differences = simulation.body(body)?.differences();
+    let share = f64::from(before.shape().height() / simulation.body(body)?.shape().height());
+    if before.is_waiting() && share < 1.0 {
+        let mut smaller = differences;
+        smaller.scale = Some(differences.scale.unwrap_or(1.0) * share);
+        simulation.set_differences(body, smaller)?;
+        simulation.force_resize(body)?;
+    }
     simulation.look(body, before.yaw(), before.pitch())?;
     simulation.teleport(body, before.position())?;
-    if is_growing {
-        copy_statuses(before, body, simulation)?;
-    }
+    simulation.set_differences(body, differences)?;
     simulation.set_velocity(body, before.velocity())?;
     simulation.steer(body, before.steering())?;
     simulation.set_stance(body, None)

@@ -189,8 +189,9 @@ impl RunnableScene {
     /// Where a body starts if the scene has none to take over: at the level's likeliest marker, or else at the origin.
     pub fn spawn_point(&self) -> Spawn {
         let markers = self.level().into_iter().flat_map(|level| level.markers());
-        let first = markers
-            .min_by_key(|marker| (!["start", "entrance", "spawn"].contains(&marker.name), marker.name));
+        let entrances = ["start", "entrance", "spawn"];
+        let rank = |name: &str| entrances.iter().position(|&it| it == name).unwrap_or(entrances.len());
+        let first = markers.min_by_key(|marker| (rank(marker.name), marker.name));
         first.map_or_else(Spawn::default, |marker| Spawn::at(marker.position).yaw(marker.yaw))
     }
 

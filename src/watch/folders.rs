@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
-use std::io;
 use std::path::{Path, PathBuf};
 
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::RecommendedWatcher;
 
 use super::symlink_chain::Route;
+use super::system_watches::SystemWatches;
 use crate::compiler::Inputs;
 use crate::language::name;
 use crate::source::{Files, path};
 
 pub struct WatchedFolders {
-    watcher: RecommendedWatcher,
+    system: SystemWatches,
     root: PathBuf,
     output: Option<PathBuf>,
     /// The output's path as events give it, with the links in its folder resolved.
@@ -41,7 +41,7 @@ struct WatchReason {
 impl WatchedFolders {
     pub fn new(watcher: RecommendedWatcher, root: &Path, output: Option<&Path>) -> WatchedFolders {
         WatchedFolders {
-            watcher,
+            system: SystemWatches::new(watcher),
             root: root.to_owned(),
             output: output.map(Path::to_owned),
             real_output: None,
@@ -61,30 +61,17 @@ impl WatchedFolders {
         }
         let mut wanted = self.wanted_watches(inputs, files);
         let stale = std::mem::take(&mut self.stale);
-        let is_live = |folder: &PathBuf| !stale.iter().any(|gone| folder.starts_with(gone));
-        for folder in self.watched.keys().filter(|folder| !is_live(folder) || !wanted.contains_key(*folder)) {
-            // A folder that was deleted has taken its watch with it.
-            let _ = self.watcher.unwatch(folder);
-        }
-        let fresh: Vec<PathBuf> = wanted
-            .keys()
-            .filter(|folder| !is_live(folder) || !self.watched.contains_key(*folder))
-            .cloned()
-            .collect();
-        for folder in &fresh {
-            match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
-                Err(error) if has_vanished(&error) => {
-                    wanted.remove(folder);
-                    self.stale.insert(folder.clone());
-                }
-                // The folder above the project may not be readable, which is not an error.
-                Err(_) if wanted[folder].listed_as.is_empty() => {}
-                other => other?,
-            }
+        let is_stale = |folder: &Path| stale.iter().any(|gone| folder.starts_with(gone));
+        let has_renewed = wanted.keys().any(|folder| is_stale(folder) || !self.watched.contains_key(folder));
+        let folders =
+            Vec::from_iter(wanted.iter().map(|(folder, reason)| (&**folder, !reason.listed_as.is_empty())));
+        for vanished in self.system.cover(&folders, is_stale)? {
+            wanted.remove(&vanished);
+            self.stale.insert(vanished);
         }
         // If a link's target has just been removed, it is no longer watched, and the event for its removal would
         // be ignored. So any change to the set calls for another scan.
-        let may_have_missed = !fresh.is_empty() || wanted != self.watched;
+        let may_have_missed = has_renewed || wanted != self.watched;
         // A link may also have been swapped just before its folder was watched.
         self.may_be_rerouted = may_have_missed;
         self.watched = wanted;
@@ -172,12 +159,4 @@ impl WatchedFolders {
 
 fn real_folder_and_name<'p>(path: &'p Path, files: &dyn Files) -> Option<(PathBuf, &'p OsStr)> {
     files.real_path(path.parent()?).ok().zip(path.file_name())
-}
-
-fn has_vanished(error: &notify::Error) -> bool {
-    match &error.kind {
-        notify::ErrorKind::PathNotFound => true,
-        notify::ErrorKind::Io(error) => error.kind() == io::ErrorKind::NotFound,
-        _ => false,
-    }
 }

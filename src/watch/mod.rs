@@ -8,6 +8,7 @@ mod events;
 mod folders;
 mod polling;
 mod symlink_chain;
+mod system_watches;
 
 use std::path::Path;
 use std::time::Duration;

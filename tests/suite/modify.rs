@@ -188,6 +188,7 @@ fn geometry_and_unset_are_errors_that_point_to_override() {
         "mesh = 'a.glb'",
         "multiply.scale = 2",
         "collision = 'hulls'",
+        "materials = true",
         "unset = ['health']",
     ] {
         let diagnostics = game(&format!("[status.s]\nmodify.{line}")).diagnostics();
@@ -197,6 +198,20 @@ fn geometry_and_unset_are_errors_that_point_to_override() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn every_number_and_switch_that_the_schema_offers_can_be_baked() {
+    let schema: Json = serde_json::from_str(include_str!("../../schema/types.schema.json")).unwrap();
+    let mut statuses = String::new();
+    for (key, property) in schema["definitions"]["status.modify"]["properties"].as_object().unwrap() {
+        match property["type"].as_str() {
+            Some("boolean") => statuses += &format!("[status.{key}]\nmodify.{key} = true\n"),
+            Some("number") => statuses += &format!("[status.{key}]\nmodify.{key} = 1\n"),
+            _ => {}
+        }
+    }
+    assert_eq!(game(&statuses).baked()["statuses"]["health"]["modify"], json!({ "set": { "health": 1 } }));
 }
 
 #[test]

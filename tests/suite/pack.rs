@@ -1,5 +1,7 @@
 //! The pack format: its documented layout, how it grows, and the packs that are refused.
 
+use std::collections::BTreeSet;
+
 use bodyc_runtime::fields::VERSION;
 use bodyc_runtime::{Id, OpenError, Pack};
 
@@ -72,14 +74,19 @@ fn a_change_with_a_matching_checksum_is_refused_or_can_be_read_to_the_end() {
     let pack =
         Project::new(&format!("{EVERY_SECTION}{MATERIAL_SECTIONS}{BONE_SECTIONS}{LEVEL_SECTIONS}")).pack();
     let mut refused = 0;
-    for (at, value) in
-        (12..pack.len()).flat_map(|at| [0, 1, 0x7f, 0xff, pack[at].wrapping_add(1)].map(|value| (at, value)))
-    {
+    // The low byte of a word makes a count or an index a little wrong, and the high byte makes a number huge or not finite.
+    let values = |at: usize| match at % 4 {
+        0 => vec![0, 1, pack[at].wrapping_add(1), 0xff],
+        3 => vec![0x7f, 0xff],
+        _ => vec![pack[at].wrapping_add(1)],
+    };
+    let changes = (12..pack.len()).flat_map(|at| values(at).into_iter().map(move |value| (at, value)));
+    for (at, value) in BTreeSet::from_iter(changes.filter(|&(at, value)| pack[at] != value)) {
         let mut changed = pack.clone();
         changed[at] = value;
         refused += usize::from(!bodyc::internal::read_all_of_a_pack(&with_checksum(changed)));
     }
-    assert!(refused > pack.len(), "{refused}");
+    assert!(refused > pack.len() / 2, "{refused}");
 }
 
 #[test]

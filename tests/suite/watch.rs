@@ -330,3 +330,12 @@ fn a_model_is_followed_after_the_link_to_its_folder_is_swapped() {
     watch.folder.write("v2/props/prop.glb", fixture("crate.glb").unwrap());
     has_parts(1);
 }
+
+#[test]
+fn a_folder_with_folders_in_it_can_be_renamed_while_it_is_watched() {
+    let watch = Watching::start(&format!("# game/units/foot/soldier.toml\n{}", soldier(10)), &[]);
+    watch.until_health(10);
+    watch.rename("game/units", "game/troops");
+    watch.folder.write("game/troops/foot/soldier.toml", soldier(11));
+    watch.until_health(11);
+}

@@ -287,3 +287,24 @@ mod unix {
         assert_eq!(names(&folder, "out"), [".bodyc-config", ".bodyc-in0use.tmp", "pack", "schema.json"]);
     }
 }
+
+#[test]
+fn a_pack_is_replaced_while_a_game_keeps_opening_it() {
+    let folder = Folder::new(BALL);
+    let path = folder.path("game.bodypack");
+    let build = |health: u32| {
+        folder.write("types.toml", format!("{BALL}health = {health}"));
+        folder.run(&["build", "-o", "game.bodypack"]).ok();
+    };
+    build(1);
+    let mut game = bodyc_runtime::Reloader::open(&path).unwrap();
+    std::thread::scope(|scope| {
+        let builds = scope.spawn(|| (2..=5).for_each(build));
+        while !builds.is_finished() {
+            let _ = game.poll();
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    });
+    let pack = folder.read("game.bodypack");
+    assert_eq!(bodyc_runtime::Pack::open(&pack).unwrap().body("ball").unwrap().health(), 5.0);
+}
