@@ -25,13 +25,15 @@ pub enum CollisionKind {
 pub struct CollisionFields<'a> {
     /// What to generate.
     pub kind: Option<CollisionKind>,
-    /// How far collision may be from the drawn surface, either way, in metres before `scale`.
+    /// How far the collision may stick out from the drawn surface, or fall short of it, in metres before
+    /// `scale`.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub tolerance: f64,
-    /// The most hulls that it may have, even if it then misses the `tolerance`.
+    /// The most hulls to make, even if so few hulls miss the `tolerance`.
     #[schemars(range(min = 1, max = 4096))]
     pub max_hulls: u32,
-    /// The nodes to generate it from, with their children. `*` matches any text. By default, all that are drawn.
+    /// The nodes to make collision from, with their children. `*` matches any text. By default, every drawn
+    /// node is used.
     #[serde(borrow)]
     #[schemars(extend("x-role" = "nodepattern"))]
     pub nodes: Option<Vec<&'a str>>,
@@ -72,14 +74,17 @@ pub enum MarkerStyle {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct MeshFields {
-    /// Multiplies what `mesh` draws and its colliders, but no written size. A model in centimetres takes 0.01.
+    /// Multiplies the size of `mesh` and of its collision, but not the sizes that you write. A model in
+    /// centimetres takes 0.01.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub mesh_scale: f64,
     /// Other tools' ways of marking collision, to read from `mesh` as well as `_COL` and `_WALK`.
     pub markers: Vec<MarkerStyle>,
-    /// Whether to bake the names of `mesh`'s glTF materials, so that the ground and every hit report them.
+    /// Whether to bake the names of the glTF materials in `mesh`, so that a game can tell which material was
+    /// stood on or hit.
     pub materials: bool,
-    /// Whether the collision nodes of `mesh` ride the bones that they are under. Any `bone` or `pose` turns this on.
+    /// Whether each collision node of `mesh` moves with the bone that it is attached to. Any `bone` or `pose`
+    /// turns this on.
     #[schemars(extend("x-tier" = "body"))]
     pub skeleton: bool,
 }
@@ -100,7 +105,8 @@ pub struct KitFields {
     /// Globs for the names of files to leave out, such as `"stairs*"`.
     #[schemars(extend("x-list" = "bare"))]
     exclude: Vec<String>,
-    /// Text to put in front of each model's name, which is its file's name up to the first dot.
+    /// Text to put in front of each model's name. The rest of the name is the file's name up to the first
+    /// dot.
     #[schemars(extend("x-role" = "name"))]
     prefix: Option<String>,
 }

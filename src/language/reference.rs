@@ -7,7 +7,8 @@ use super::{Case, scene, settings};
 
 const HEADING: &str = "# Fields
 
-Every key that a type file or `bodyc.toml` can hold. [The language](language.md) says how they combine.
+Every key that a type file or `bodyc.toml` can hold. [The language](language.md) says how they combine,
+[the motor](motor.md) explains the movement fields, and you can [declare fields of your own](data.md).
 This page is generated from the code; `cargo xtask generate` rewrites it.
 ";
 
@@ -48,12 +49,12 @@ pub fn page() -> String {
         ("`part.NAME`", inside(&types, key::PART.id)),
         ("`part.NAME.stance.NAME`", inside(&inside(&[body], key::PART.id), key::STANCE.id)),
         ("`collision`", inside(&types, key::COLLISION.id)),
-        ("`[kit.NAME]`, beside a model's keys", vec![Some(&kit)]),
+        ("`[kit.NAME]`, which also takes keys of a model", vec![Some(&kit)]),
         ("`[status.NAME]`", vec![status]),
         ("`[level.NAME]`, whose tables take [a scene's keys](scene-keys.md)", vec![level]),
         ("`bodyc.toml`", settings.clone()),
         (
-            "`[field.NAME]` in `bodyc.toml`, and without its last two keys, a field of a struct or record",
+            "`[field.NAME]` in `bodyc.toml`, or a field of a struct or record (with no `tier` or `applies_to`)",
             inside(&settings, key::FIELD.id),
         ),
     ];

@@ -61,15 +61,16 @@ struct SettingsFields {
     /// Globs for files and folders that are not type files, such as `"tools/**"` or `"Cargo.toml"`.
     #[schemars(extend("x-list" = "ordered"))]
     exclude: Vec<String>,
-    /// Folders, in order. A later layer can patch the types of an earlier one.
+    /// The folders of content, such as the base game and its add-ons, in order. A later layer can patch the
+    /// types of an earlier layer.
     #[schemars(extend("x-role" = "path", "x-list" = "ordered"))]
     layers: Vec<String>,
     /// The game's own fields. Types write them as `data.NAME`.
     field: BTreeMap<String, FieldDeclaration>,
-    /// Tables of fields that are written in place. A field whose `type` is a struct's name holds one.
+    /// Named groups of fields. To use a struct, give its name as a field's `type`.
     r#struct: BTreeMap<String, BTreeMap<String, ValueDeclaration<'static>>>,
-    /// Kinds of record, such as `weapon`, each with its fields. A type file defines a record as `[weapon.NAME]`, and a
-    /// field whose `type` is the kind names one.
+    /// Kinds of record, such as `weapon`, each with its fields. A type file defines a record as
+    /// `[weapon.NAME]`. A field with `type = "weapon"` holds the name of such a record.
     record: BTreeMap<String, BTreeMap<String, ValueDeclaration<'static>>>,
 }
 
@@ -103,32 +104,35 @@ pub enum Level {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ValueDeclaration<'a> {
-    /// What the field holds: one of these words, or the name of a struct or of a kind of record.
+    /// What the field holds: `int`, `float`, `vector`, `bool`, `string`, `color`, `enum`, `type`, `status`,
+    /// `path`, or the name of a struct or of a kind of record.
     #[schemars(with = "Option<OwnType>", extend("x-declared" = true))]
     pub r#type: Option<&'a str>,
-    /// Whether it holds a list of those, in order.
+    /// Whether the field holds a list of values, which keep their order.
     pub list: bool,
-    /// Whether it holds a table from names to those, which merges key by key. With `list`, each name has a list.
+    /// Whether the field holds a table from names to values, such as `{ fire = 2 }`. Inherited tables merge
+    /// key by key. With `list`, each name has a list.
     pub map: bool,
     /// The only names that a map may have.
     #[schemars(extend("x-role" = "name", "x-list" = "ordered"))]
     pub keys: Option<Vec<&'a str>>,
-    /// Its value where none is written. With no default, it must be written unless it is `optional`.
+    /// The value to use where none is written. A field with no default must be given a value, unless the
+    /// field is `optional`.
     #[schemars(with = "Option<serde_json::Value>")]
     default: Option<serde::de::IgnoredAny>,
-    /// Whether it may be left with no value.
+    /// Whether the field may be left with no value.
     pub optional: bool,
-    /// The least that an `int`, a `float` or each number of a `vector` may be.
+    /// The lowest value allowed for an `int`, a `float` or each number of a `vector`.
     pub min: Option<f64>,
-    /// The most that an `int`, a `float` or each number of a `vector` may be.
+    /// The highest value allowed for an `int`, a `float` or each number of a `vector`.
     pub max: Option<f64>,
     /// The words that an `enum` may be.
     #[schemars(extend("x-role" = "name", "x-list" = "ordered"))]
     pub values: Option<Vec<&'a str>>,
-    /// The type or record that the one named must be, or descend from.
+    /// For a field that names a type or a record: allows only this type or record, and its descendants.
     #[schemars(extend("x-role" = "name"))]
     pub of: Option<&'a str>,
-    /// What it means, for the editor's hover text and for generated code.
+    /// A description of the field, for the editor's hover text and for generated code.
     pub doc: Option<&'a str>,
 }
 
@@ -136,9 +140,10 @@ pub struct ValueDeclaration<'a> {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct OwnerDeclaration {
-    /// What carries it.
+    /// What has the field: models and bodies (`"model"`), only bodies, statuses or parts.
     pub tier: OwnTier,
-    /// The types that carry it, or whose parts do, with their descendants. By default, all of its tier.
+    /// Gives the field only to these types and their descendants, or for a part's field, to their parts. By
+    /// default, everything in the `tier` has the field.
     #[schemars(with = "Option<Vec<String>>", extend("x-role" = "type"))]
     applies_to: Option<serde::de::IgnoredAny>,
 }

@@ -52,7 +52,8 @@ pub struct Sizes {
     /// The full extent along X, in metres.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub width: Option<f64>,
-    /// The full extent along Y, in metres. A capsule's is from tip to tip, so at least twice its radius.
+    /// The full extent along Y, in metres. A capsule is measured from tip to tip, so its height is at least
+    /// twice its radius.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub height: Option<f64>,
     /// The full extent along Z, in metres.
@@ -72,7 +73,8 @@ pub struct Sizes {
 struct SolidFields {
     #[serde(flatten)]
     sizes: Sizes,
-    /// A collision node of `mesh` whose bounds give the sizes that are not written. That node is then no part.
+    /// A collision node of `mesh` to measure. The node's bounds fill in the sizes that you leave out, and the
+    /// node does not become a part.
     #[schemars(extend("x-role" = "node"))]
     fit: Option<String>,
 }
@@ -96,7 +98,8 @@ pub struct ShapePlacement {
     /// Where a model's shape is centred, in metres. By default it stands on the origin.
     #[schemars(extend("x-tier" = "model"))]
     pub at: Option<[f64; 3]>,
-    /// How the shape follows the way that the body faces.
+    /// Whether the shape turns with the body. With `"yaw"` the shape faces the way that the body faces, and
+    /// with `"slope"` it also tilts to match the ground.
     #[schemars(extend("x-tier" = "body", "x-defaults" = { "body": Turn::None }))]
     pub turn: Option<Turn>,
 }
@@ -129,7 +132,8 @@ pub struct Shape {
     solid: SolidFields,
     #[serde(flatten)]
     placement: ShapePlacement,
-    /// The frame of an animation that places the parts which ride bones. A name is short for a table with only `clip`.
+    /// The animation frame that positions the parts which are attached to bones. A clip's name is short for a
+    /// table with only `clip`.
     #[schemars(extend("x-tier" = "body", "x-role" = "clip"))]
     pose: Option<WrittenPose>,
     #[serde(flatten)]
@@ -139,18 +143,18 @@ pub struct Shape {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct PartTraits {
-    /// Its centre, in metres from its owner's origin.
+    /// The part's centre, in metres from the type's origin.
     pub at: [f64; 3],
-    /// Degrees about the fixed X, Y and Z axes, applied Z, then X, then Y.
+    /// The part's rotation, in degrees about the fixed X, Y and Z axes. Z applies first, then X, then Y.
     pub rotation: [f64; 3],
     #[serde(skip)]
     #[schemars(!skip, flatten)]
     _fields: PartFields,
-    /// What it stops. By default, what its owner stops.
+    /// What the part blocks. By default, the part stops whatever its type stops.
     pub stops: Option<Vec<Stop>>,
-    /// `false` makes it a trigger, which stops nothing.
+    /// `false` makes the part a trigger, which reports touches and stops nothing.
     pub solid: bool,
-    /// `false` leaves it out.
+    /// `false` leaves the part out.
     pub enabled: bool,
 }
 
@@ -169,15 +173,17 @@ impl Default for PartTraits {
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct PoseTraits {
-    /// Its centre in this stance, in metres. By default its height follows the stance's. For a part made from a
-    /// node, it is the middle of the node's bounding box, and the node then keeps its standing size.
+    /// The part's centre in this stance, in metres. By default, the centre moves up or down with the stance's
+    /// height. For a part made from a node, `at` places the middle of the node's bounding box, and the node
+    /// keeps its standing size.
     pub at: Option<[f64; 3]>,
-    /// Its rotation in this stance, in degrees. A part made from a node turns by this from how the model has it.
+    /// The part's rotation in this stance, in degrees. For a part made from a node, this is added to the
+    /// rotation that the node has in the mesh.
     pub rotation: Option<[f64; 3]>,
     #[serde(skip)]
     #[schemars(!skip, flatten)]
     _fields: PoseFields,
-    /// Whether it is there in this stance.
+    /// Whether the part exists in this stance.
     pub enabled: Option<bool>,
 }
 
@@ -195,11 +201,12 @@ struct Pose {
 pub struct Part {
     #[serde(flatten)]
     solid: SolidFields,
-    /// In place of a `kind`: the collision nodes of `mesh` that this part names and tunes, `.001` copies included.
-    /// A part that is named after its node needs neither.
+    /// In place of `kind`: the collision node of `mesh` that this part renames and changes, along with copies
+    /// such as `.001`. A part that has the same name as its node needs neither `node` nor `kind`.
     #[schemars(extend("x-role" = "node"))]
     node: Option<String>,
-    /// The node of `mesh` that it rides. Sizes and a place that are not written are fitted to what that bone moves most.
+    /// The bone, or other node of `mesh`, that the part moves with. If you leave out a size or `at`, the part
+    /// is fitted around that bone's vertices.
     #[schemars(extend("x-tier" = "body", "x-role" = "bone"))]
     bone: Option<String>,
     #[serde(flatten)]

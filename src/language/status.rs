@@ -8,17 +8,17 @@ use schemars::JsonSchema;
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
 pub struct StatusTargetFields {
-    /// The body type worn while it lasts.
+    /// The type that a body turns into while it has this status.
     #[schemars(extend("x-role" = "type"))]
     wear: Option<String>,
-    /// What each family wears instead of `wear`. If several keys match, the most specific type wins: the last one
-    /// in the body's inheritance order.
+    /// Exceptions to `wear`: `{ boss = "big_spider" }` makes `boss` and its descendants wear `big_spider`. If
+    /// several keys match, the most specific type wins: the last one in the body's inheritance order.
     #[schemars(extend("x-role" = "type"))]
     wear_for: BTreeMap<String, String>,
-    /// The types that it applies to, with their descendants. By default, every body.
+    /// The types that the status affects, with their descendants. By default, the status affects every body.
     #[schemars(extend("x-role" = "type"))]
     applies_to: Vec<String>,
-    /// The types that it does not apply to, with their descendants.
+    /// The types that the status does not affect, with their descendants.
     #[schemars(extend("x-role" = "type"))]
     except: Vec<String>,
 }

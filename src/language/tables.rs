@@ -117,10 +117,10 @@ impl Operation {
     fn field(self, values: &[Field]) -> Field {
         let doc = match self {
             Operation::Multiply => {
-                "Numbers to multiply: the inherited or written value, or else the default."
+                "Multiplies numbers, as in `multiply.health = 2`. A number with no value uses its default."
             }
             Operation::Add => "Amounts to add to numbers, after `multiply`.",
-            Operation::Append => "Items to add to lists: the inherited or written list, or else the default.",
+            Operation::Append => "Items to add to lists. A list with no value starts from its default.",
             Operation::Remove => "Items to take out of lists, after `append`.",
         };
         Field::new(self.key().name, doc, self.operand(&Kind::Table(values.to_vec())))
@@ -240,7 +240,7 @@ impl Language {
 
         let mut status = BUILT_IN.status.clone();
         status.extend([data(OwnTier::Status, own_fields), allow()]);
-        let doc = "Body fields, applied as if by a child of the type being worn. Not together with `wear`.";
+        let doc = "Changes a body's fields as a child type would. A status with a `wear` cannot have this.";
         let mut status_patch = status.clone();
         status_patch.extend(Operation::ALL.map(|operation| operation.field(&status)));
         status_patch.extend_from_slice(&BUILT_IN.unsetting);
@@ -336,10 +336,10 @@ fn level() -> Vec<Field> {
     let reworded = |field: &Field| {
         let doc = match field.id {
             id if id == key::EXTENDS.id => {
-                "The levels that this one adds to. Where they disagree, a later one wins."
+                "The levels that this level adds to. Where they disagree, a later level wins."
             }
-            id if id == key::ABSTRACT.id => "Whether it is only a part of other levels, and is not baked.",
-            _ => "Inherited values to remove before its own apply, such as `\"solid.gate\"`.",
+            id if id == key::ABSTRACT.id => "`true` makes a template for other levels, which is not baked.",
+            _ => "Inherited values to remove before this level's values apply, such as `\"solid.gate\"`.",
         };
         Field { doc: doc.into(), ..field.clone() }
     };
@@ -371,8 +371,8 @@ fn modify(body_values: &[Field]) -> Field {
     for field in fields.iter_mut().filter(|field| field.id == key::UNSET.id) {
         *field = refused(field, "removes values, which `modify` cannot do", to_override);
     }
-    let doc = "Body fields to set, multiply, add to, append to or remove from while it lasts. Unlike an `override`, \
-               any number count at once. It takes no geometry.";
+    let doc = "Changes a body's fields while the status lasts, as in `modify.multiply.health = 2`. Every \
+               status's `modify` counts at once. A `modify` cannot change the body's geometry.";
     Field::new(key::MODIFY.name, doc, Kind::Table(fields))
 }
 
@@ -428,7 +428,7 @@ pub(super) fn allow() -> Field {
     let codes = Kind::Keyword(Code::warnings().map(|code| Word::new(code.name(), &code.summary())).collect());
     let kind = Kind::List { item: Box::new(codes), is_set: true, may_be_bare: false };
     let default = Some(super::Value::List(Box::default()));
-    Field { default, ..Field::new(key::ALLOW.name, "Warnings that are not reported for it.", kind) }
+    Field { default, ..Field::new(key::ALLOW.name, "The codes of the warnings to silence here.", kind) }
 }
 
 #[cfg(test)]

@@ -17,7 +17,8 @@ pub struct InheritanceFields {
     /// The types that this one inherits from. Where they disagree, a later parent wins.
     #[schemars(extend("x-role" = "type", "x-list" = "bare"))]
     extends: Vec<String>,
-    /// Whether it is a template, which may be incomplete, is not baked and cannot be worn.
+    /// `true` makes a template for others to extend. A template may be incomplete, is not baked and cannot be
+    /// worn.
     #[serde(default)]
     r#abstract: bool,
 }
@@ -25,7 +26,7 @@ pub struct InheritanceFields {
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
 pub struct RenameFields {
-    /// Its earlier names. They, and their ids, keep resolving to it.
+    /// Earlier names. Each old name and its id still work in the pack, so saved games still load.
     #[schemars(extend("x-role" = "name"))]
     renamed_from: Vec<String>,
 }
@@ -33,7 +34,8 @@ pub struct RenameFields {
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
 pub struct UnsetFields {
-    /// Inherited values to remove before its own apply, such as `"stance.swim"`.
+    /// Inherited values to remove, such as `"stance.swim"`. They are removed before the values written here
+    /// apply.
     #[schemars(extend("x-role" = "field", "x-list" = "ordered"))]
     unset: Vec<String>,
 }
@@ -41,35 +43,39 @@ pub struct UnsetFields {
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
 pub struct Collision {
-    /// A `.glb` or `.gltf` file, relative to this one. Its `_COL` and `_WALK` nodes become parts.
+    /// The path of a `.glb` or `.gltf` file, starting from this type file. The `_COL` and `_WALK` nodes in
+    /// the mesh become parts.
     #[schemars(extend("x-role" = "path"))]
     mesh: Option<String>,
     /// Generates parts from what `mesh` draws. A word such as `"hulls"` is short for a table with only that `kind`.
     collision: Option<WrittenCollision>,
     #[serde(flatten)]
     mesh_fields: MeshFields,
-    /// A built-in solid that stands on the origin. A body moves as this alone.
+    /// A built-in solid that stands on the type's origin. A moving body collides with this shape, and never
+    /// with its parts.
     shape: Option<Shape>,
-    /// Other shapes for a body: `crouch`, `swim` or any name of the game's. Each states how it differs from `shape`.
+    /// Other shapes for a body, called `crouch`, `swim` or any name that you choose. Each stance says only
+    /// how it differs from `shape`.
     #[schemars(extend("x-tier" = "body", "x-role" = "stance"))]
     stance: BTreeMap<String, Shape>,
-    /// Named solids. A model collides with them too; shots hit a body's parts in place of its shape.
+    /// Named solids inside the type. A model collides with its shape and its parts. A body's parts are its
+    /// hit boxes, which shots hit in place of the shape.
     part: BTreeMap<String, Part>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Stop {
-    /// Bodies that move against it. A living body stops them with its shape, and its parts never do.
+    /// Moving bodies. A living body blocks other bodies with its shape, and never with its parts.
     Bodies,
     /// Hitscan shots and projectiles.
     Shots,
-    /// One body looking for another.
+    /// A body's line of sight.
     Sight,
     /// Explosions.
     #[schemars(extend("x-tier" = "model"))]
     Blasts,
-    /// Loose pieces.
+    /// Props and other loose pieces.
     #[schemars(extend("x-tier" = "model"))]
     Debris,
 }
@@ -98,8 +104,8 @@ impl Stop {
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct StopsField {
-    /// What it stops. By default an immovable model stops all five; a movable one, bodies, shots and
-    /// debris; and a body, shots.
+    /// What the type blocks. By default, an immovable model stops all five, a prop stops `bodies`, `shots`
+    /// and `debris`, and a body stops only `shots`.
     pub stops: Option<Vec<Stop>>,
 }
 

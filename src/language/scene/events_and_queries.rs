@@ -29,48 +29,50 @@ pub enum RopeAction {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SceneEvent {
-    /// It applies after this tick, and before the next. Tick 0 is the start.
+    /// The event applies after this tick, and before the next. Tick 0 is the start.
     #[serde(default)]
     #[schemars(range(max = MAX_TICKS))]
     pub tick: u32,
-    /// The body or prop that it happens to.
+    /// The body or prop that the event happens to.
     #[schemars(extend("x-role" = "mover"))]
     pub body: Option<String>,
-    /// In place of `body`: the solid or prop that it happens to.
+    /// In place of `body`: the solid or prop that the event happens to.
     #[schemars(extend("x-role" = "solid"))]
     pub solid: Option<String>,
-    /// Whether it moves and collides from now on.
+    /// Switches the body or solid on or off. While switched off, it neither moves nor collides.
     #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub active: Option<bool>,
-    /// Starts it afresh here: at rest, with full health and no statuses. If it was dead, its corpse stays.
+    /// Restarts the body here: at rest, with full health and no statuses. A dead body leaves its corpse
+    /// behind.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE, "x-for" = ["body"]))]
     pub respawn: Option<[f64; 3]>,
-    /// The body type that it becomes, once there is room.
+    /// Swaps the body to this type, as soon as there is room for the new shape.
     #[schemars(extend("x-role" = "spawned", "x-for" = ["body"]))]
     pub swap: Option<String>,
-    /// `true` swaps it back to the type that it was born with.
+    /// `true` swaps the body back to the type that it was born with.
     #[serde(default)]
     #[schemars(extend("x-for" = ["body"]))]
     pub swap_back: bool,
-    /// Statuses to take off it.
+    /// Statuses to take off the body.
     #[serde(default)]
     #[schemars(extend("x-role" = "status", "x-list" = "bare", "x-for" = ["body"]))]
     pub remove_status: Vec<String>,
-    /// Statuses to put on it. One that it has already starts again.
+    /// Statuses to put on the body. If the body already has a status, its `duration` starts again.
     #[serde(default)]
     #[schemars(extend("x-role" = "status", "x-list" = "bare", "x-for" = ["body"]))]
     pub add_status: Vec<String>,
-    /// The stance that it takes whenever it is not swimming, whatever it holds.
+    /// Keeps the body in this stance, whichever buttons are held, except while the body swims.
     #[schemars(extend("x-role" = "stance", "x-for" = ["body"]))]
     pub stance: Option<String>,
     /// `true` undoes `stance`.
     #[serde(default)]
     #[schemars(extend("x-for" = ["body"]))]
     pub clear_stance: bool,
-    /// Puts a body's feet here, or a solid's origin, or a box's `min`.
+    /// Moves the body or solid here at once. The point is for a body's feet, a solid's origin or a box's
+    /// `min` corner.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE, "x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub teleport: Option<[f64; 3]>,
-    /// `true` gives it the shape that it is waiting for, room or no room.
+    /// If the body is waiting for room to change shape, `true` changes the shape now, even with no room.
     #[serde(default)]
     #[schemars(extend("x-for" = ["body"]))]
     pub force_resize: bool,
@@ -80,17 +82,18 @@ pub struct SceneEvent {
     /// How far up it looks, in degrees.
     #[schemars(range(min = -90, max = 90), extend("x-for" = ["body"]))]
     pub pitch: Option<f64>,
-    /// The way that it wants to go, on the world's axes, until that is changed. A length of 1 or more is
-    /// its top speed.
+    /// The direction in which to move, on the world's axes, as a share of the body's top speed. `[0, 1]` is
+    /// top speed along +Z, and larger numbers are no faster. The body keeps going until another event changes
+    /// `move`.
     #[schemars(length(min = 2, max = 3), extend("x-most" = MAX_COORDINATE, "x-for" = ["body"]))]
     pub r#move: Option<Vec<f64>>,
-    /// The buttons that it holds, until that is changed. `[]` lets go.
+    /// The buttons that the body holds down until another event changes `hold`. `[]` releases them all.
     #[schemars(extend("x-for" = ["body"]))]
     pub hold: Option<Vec<Button>>,
-    /// What it does with its grapple rope.
+    /// Fires or drops the body's grapple rope.
     #[schemars(extend("x-for" = ["body"]))]
     pub rope: Option<RopeAction>,
-    /// Whether something holds it, so that it does not fall and nothing pushes it.
+    /// Whether the prop is held from now on. A held prop does not fall, and cannot be pushed.
     #[schemars(extend("x-for" = ["prop"]))]
     pub held: Option<bool>,
     /// Its new velocity, in m/s.
@@ -99,16 +102,16 @@ pub struct SceneEvent {
     /// Its new spin, in degrees a second about X, Y and Z.
     #[schemars(extend("x-most" = MAX_SPEED, "x-for" = ["box", "shape", "model", "prop"]))]
     pub spin: Option<[f64; 3]>,
-    /// How fast its surface runs from now on, in m/s on its own axes.
+    /// The new velocity of the solid's surface, in m/s along the solid's own axes.
     #[schemars(extend("x-most" = MAX_SPEED, "x-for" = ["box", "shape", "model"]))]
     pub conveyor: Option<[f64; 3]>,
-    /// What is added to its velocity, in m/s.
+    /// A velocity to add to the current velocity, in m/s.
     #[schemars(extend("x-most" = MAX_SPEED, "x-for" = ["body", "prop"]))]
     pub push: Option<[f64; 3]>,
-    /// How far it moves in the next tick on top of its own motion, in metres, as root motion would move it.
+    /// Root motion: an extra distance for the body to move in the next tick, in metres.
     #[schemars(extend("x-most" = 50, "x-for" = ["body"]))]
     pub move_by: Option<[f64; 3]>,
-    /// The health that it loses.
+    /// The health that the body loses.
     #[schemars(range(min = 0), extend("x-for" = ["body"]))]
     pub damage: Option<f64>,
     /// `true` takes it out of the scene for good.
@@ -125,14 +128,15 @@ pub struct SceneEvent {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct Explosion {
-    /// How far it reaches, in metres. It weakens evenly to nothing there.
+    /// How far the blast reaches, in metres. The blast weakens evenly from its centre, and has no effect at
+    /// this distance.
     #[schemars(extend("exclusiveMinimum" = 0, "maximum" = MAX_COORDINATE))]
     pub radius: f64,
-    /// The health that it takes at its centre.
+    /// The damage at the centre of the blast.
     #[serde(default)]
     #[schemars(range(min = 0))]
     pub damage: f64,
-    /// The speed that it gives at its centre, in m/s.
+    /// The speed of the knock-back at the centre of the blast, in m/s.
     #[serde(default)]
     #[schemars(range(min = 0, max = MAX_SPEED))]
     pub push: f64,
@@ -140,7 +144,7 @@ pub struct Explosion {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct PlacedExplosion {
-    /// Its centre, in metres.
+    /// The centre of the blast, in metres.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub at: [f64; 3],
     #[serde(flatten)]
@@ -152,20 +156,20 @@ pub struct ProjectileLaunch {
     /// Where it starts, in metres.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub from: [f64; 3],
-    /// In m/s.
+    /// The projectile's velocity at the start, in m/s.
     #[schemars(extend("x-most" = MAX_SPEED))]
     pub velocity: [f64; 3],
-    /// Its radius, in metres. With neither this nor `model`, it is a point.
+    /// The projectile's radius, in metres. With no `radius` and no `model`, the projectile is a point.
     #[schemars(range(min = 0, max = 1000))]
     pub radius: Option<f64>,
-    /// In place of `radius`: the model type that gives its size, and says whether it falls.
+    /// In place of `radius`: a model type, which sets the projectile's size and whether the projectile falls.
     #[schemars(extend("x-role" = "placed"))]
     pub model: Option<String>,
-    /// The health that it takes from a body that it hits, times the part's `damage`.
+    /// The damage of a direct hit on a body. The `damage` of the part that is hit multiplies this.
     #[serde(default)]
     #[schemars(range(min = 0))]
     pub damage: f64,
-    /// The body that fired it, which it passes through.
+    /// The body that fired the projectile. The projectile passes through this body.
     #[schemars(extend("x-role" = "body"))]
     pub owner: Option<String>,
     /// An explosion where it hits.
@@ -177,7 +181,7 @@ pub struct ProjectileLaunch {
 pub enum QueryKind {
     /// What a bullet would hit: solids that stop `shots`, and the parts of bodies and corpses.
     Shot,
-    /// What is in the way of a look: solids and bodies that stop `sight`.
+    /// What blocks a line of sight: solids and bodies that stop `sight`.
     Sight,
     /// What gives cover from an explosion: solids that stop `blasts`.
     Blast,
@@ -189,14 +193,17 @@ pub enum QueryKind {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SceneQuery {
-    /// What the trace and expectations call it. It may be used again at another tick.
+    /// The name by which expectations and the trace refer to the query. A query at another tick may have the
+    /// same name.
     #[schemars(extend("x-role" = "name"))]
     #[expect(dead_code, reason = "it is read as the table's name")]
     name: String,
-    /// It is answered after this tick, before that tick's events. By default, at the end.
+    /// The query is answered after this tick, before that tick's events. The default is the end of the scene.
     #[schemars(range(max = MAX_TICKS))]
     pub tick: Option<u32>,
-    /// Which question it is.
+    /// What to test along the line. `"shot"` finds what a bullet would hit, `"sight"` what blocks the view,
+    /// `"blast"` what gives cover, and `"line"` a solid that stops bodies. `"cast"` moves a `shape` along the
+    /// line.
     pub ask: QueryKind,
     /// Where it starts, in metres.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
@@ -210,16 +217,18 @@ pub struct SceneQuery {
     /// How `shape` is turned, in degrees about Y.
     #[schemars(extend("x-for" = ["cast"]))]
     pub yaw: Option<f64>,
-    /// In place of `yaw`: degrees about the fixed X, Y and Z axes, applied Z, then X, then Y.
+    /// In place of `yaw`: a rotation in degrees about the fixed X, Y and Z axes. Z applies first, then X,
+    /// then Y.
     #[schemars(extend("x-for" = ["cast"]))]
     pub rotation: Option<[f64; 3]>,
-    /// It meets only what stops all of these. By default it meets every solid, prop, body and corpse.
+    /// The cast hits only things that stop everything in this list. By default, the cast can hit any solid,
+    /// prop, body or corpse.
     #[schemars(extend("x-for" = ["cast"]))]
     pub stops: Option<Vec<Stop>>,
-    /// A body or solid that it passes through, such as the one that shoots.
+    /// A body or solid for the query to pass through, such as the shooter.
     #[schemars(extend("x-role" = "target"))]
     pub ignore: Option<String>,
-    /// The collision layers that it meets. By default, all.
+    /// The collision layers that the query can hit. The default is every layer.
     #[schemars(extend("x-role" = "layer"))]
     pub mask: Option<Vec<String>>,
 }

@@ -10,9 +10,9 @@ use super::MAX_TICKS;
 pub enum ExpectedNumber {
     Near(f64),
     Between {
-        /// The least that it may be.
+        /// The lowest value that passes.
         min: Option<f64>,
-        /// The most that it may be.
+        /// The highest value that passes.
         max: Option<f64>,
     },
 }
@@ -61,7 +61,7 @@ enum ModeName {
 #[serde(rename_all = "lowercase")]
 #[expect(dead_code, reason = "only its schema is used")]
 enum RopeState {
-    /// It is not out.
+    /// The rope has not been fired, or has let go.
     None,
     /// The hook is on its way.
     Flying,
@@ -71,28 +71,29 @@ enum RopeState {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Expectation {
-    /// It is checked after this tick, before that tick's events. By default, at the end; for a query, when
-    /// that is answered; and with `until`, from the start.
+    /// The expectation is checked after this tick, before that tick's events. The default is the end of the
+    /// scene, or for a query, the query's tick. With `until`, the default is the start.
     #[schemars(range(max = MAX_TICKS))]
     pub tick: Option<u32>,
-    /// It must hold after every tick from `tick` to this one.
+    /// The expectation must be true after every tick from `tick` to this tick.
     #[schemars(range(max = MAX_TICKS), extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub until: Option<u32>,
-    /// The body or prop that it is about.
+    /// The body or prop to check.
     #[schemars(extend("x-role" = "mover"))]
     pub body: Option<String>,
-    /// In place of `body`: the solid or prop that it is about.
+    /// In place of `body`: the solid or prop to check.
     #[schemars(extend("x-role" = "solid"))]
     pub solid: Option<String>,
-    /// In place of `body`: the query that it is about, as that was last answered.
+    /// In place of `body`: the query whose latest answer to check.
     #[schemars(extend("x-role" = "query"))]
     pub query: Option<String>,
-    /// How far a number may be from a plain value that is expected of it. A range gets no such allowance.
+    /// The margin of error for each expected number. A range, such as `{ min = 8 }`, gets no margin.
     #[serde(default = "default_tolerance")]
     #[schemars(range(min = 0))]
     pub within: f64,
-    /// The place, in metres: a body's feet, a solid's origin, a box's `min`, or the point that a query hit. For a marker,
-    /// anywhere in its `radius` will do, unless `within` is written.
+    /// The expected position, in metres, of a body's feet, a solid's origin, a box's `min` corner or a
+    /// query's hit. With a marker's name, anywhere within the marker's `radius` passes, unless you write
+    /// `within`.
     #[schemars(extend("x-role" = "marker"))]
     pub at: Option<ExpectedVector>,
     /// The marker that `at` names, and its radius, if that radius counts.
@@ -100,19 +101,19 @@ pub struct Expectation {
     pub marker: Option<String>,
     #[schemars(skip)]
     pub radius: Option<f64>,
-    /// The least corner of a box that the place must be in.
+    /// The position must be inside a box, and this is the corner with the lowest X, Y and Z.
     #[schemars(extend("x-role" = "marker"))]
     pub min: Option<[f64; 3]>,
-    /// Its greatest corner.
+    /// The corner of that box with the highest X, Y and Z.
     #[schemars(extend("x-role" = "marker"))]
     pub max: Option<[f64; 3]>,
-    /// In m/s. A body's leaves out that of a lift which it stands on.
+    /// The velocity, in m/s. For a body that stands on a lift, the lift's velocity is not included.
     #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub velocity: Option<ExpectedVector>,
-    /// The length of the velocity.
+    /// The speed in any direction, in m/s.
     #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub speed: Option<ExpectedNumber>,
-    /// The length of the velocity without its Y.
+    /// The horizontal speed, in m/s.
     #[schemars(extend("x-for" = ["body", "box", "shape", "model", "prop"]))]
     pub ground_speed: Option<ExpectedNumber>,
     /// The way that it faces, in degrees: 0 is +Z, and 90 is +X. Whole turns make no difference.
@@ -121,16 +122,16 @@ pub struct Expectation {
     /// Whether it stands on something.
     #[schemars(extend("x-for" = ["body"]))]
     pub grounded: Option<bool>,
-    /// Whether it is asleep, which needs the scene's `sleep`.
+    /// Whether the prop is asleep. Props sleep only if the scene has `sleep = true`.
     #[schemars(extend("x-for" = ["prop"]))]
     pub asleep: Option<bool>,
-    /// The solid, or the blocking body, that it stands on.
+    /// The solid or other body that the body stands on.
     #[schemars(extend("x-role" = "target", "x-for" = ["body"]))]
     pub stands_on: Option<String>,
-    /// The solid, or the blocking body, that last stopped it.
+    /// The solid or other body that last blocked the body's way.
     #[schemars(extend("x-role" = "target", "x-for" = ["body"]))]
     pub stopped_by: Option<String>,
-    /// How it is getting about.
+    /// How the body is moving. `"foot"` includes jumping and falling.
     #[schemars(with = "Option<ModeName>", extend("x-for" = ["body"]))]
     pub mode: Option<String>,
     /// The stance that it is in.
@@ -139,7 +140,7 @@ pub struct Expectation {
     /// The type that it wears, such as `"spider"` or, under an `override`, `"soldier+bloated"`.
     #[schemars(extend("x-role" = "worn", "x-for" = ["body"]))]
     pub wears: Option<String>,
-    /// All the statuses that it has. `[]` is none.
+    /// The body must have these statuses and no others. `[]` means no statuses.
     #[schemars(extend("x-role" = "status", "x-list" = "bare", "x-for" = ["body"]))]
     pub statuses: Option<Vec<String>>,
     /// The height of its present shape, in metres.
@@ -166,25 +167,27 @@ pub struct Expectation {
     /// The state of its grapple rope.
     #[schemars(with = "Option<RopeState>", extend("x-for" = ["body"]))]
     pub rope: Option<String>,
-    /// What it has touched by now, among other things. `[]` is no body, prop or trigger at all.
+    /// Things that the body or prop must have touched by now. It may have touched others too. `[]` means that
+    /// it has touched no body, prop or trigger, though it may have touched the ground or a wall.
     #[schemars(extend("x-role" = "thing", "x-list" = "bare", "x-for" = ["body", "prop"]))]
     pub touched: Option<Vec<String>>,
-    /// What it has not touched yet.
+    /// Things that the body or prop must not have touched yet.
     #[serde(default)]
     #[schemars(extend("x-role" = "thing", "x-list" = "bare", "x-for" = ["body", "prop"]))]
     pub untouched: Vec<String>,
-    /// Bodies that it sees: within its `sight.range` and `sight.field_of_view`, with nothing in the way.
+    /// Bodies that this body must see. They must be within its `sight.range` and `sight.field_of_view`, with
+    /// nothing in the way.
     #[serde(default)]
     #[schemars(extend("x-role" = "body", "x-list" = "bare", "x-for" = ["body"]))]
     pub sees: Vec<String>,
-    /// Bodies that it does not see.
+    /// Bodies that this body must not see.
     #[serde(default)]
     #[schemars(extend("x-role" = "body", "x-list" = "bare", "x-for" = ["body"]))]
     pub unseen: Vec<String>,
-    /// Whether it hit anything.
+    /// Whether the query hit anything.
     #[schemars(extend("x-for" = ["ray", "cast"]))]
     pub hit: Option<bool>,
-    /// The body or solid that it hit.
+    /// The body or solid that the query hit.
     #[schemars(extend("x-role" = "target", "x-for" = ["ray", "cast"]))]
     pub target: Option<String>,
     /// The part that a query hit, or that a body stands on.
@@ -193,13 +196,13 @@ pub struct Expectation {
     /// The glTF material that a query hit, or that a body stands on. The model needs `materials = true`.
     #[schemars(extend("x-for" = ["body", "ray", "cast"]))]
     pub material: Option<String>,
-    /// How far it went before it hit, in metres.
+    /// The distance from the query's start to the hit, in metres.
     #[schemars(extend("x-for" = ["ray", "cast"]))]
     pub distance: Option<ExpectedNumber>,
-    /// The outward normal of what it hit.
+    /// The direction in which the surface faces at the hit.
     #[schemars(extend("x-for" = ["ray", "cast"]))]
     pub normal: Option<ExpectedVector>,
-    /// How deep it started in what it hit, in metres.
+    /// If the query started inside the thing that it hit: how deep inside, in metres.
     #[schemars(extend("x-for" = ["ray", "cast"]))]
     pub depth: Option<ExpectedNumber>,
 }

@@ -54,7 +54,8 @@ pub static KIND: LazyLock<Kind> = LazyLock::new(|| {
 struct SceneFields {
     #[serde(flatten)]
     settings: SceneSettings,
-    /// A level of the project to load first. The scene adds to it, and can name its things and markers.
+    /// A level of the project to load first. The scene adds to the level, and can name the level's things and
+    /// markers.
     #[schemars(extend("x-role" = "level"))]
     level: Option<String>,
     /// Boxes, built-in shapes and placed models. A model that is not immovable is a prop.
@@ -66,10 +67,10 @@ struct SceneFields {
     /// The creatures.
     #[serde(default)]
     body: BTreeMap<String, SceneBody>,
-    /// Named places. Wherever a point is taken, a marker's name will do.
+    /// Named places. You can write a marker's name in place of a point's coordinates.
     #[serde(default)]
     marker: BTreeMap<String, SceneMarker>,
-    /// What happens. Those of one tick apply in the order in which they are written.
+    /// What happens during the scene. Events of the same tick apply in the order in which they are written.
     #[serde(default)]
     #[schemars(extend("x-list" = "ordered"))]
     event: Vec<SceneEvent>,
@@ -81,7 +82,8 @@ struct SceneFields {
     #[serde(default)]
     #[schemars(extend("x-list" = "ordered"))]
     expect: Vec<Expectation>,
-    /// Who must, or must not, be able to get where. Each is searched for in the scene as it is at its end.
+    /// Tests of whether a body type can get from one place to another. Each search starts from the end of the
+    /// scene.
     #[serde(default)]
     #[schemars(extend("x-list" = "ordered"))]
     reach: Vec<SceneReach>,
@@ -89,15 +91,15 @@ struct SceneFields {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct SceneSettings {
-    /// How long the scene runs, in ticks. Only a scene with a `[[reach]]` may leave it out.
+    /// How long the scene runs, in ticks. This key is required unless the scene has a `[[reach]]`.
     #[serde(default)]
     #[schemars(range(max = MAX_TICKS))]
     pub ticks: u32,
-    /// How many ticks make a second. Give it the rate that the game runs at.
+    /// How many ticks make a second. Use the rate that the game runs at.
     #[serde(default = "default_tick_rate")]
     #[schemars(range(min = MIN_TICK_RATE, max = MAX_TICK_RATE))]
     pub tick_rate: u32,
-    /// In m/s². A body's up stays +Y.
+    /// The acceleration of gravity, in m/s². Bodies stay upright along +Y, whichever way gravity points.
     #[serde(default = "default_gravity")]
     #[schemars(extend("x-most" = MAX_SPEED))]
     pub gravity: [f64; 3],

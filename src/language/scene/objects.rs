@@ -9,10 +9,10 @@ use crate::language::types::Stop;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SceneSolid {
-    /// The least corner of an axis-aligned box, in metres.
+    /// The corner of the box with the lowest X, Y and Z, in metres. The box lines up with the world's axes.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE, "x-for" = ["box"], "x-required" = true))]
     pub min: Option<[f64; 3]>,
-    /// Its greatest corner.
+    /// The corner of the box with the highest X, Y and Z.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE, "x-for" = ["box"], "x-required" = true))]
     pub max: Option<[f64; 3]>,
     /// In place of a box: a built-in solid, which stands on `at`.
@@ -21,27 +21,31 @@ pub struct SceneSolid {
     /// In place of a box: a model type of the project.
     #[schemars(extend("x-role" = "placed"))]
     pub model: Option<String>,
-    /// What it stops. By default all five, or for a model, what its type says.
+    /// What the solid blocks. By default, a box or a shape stops all five, and a model stops whatever its
+    /// type stops.
     pub stops: Option<Vec<Stop>>,
     /// Where its origin is, in metres.
     #[serde(default)]
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE, "x-for" = ["shape", "model", "prop"]))]
     pub at: [f64; 3],
-    /// Degrees about Y. At 90, its own +Z points along +X.
+    /// How far the solid is turned about Y, in degrees. At 90, the solid's own +Z points along +X.
     #[schemars(extend("x-for" = ["shape", "model", "prop"]))]
     pub yaw: Option<f64>,
-    /// In place of `yaw`: degrees about the fixed X, Y and Z axes, applied Z, then X, then Y.
+    /// In place of `yaw`: a rotation in degrees about the fixed X, Y and Z axes. Z applies first, then X,
+    /// then Y.
     #[schemars(extend("x-for" = ["shape", "model", "prop"]))]
     pub rotation: Option<[f64; 3]>,
     /// A multiplier for its size.
     #[serde(default = "one")]
     #[schemars(range(min = 0.001, max = 1000), extend("x-for" = ["shape", "model", "prop"]))]
     pub scale: f64,
-    /// In m/s. It makes a lift of anything but a prop, which only starts with it.
+    /// The solid's velocity, in m/s. A prop only starts at this velocity. Any other solid keeps moving, as a
+    /// lift.
     #[serde(default)]
     #[schemars(extend("x-most" = MAX_SPEED))]
     pub velocity: [f64; 3],
-    /// In place of `velocity`: the points that its origin, or a box's `min`, goes through and then back along, for ever.
+    /// In place of `velocity`: the points that the solid travels through and back again, for ever. Each point
+    /// is a position in the world for the solid's origin, or for a box's `min` corner.
     #[serde(default)]
     #[schemars(extend("x-role" = "marker", "x-list" = "ordered", "x-for" = ["box", "shape", "model"]))]
     pub path: Vec<Point>,
@@ -49,40 +53,43 @@ pub struct SceneSolid {
     #[serde(default = "one")]
     #[schemars(range(min = 0.001, max = MAX_SPEED), extend("x-for" = ["box", "shape", "model"]))]
     pub speed: f64,
-    /// The seconds that it waits on reaching each end of its `path`. It sets off at once.
+    /// The seconds that the solid waits on reaching either end of its `path`. There is no wait at the start.
     #[serde(default)]
     #[schemars(range(min = 0, max = 1_000_000), extend("x-for" = ["box", "shape", "model"]))]
     pub wait: f64,
-    /// Whether it is there at the start. While it is not active, it neither moves nor collides.
+    /// `false` starts it switched off, so that it neither moves nor collides.
     #[serde(default = "yes")]
     pub active: bool,
-    /// What it does to a body that walks on it, in place of its type's and its parts'.
+    /// How the solid affects a body that walks on it. These values replace those of the solid's type and
+    /// parts.
     pub surface: Option<SolidSurface>,
-    /// Degrees a second about X, Y and Z. A prop turns about its centre, and anything else about its `pivot`.
+    /// How fast the solid spins, in degrees a second about X, Y and Z. A prop turns about its centre, and any
+    /// other solid turns about its `pivot`.
     #[serde(default)]
     #[schemars(extend("x-most" = MAX_SPEED))]
     pub spin: [f64; 3],
-    /// The point that it spins about, such as a door's hinge, in its own space. By default, its origin or a
-    /// box's middle.
+    /// The point that the solid spins about, such as a door's hinge, in the solid's own coordinates. The
+    /// default is the solid's origin, or the middle of a box.
     #[schemars(extend("x-most" = MAX_COORDINATE, "x-for" = ["box", "shape", "model"]))]
     pub pivot: Option<[f64; 3]>,
-    /// How fast its surface runs, in m/s on its own axes. It carries what stands on it, and stays put itself.
+    /// The velocity of the solid's surface, in m/s along the solid's own axes. The solid stays where it is,
+    /// and carries whatever stands on it.
     #[serde(default)]
     #[schemars(extend("x-most" = MAX_SPEED, "x-for" = ["box", "shape", "model"]))]
     pub conveyor: [f64; 3],
-    /// Its mass in kilograms, in place of its type's.
+    /// Replaces the type's `physics.mass`, in kilograms.
     #[schemars(extend("exclusiveMinimum" = 0, "maximum" = 1e9, "x-for" = ["prop"]))]
     pub mass: Option<f64>,
-    /// How much it grips, in place of its type's.
+    /// Replaces the type's `physics.friction`.
     #[schemars(range(min = 0, max = 1), extend("x-for" = ["prop"]))]
     pub friction: Option<f64>,
-    /// How much it bounces, in place of its type's.
+    /// Replaces the type's `physics.restitution`, which is how much the prop bounces.
     #[schemars(range(min = 0, max = 1), extend("x-for" = ["prop"]))]
     pub restitution: Option<f64>,
-    /// Whether it falls, in place of its type's.
+    /// Replaces the type's `physics.gravity`, which is whether the prop falls.
     #[schemars(extend("x-for" = ["prop"]))]
     pub gravity: Option<bool>,
-    /// Whether something holds it, so that it does not fall and nothing pushes it.
+    /// Whether the prop is held. A held prop does not fall, and cannot be pushed.
     #[serde(default)]
     #[schemars(extend("x-for" = ["prop"]))]
     pub held: bool,
@@ -103,10 +110,11 @@ pub struct SceneMarker {
     /// Where it is, in metres.
     #[schemars(extend("x-most" = MAX_COORDINATE))]
     pub at: [f64; 3],
-    /// The way that it faces, in degrees. What is placed `at` it faces that way too, unless it is turned itself.
+    /// The way that the marker faces, in degrees. A body or solid that is placed `at` the marker faces the
+    /// same way, unless it has its own `yaw` or `rotation`.
     #[serde(default)]
     pub yaw: f64,
-    /// How near a body's feet must be for the body to be there, in metres.
+    /// A body is at the marker when its feet are within this many metres.
     #[serde(default = "default_radius")]
     #[schemars(extend("exclusiveMinimum" = 0, "maximum" = MAX_COORDINATE))]
     pub radius: f64,
@@ -128,10 +136,12 @@ pub struct SolidSurface {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct LayerFilter {
-    /// The collision layers that it is in, by any names. By default, `default`.
+    /// The collision layers that it belongs to. You can make up any names. The default is the layer called
+    /// `default`.
     #[schemars(extend("x-role" = "layer"))]
     pub layers: Option<Vec<String>>,
-    /// The collision layers that it meets. By default, all. Without `default`, it falls through the level.
+    /// The collision layers that it collides with. The default is every layer. Leave out the layer `default`,
+    /// and the body or prop falls through the level.
     #[schemars(extend("x-role" = "layer", "x-for" = ["body", "prop"]))]
     pub mask: Option<Vec<String>>,
 }
@@ -143,39 +153,41 @@ pub enum VolumeKind {
     Liquid,
     /// Bodies climb in it.
     Ladder,
-    /// It sends a body or prop that touches it to `to`.
+    /// Teleports any body or prop that touches it. `to` is the destination.
     Portal,
-    /// It only notices what touches it.
+    /// Reports what touches it, and does nothing else.
     Trigger,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SceneVolume {
-    /// What it does.
+    /// The kind of volume.
     pub kind: VolumeKind,
-    /// Its least corner, in metres, before it is turned.
+    /// The corner of the box with the lowest X, Y and Z, in metres, before the box is turned.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub min: [f64; 3],
-    /// Its greatest corner. The top of a liquid is its surface.
+    /// The corner of the box with the highest X, Y and Z. The top of a liquid is its surface.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub max: [f64; 3],
-    /// Turns the box about its middle: degrees about Y. At 90, its own +Z points along +X.
+    /// How far the box is turned about its middle, in degrees about Y. At 90, the box's own +Z points along
+    /// +X.
     pub yaw: Option<f64>,
-    /// In place of `yaw`: degrees about the fixed X, Y and Z axes, applied Z, then X, then Y.
+    /// In place of `yaw`: a rotation in degrees about the fixed X, Y and Z axes. Z applies first, then X,
+    /// then Y.
     pub rotation: Option<[f64; 3]>,
-    /// Which liquid it is, as types name it in `swims_in` and `breathes_in`.
+    /// The liquid's name, as types write it in `swims_in` and `breathes_in`.
     #[serde(default = "water")]
     #[schemars(extend("x-role" = "liquid", "x-for" = ["liquid"]))]
     pub liquid: String,
-    /// The health that a body in it loses each second.
+    /// The health that a body loses for each second in the liquid.
     #[serde(default)]
     #[schemars(range(min = 0), extend("x-for" = ["liquid"]))]
     pub harm: f64,
-    /// How it flows, in m/s.
+    /// The velocity of the liquid's flow, in m/s.
     #[serde(default)]
     #[schemars(extend("x-most" = MAX_SPEED, "x-for" = ["liquid"]))]
     pub current: [f64; 3],
-    /// Where it puts a body's feet.
+    /// Where the portal puts a body's feet.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE, "x-for" = ["portal"], "x-required" = true))]
     pub to: Option<[f64; 3]>,
 }
@@ -187,23 +199,24 @@ fn water() -> String {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SteerMode {
-    /// It has the velocity that it asks for at once, as an enemy or a script does.
+    /// The body takes the velocity that it wants at once, which suits an enemy or a script.
     #[default]
     Direct,
-    /// It goes through the motor, with acceleration, friction and air control.
+    /// The body speeds up and slows down as a player does, with acceleration, friction and air control.
     Player,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct SceneBody {
-    /// The body type that it is born with.
+    /// The type that the body starts with.
     #[schemars(extend("x-role" = "spawned"))]
     pub r#type: String,
     /// Where its feet are, in metres.
     #[serde(default)]
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub at: [f64; 3],
-    /// How `move` becomes a velocity.
+    /// How the body follows an event's `move`. A `"direct"` body takes that velocity at once, and a
+    /// `"player"` has to accelerate.
     #[serde(default)]
     pub steer: SteerMode,
     /// The way that it faces, in degrees: 0 is +Z, and 90 is +X.
@@ -213,14 +226,14 @@ pub struct SceneBody {
     #[serde(default)]
     #[schemars(range(min = -90, max = 90))]
     pub pitch: f64,
-    /// The stance that it starts in, and keeps until an event's `clear_stance`.
+    /// The stance that the body starts in. The body keeps this stance until an event has `clear_stance`.
     #[schemars(extend("x-role" = "stance"))]
     pub stance: Option<String>,
     /// Its velocity at the start, in m/s.
     #[serde(default)]
     #[schemars(extend("x-most" = MAX_SPEED))]
     pub velocity: [f64; 3],
-    /// Whether it is there at the start. While it is not active, it neither moves nor collides.
+    /// `false` starts it switched off, so that it neither moves nor collides.
     #[serde(default = "yes")]
     pub active: bool,
     /// A multiplier for the size of this one body.
@@ -231,13 +244,13 @@ pub struct SceneBody {
     #[serde(default = "one")]
     #[schemars(range(min = 0, max = 1000))]
     pub speed: f64,
-    /// The tallest step that it walks up, in metres, in place of its type's.
+    /// Replaces the type's `step_height` for this one body, in metres.
     #[schemars(range(min = 0, max = 1000))]
     pub step_height: Option<f64>,
-    /// The steepest ground that it stands on, in degrees, in place of its type's.
+    /// Replaces the type's `max_slope` for this one body, in degrees.
     #[schemars(range(min = 0, max = 90))]
     pub max_slope: Option<f64>,
-    /// Its greatest health, in place of its type's.
+    /// Replaces the type's `health` for this one body.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub health: Option<f64>,
     #[serde(flatten)]

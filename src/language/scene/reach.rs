@@ -11,23 +11,26 @@ pub struct SceneReach {
     /// The body type that is asked about.
     #[schemars(extend("x-role" = "spawned"))]
     pub r#type: String,
-    /// Where its feet start.
+    /// Where the body's feet start.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub from: [f64; 3],
-    /// Where its feet must get: within a marker's `radius`, or within 0.5 m of a point.
+    /// Where the body's feet must get to: within a marker's `radius`, or within 0.5 m of a point.
     #[schemars(extend("x-role" = "marker", "x-most" = MAX_COORDINATE))]
     pub to: [f64; 3],
-    /// `true` passes if a way is found, and `false` if none is. An undecided search fails both.
+    /// With `true`, the test passes if a way is found. With `false`, the test passes if no way is found. An
+    /// undecided search always fails the test.
     #[serde(default = "yes")]
     pub reached: bool,
-    /// Statuses that it has all the way.
+    /// Statuses that the body has for the whole way.
     #[serde(default)]
     #[schemars(extend("x-role" = "status", "x-list" = "bare"))]
     pub statuses: Vec<String>,
-    /// How it is steered.
+    /// How the body is steered. A `"direct"` body takes the velocity that it wants at once, and a `"player"`
+    /// has to accelerate.
     #[serde(default)]
     pub steer: SteerMode,
-    /// What else the game moves it with. An answer that could depend on one is undecided.
+    /// Other ways in which the game can move the body. The search does not try these aids, so the answer is
+    /// undecided if an aid could change it.
     #[serde(default)]
     #[schemars(extend("x-list" = "bare"))]
     pub aids: Vec<Aid>,
