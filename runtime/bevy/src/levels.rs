@@ -76,12 +76,12 @@ pub(crate) fn label(
             members.filter_map(|entity| Some((markers.get(entity).ok()?.as_str(), entity))),
         );
         for marker in level.markers() {
-            let transform = Transform::from_translation(DVec3::from(marker.position()).as_vec3())
-                .with_rotation(Quat::from_rotation_y(marker.yaw().to_radians() as f32));
-            let place = (Marker { radius: marker.radius() }, transform);
-            match old.remove(marker.name()) {
+            let transform = Transform::from_translation(DVec3::from(marker.position).as_vec3())
+                .with_rotation(Quat::from_rotation_y(marker.yaw.to_radians() as f32));
+            let place = (Marker { radius: marker.radius }, transform);
+            match old.remove(marker.name) {
                 Some(entity) => _ = commands.entity(entity).insert(place),
-                None => _ = commands.spawn((place, Name::new(marker.name().to_owned()), InLevel(owner))),
+                None => _ = commands.spawn((place, Name::new(marker.name.to_owned()), InLevel(owner))),
             }
         }
         for entity in old.into_values() {

@@ -151,7 +151,8 @@ fn list_methods(
 }
 
 fn method(interface: &Interface, Compound { head, members }: &Compound, owner: &str, name: &str) -> String {
-    let is_static = members[0].base != owner;
+    // A pointer to a handle's pointer is the output of a constructor.
+    let is_static = members[0].base != owner || members[0].stars > 1;
     let is_output = |it: &Declaration| !it.is_const && it.stars > usize::from(interface.is_handle(&it.base));
     let (inputs, outputs) = members.split_at(members.iter().position(is_output).unwrap_or(members.len()));
     let call = Call::of(interface, inputs, is_static);
