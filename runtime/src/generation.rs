@@ -2,7 +2,11 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+#[cfg(feature = "std")]
+use core::any::Any;
 use core::fmt;
+#[cfg(feature = "std")]
+use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::directory::{Pack, Positions};
@@ -20,6 +24,8 @@ struct Loaded {
     bytes: Box<[u8]>,
     positions: Positions,
     serial: usize,
+    #[cfg(feature = "std")]
+    attachment: std::sync::OnceLock<Box<dyn Any + Send + Sync + RefUnwindSafe + UnwindSafe>>,
 }
 
 /// A type of one [`Generation`], found again with no search.
@@ -49,7 +55,22 @@ impl Generation {
         static SERIALS: AtomicUsize = AtomicUsize::new(0);
         let bytes = bytes.into();
         let positions = Pack::open(&bytes)?.positions();
-        Ok(Generation(Arc::new(Loaded { bytes, positions, serial: SERIALS.fetch_add(1, Ordering::Relaxed) })))
+        Ok(Generation(Arc::new(Loaded {
+            bytes,
+            positions,
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            #[cfg(feature = "std")]
+            attachment: std::sync::OnceLock::new(),
+        })))
+    }
+
+    /// The value in which `bodyc-sim` keeps what it works out from this pack, or `None` if a value of another type was
+    /// attached first. It is no part of the stable interface.
+    #[doc(hidden)]
+    #[cfg(feature = "std")]
+    pub fn attachment<T: Any + Default + Send + Sync + RefUnwindSafe + UnwindSafe>(&self) -> Option<&T> {
+        let attached: &dyn Any = &**self.0.attachment.get_or_init(|| Box::new(T::default()));
+        attached.downcast_ref()
     }
 
     /// The pack. This costs nothing: it is not checked again.

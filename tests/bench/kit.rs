@@ -1,10 +1,10 @@
 //! Benchmarks collision generation: a kit against parry's VHACD and from the cache, and one large scanned mesh.
 //!
-//! The kit is the `.glb` files in the folder that `KIT` names, or else the sample game's.
+//! The kit is the `.glb` files in the folder that `--kit=FOLDER` names, or else the sample game's.
 
 use std::f32::consts::{PI, TAU};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use parry3d::math::Vec3;
@@ -12,8 +12,8 @@ use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
 use crate::art::{self, Triangles};
 use crate::measure::{self, alternating, report};
-use crate::process;
 use crate::target::Target;
+use crate::{process, room};
 
 /// A folder whose project is a kit of these files.
 fn project(models: &[Vec<u8>]) -> tempfile::TempDir {
@@ -34,8 +34,7 @@ fn cold_build(folder: &Path) -> Command {
 }
 
 pub fn against_vhacd() {
-    let sample = || Path::new(env!("CARGO_MANIFEST_DIR")).join("content/models/crypt");
-    let files = std::env::var_os("KIT").map_or_else(sample, PathBuf::from).read_dir().unwrap();
+    let files = room::kit_folder(Path::new(env!("CARGO_MANIFEST_DIR"))).read_dir().unwrap();
     let mut paths = Vec::from_iter(files.map(|entry| entry.unwrap().path()));
     paths.retain(|path| path.extension().is_some_and(|it| it == "glb"));
     paths.sort();

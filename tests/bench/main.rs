@@ -1,6 +1,7 @@
 //! `cargo bench`: each figure as a ratio beside its peer, measured in one run.
 //!
-//! `cargo bench -- NAME` runs only the benchmarks whose names hold `NAME`.
+//! `cargo bench -- NAME` runs only the benchmarks whose names hold `NAME`. `--kit=FOLDER` names a kit to use in place of
+//! the sample game's.
 
 mod box_field;
 mod compile;
@@ -15,8 +16,11 @@ mod peers;
 mod process;
 mod reach;
 mod rollback;
+mod room;
+mod shapes;
 mod taplo;
 mod target;
+mod terrain;
 mod walk;
 
 #[path = "../suite/support/art.rs"]
@@ -50,6 +54,10 @@ fn main() {
         ("open", compile::opening),
         ("walk", walk::instructions),
         ("growth", walk::growth),
+        ("cylinder", shapes::in_a_room),
+        ("crowd", shapes::in_a_crowd),
+        ("scenes", terrain::twenty_scenes),
+        ("terrain", terrain::reload_and_second_simulation),
         ("rollback", rollback::beside_its_ticks),
         ("reach", reach::on_a_field),
     ];

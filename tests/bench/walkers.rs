@@ -31,12 +31,11 @@ pub fn empty_level(pack: Generation, level: &Level, spacing: bool) -> Simulation
 impl Walkers {
     /// `pack` must hold the level's `walker`.
     pub fn new(pack: Generation, level: &Level, spacing: bool) -> Walkers {
-        let mut sim = empty_level(pack, level, spacing);
-        let bodies = level
-            .starts
-            .iter()
-            .map(|&start| sim.spawn("walker", Spawn::at(to_vec3(start))).unwrap())
-            .collect();
+        Walkers::spawn(empty_level(pack, level, spacing), "walker", &level.starts)
+    }
+
+    pub fn spawn(mut sim: Simulation, body: &str, starts: &[[f32; 3]]) -> Walkers {
+        let bodies = starts.iter().map(|&start| sim.spawn(body, Spawn::at(to_vec3(start))).unwrap()).collect();
         Walkers { sim, bodies }
     }
 

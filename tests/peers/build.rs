@@ -1,4 +1,4 @@
-//! Compiles Jolt and our driver with g++.
+//! Compiles Jolt, Box3D and our drivers for them with g++ and gcc.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,15 +9,35 @@ const FLAGS: [&str; 6] = ["-std=c++17", "-O3", "-DNDEBUG", "-fno-rtti", "-fno-ex
 
 fn main() {
     println!("cargo::rerun-if-changed=src/jolt.cpp");
+    println!("cargo::rerun-if-changed=src/box3d.c");
     // Lints link nothing.
     if cfg!(clippy) {
         return;
     }
-    let (out, sources) = (PathBuf::from(env::var_os("OUT_DIR").unwrap()), jolt_sources());
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    println!("cargo::rustc-link-search=native={}", out.display());
+    build_jolt(&out, &crate_folder("joltc-sys").join("JoltC/JoltPhysics"));
+    build_box3d(&out, &crate_folder("box3d-sys").join("vendor/box3d"));
+}
+
+/// Links all of Box3D and the driver into one object, so that the compiler inlines across their files.
+fn build_box3d(out: &Path, sources: &Path) {
+    let mut files = Vec::from_iter(fs::read_dir(sources.join("src")).unwrap().map(|entry| entry.unwrap().path()));
+    files.retain(|path| path.extension().is_some_and(|it| it == "c"));
+    let object = out.join("box3d.o");
+    let mut compiler = Command::new("gcc");
+    compiler.args(["-std=gnu17", "-O3", "-DNDEBUG", "-fPIC", "-fno-semantic-interposition", "-fno-math-errno"]);
+    compiler.args(["-flto", "-flinker-output=nolto-rel", "-r"]).args(vector_flags());
+    run(compiler.arg("-I").arg(sources.join("include")).args(files).args(["src/box3d.c", "-o"]).arg(&object));
+    run(Command::new("ar").arg("crs").arg(out.join("libbox3d.a")).arg(object));
+    println!("cargo::rustc-link-lib=static=box3d");
+}
+
+fn build_jolt(out: &Path, sources: &Path) {
     let compile = |source: &Path, object: &Path| {
         let mut compiler = Command::new("g++");
         compiler.args(FLAGS).args(vector_flags()).arg("-fno-semantic-interposition");
-        run(compiler.arg("-I").arg(&sources).arg("-c").arg(source).arg("-o").arg(object));
+        run(compiler.arg("-I").arg(sources).arg("-c").arg(source).arg("-o").arg(object));
     };
 
     let (library, driver) = (out.join("jolt.o"), out.join("driver.o"));
@@ -31,7 +51,6 @@ fn main() {
     }
     compile(Path::new("src/jolt.cpp"), &driver);
     run(Command::new("ar").arg("crs").arg(out.join("libjolt.a")).args([library, driver]));
-    println!("cargo::rustc-link-search=native={}", out.display());
     println!("cargo::rustc-link-lib=static=jolt");
     println!("cargo::rustc-link-lib=stdc++");
 }
@@ -45,12 +64,12 @@ fn vector_flags() -> &'static [&'static str] {
     &[]
 }
 
-fn jolt_sources() -> PathBuf {
+fn crate_folder(name: &str) -> PathBuf {
     let cargo = env::var_os("CARGO").unwrap();
     let metadata = run(Command::new(cargo).args(["metadata", "--format-version", "1"]));
     let metadata: serde_json::Value = serde_json::from_slice(&metadata).unwrap();
-    let package = metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == "joltc-sys");
-    Path::new(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("JoltC/JoltPhysics")
+    let package = metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == name);
+    Path::new(package.unwrap()["manifest_path"].as_str().unwrap()).with_file_name("")
 }
 
 fn include_all(folder: &Path, text: &mut String) {

@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
@@ -35,6 +36,8 @@ struct Crowd {
     ObjectLayerPairFilter every_pair;
     PhysicsSystem system;
     TempAllocatorImpl scratch{1 << 20};
+    // One body for all the boxes and hulls saves locking each.
+    StaticCompoundShapeSettings convex_solids;
     std::vector<Ref<CharacterVirtual>> walkers;
 
     void add_solid(const ShapeSettings &shape) {
@@ -43,8 +46,7 @@ struct Crowd {
     }
 };
 
-extern "C" Crowd *jolt_new(const Rules *rules, const Float3 *points, size_t point_count, const uint32 *corners,
-                           size_t triangle_count, const Block *blocks, size_t block_count) {
+extern "C" Crowd *jolt_new(const Rules *rules) {
     if (Factory::sInstance == nullptr) {
         RegisterDefaultAllocator();
         Factory::sInstance = new Factory();
@@ -53,23 +55,34 @@ extern "C" Crowd *jolt_new(const Rules *rules, const Float3 *points, size_t poin
     Crowd *crowd = new Crowd{*rules};
     crowd->layers.MapObjectToBroadPhaseLayer(0, BroadPhaseLayer(0));
     crowd->system.Init(2, 0, 1024, 1024, crowd->layers, crowd->every_tree, crowd->every_pair);
+    return crowd;
+}
 
+extern "C" void jolt_add_mesh(Crowd *crowd, const Float3 *points, size_t point_count, const uint32 *corners,
+                              size_t triangle_count) {
     IndexedTriangleList triangles;
     for (const uint32 *it = corners; it < corners + 3 * triangle_count; it += 3) {
         triangles.emplace_back(it[0], it[1], it[2], 0);
     }
-    MeshShapeSettings terrain(VertexList(points, points + point_count), triangles);
-    crowd->add_solid(terrain);
+    MeshShapeSettings mesh(VertexList(points, points + point_count), triangles);
+    crowd->add_solid(mesh);
+}
 
-    // One body for all the blocks saves locking each. Their default rounding lets a walker 2 cm into a corner.
-    StaticCompoundShapeSettings boxes;
-    for (const Block *block = blocks; block < blocks + block_count; block++) {
-        Quat yaw = Quat::sRotation(Vec3::sAxisY(), DegreesToRadians(block->yaw));
-        boxes.AddShape(Vec3(block->centre), yaw, new BoxShape(0.5f * Vec3(block->size), 0));
-    }
-    crowd->add_solid(boxes);
+// Boxes and hulls get no rounding, since the default lets a walker 2 cm into a corner.
+extern "C" void jolt_add_block(Crowd *crowd, const Block *block) {
+    Quat yaw = Quat::sRotation(Vec3::sAxisY(), DegreesToRadians(block->yaw));
+    crowd->convex_solids.AddShape(Vec3(block->centre), yaw, new BoxShape(0.5f * Vec3(block->size), 0));
+}
+
+extern "C" void jolt_add_hull(Crowd *crowd, const Float3 *points, size_t count) {
+    Array<Vec3> corners;
+    for (const Float3 *point = points; point < points + count; point++) corners.emplace_back(*point);
+    crowd->convex_solids.AddShape(Vec3::sZero(), Quat::sIdentity(), new ConvexHullShapeSettings(corners, 0));
+}
+
+extern "C" void jolt_finish_level(Crowd *crowd) {
+    if (!crowd->convex_solids.mSubShapes.empty()) crowd->add_solid(crowd->convex_solids);
     crowd->system.OptimizeBroadPhase();
-    return crowd;
 }
 
 extern "C" void jolt_spawn(Crowd *crowd, const Float3 *feet) {

@@ -2,21 +2,16 @@
 
 use std::ffi::c_void;
 
-use bodyc_sim::TICK;
-
-use crate::level::{HEIGHT, Level, MAX_SLOPE, RADIUS, SPEED, STEP_HEIGHT};
-use crate::walk::{Crowd, gravity};
+use crate::level::Level;
+use crate::room_geometry::RoomGeometry;
+use crate::walk::{Crowd, block_numbers, rules};
 
 unsafe extern "C" {
-    fn jolt_new(
-        rules: *const [f32; 7],
-        points: *const [f32; 3],
-        point_count: usize,
-        triangles: *const [u32; 3],
-        triangle_count: usize,
-        blocks: *const [f32; 7],
-        block_count: usize,
-    ) -> *mut c_void;
+    fn jolt_new(rules: *const [f32; 7]) -> *mut c_void;
+    fn jolt_add_mesh(crowd: *mut c_void, points: *const [f32; 3], point_count: usize, triangles: *const [u32; 3], triangle_count: usize);
+    fn jolt_add_block(crowd: *mut c_void, block: *const [f32; 7]);
+    fn jolt_add_hull(crowd: *mut c_void, points: *const [f32; 3], count: usize);
+    fn jolt_finish_level(crowd: *mut c_void);
     fn jolt_spawn(crowd: *mut c_void, feet: *const [f32; 3]);
     fn jolt_tick(crowd: *mut c_void, directions: *const [f32; 3]);
     fn jolt_feet(crowd: *const c_void, index: usize, feet: *mut [f32; 3]);
@@ -30,24 +25,24 @@ pub struct Jolt {
 
 impl Jolt {
     pub fn new(level: &Level) -> Jolt {
-        let Level { points, triangles, blocks, starts } = level;
-        let rules = [HEIGHT, RADIUS, SPEED, STEP_HEIGHT, MAX_SLOPE, gravity(), TICK as f32];
-        let blocks = Vec::from_iter(blocks.iter().map(|it| {
-            let ([x, y, z], [width, height, depth]) = (it.centre, it.size);
-            [x, y, z, width, height, depth, it.yaw]
-        }));
+        Jolt::build(&level.points, &level.triangles, &block_numbers(level), &[], &level.starts)
+    }
+
+    pub fn in_room(room: &RoomGeometry, starts: &[[f32; 3]]) -> Jolt {
+        let hulls = Vec::from_iter(room.hulls.iter().map(|hull| &hull.points[..]));
+        Jolt::build(&room.mesh.points, &room.mesh.triangles, &[], &hulls, starts)
+    }
+
+    fn build(points: &[[f32; 3]], triangles: &[[u32; 3]], blocks: &[[f32; 7]], hulls: &[&[[f32; 3]]], starts: &[[f32; 3]]) -> Jolt {
         // SAFETY: each pointer comes with its length, and the driver copies what it keeps.
         let crowd = unsafe {
-            let (point_count, count) = (points.len(), triangles.len());
-            let crowd = jolt_new(
-                &rules,
-                points.as_ptr(),
-                point_count,
-                triangles.as_ptr(),
-                count,
-                blocks.as_ptr(),
-                blocks.len(),
-            );
+            let crowd = jolt_new(&rules());
+            if !triangles.is_empty() {
+                jolt_add_mesh(crowd, points.as_ptr(), points.len(), triangles.as_ptr(), triangles.len());
+            }
+            blocks.iter().for_each(|block| jolt_add_block(crowd, block));
+            hulls.iter().for_each(|hull| jolt_add_hull(crowd, hull.as_ptr(), hull.len()));
+            jolt_finish_level(crowd);
             starts.iter().for_each(|feet| jolt_spawn(crowd, feet));
             crowd
         };

@@ -1,7 +1,8 @@
-//! `bodyc-peers PACK [ROW...]`: the simulation beside `jolt`, `rapier` and `parry`, each as a ratio from one run.
+//! `bodyc-peers FOLDER ROW...`: the simulation beside other engines, each as a ratio from one run.
 //!
-//! The pack must hold the level's types. `cargo bench -- peers`, at the top, bakes it and runs this.
+//! The folder holds the packs of the level and of the room. `cargo bench -- peers`, at the top, bakes them and runs this.
 
+mod box3d;
 mod clock;
 mod jolt;
 #[path = "../../bench/level.rs"]
@@ -11,6 +12,10 @@ mod ours;
 mod parry;
 mod queries;
 mod rapier;
+#[path = "../../bench/room.rs"]
+#[expect(dead_code, reason = "whoever runs this has baked the room")]
+mod room;
+mod room_geometry;
 #[path = "../../bench/target.rs"]
 mod target;
 mod walk;
@@ -20,32 +25,40 @@ mod walk_validator;
 mod walkers;
 
 use bodyc_runtime::Generation;
-use level::Level;
+use level::{BODIES, Level};
+use ours::Ours;
+use room_geometry::{RoomGeometry, RoomJudge};
 use target::Target;
 use walk::Engine;
+use walk_validator::WalkValidator;
+use walkers::Walkers;
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Failure = Box<dyn std::error::Error>;
+
+fn main() -> Result<(), Failure> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
-    let (path, rows) = arguments.split_first().ok_or("usage: bodyc-peers PACK [jolt] [rapier] [parry]")?;
-    let (pack, level) = (Generation::new(std::fs::read(path)?)?, Level::new());
-    let ours: Engine<'_> = ("bodyc", &|| Box::new(ours::Ours::new(&pack, &level)));
+    let (folder, rows) = arguments.split_first().ok_or("usage: bodyc-peers FOLDER ROW...")?;
+    let open = |name: &str| -> Result<Generation, Failure> {
+        Ok(Generation::new(std::fs::read(format!("{folder}/{name}.bodypack"))?)?)
+    };
+    let (pack, level) = (open("walker")?, Level::new());
+    let ours: Engine<'_> = ("bodyc", &|| Box::new(Ours::new(Walkers::new(pack.clone(), &level, false))));
+    let walk_beside = |peer: Engine<'_>, rounds: usize, target: Target| {
+        walk::compare(BODIES, || WalkValidator::new(&level), rounds, [ours, peer], target);
+    };
 
-    let all = ["jolt", "rapier", "parry"].map(String::from);
-    for row in if rows.is_empty() { &all } else { rows } {
+    for row in rows {
         println!("\npeers/{row}");
         match row.as_str() {
-            "jolt" => walk::compare(
-                &level,
-                7,
-                [ours, ("Jolt", &|| Box::new(jolt::Jolt::new(&level)))],
-                Target { must: 2.5, aim: 4.0 },
-            ),
-            "rapier" => walk::compare(
-                &level,
-                3,
-                [ours, ("Rapier", &|| Box::new(rapier::Rapier::new(&level)))],
-                Target { must: 25.0, aim: 40.0 },
-            ),
+            "jolt" => walk_beside(("Jolt", &|| Box::new(jolt::Jolt::new(&level))), 7, Target { must: 5.0, aim: 10.0 }),
+            "box3d" => walk_beside(("Box3D", &|| Box::new(box3d::Box3d::new(&level))), 7, Target { must: 1.0, aim: 2.0 }),
+            "rapier" => walk_beside(("Rapier", &|| Box::new(rapier::Rapier::new(&level))), 3, Target { must: 25.0, aim: 40.0 }),
+            "room" => {
+                for collision in room::COLLISIONS {
+                    println!("  as {collision}");
+                    room_beside_jolt(&open(collision)?);
+                }
+            }
             "parry" => queries::compare(
                 &walkers::empty_level(pack.clone(), &level, false),
                 &parry::Parry::new(&level),
@@ -54,4 +67,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     Ok(())
+}
+
+fn room_beside_jolt(pack: &Generation) {
+    let (geometry, starts) = (RoomGeometry::of(&room::empty_room(pack.clone())), room::starts());
+    println!("  {} triangles and {} hulls", geometry.mesh.triangles.len(), geometry.hulls.len());
+    let walkers = || Walkers::spawn(room::empty_room(pack.clone()), "walker", &starts);
+    let sides: [Engine<'_>; 2] = [
+        ("bodyc", &|| Box::new(Ours::new(walkers()))),
+        ("Jolt", &|| Box::new(jolt::Jolt::in_room(&geometry, &starts))),
+    ];
+    walk::compare(starts.len(), || RoomJudge::new(&geometry, &starts), 5, sides, Target { must: 3.0, aim: 8.0 });
 }

@@ -1,22 +1,21 @@
 //! The benchmark's crowd in bodyc's simulation, driven through its public interface.
 
-use bodyc_runtime::Generation;
 use bodyc_sim::Steering;
 
-use crate::level::{HEIGHT, Level, MAX_SLOPE, RADIUS, SPEED, STEP_HEIGHT};
+use crate::level::{HEIGHT, MAX_SLOPE, RADIUS, SPEED, STEP_HEIGHT};
 use crate::walk::Crowd;
 use crate::walkers::{Walkers, to_vec3};
 
 pub struct Ours(Walkers);
 
 impl Ours {
-    pub fn new(pack: &Generation, level: &Level) -> Ours {
-        let walker = pack.pack().body("walker").expect("the pack must hold the level's `walker`");
+    pub fn new(walkers: Walkers) -> Ours {
+        let walker = walkers.sim.pack().body("walker").expect("the pack must hold the level's `walker`");
         let [width, height, _] = walker.stance("stand").shape().size();
         let rules = [height, width / 2.0, walker.movement().speed, walker.step_height(), walker.max_slope()];
         assert_eq!(rules, [HEIGHT, RADIUS, SPEED, STEP_HEIGHT, MAX_SLOPE], "the peers are given other rules");
 
-        Ours(Walkers::new(pack.clone(), level, false))
+        Ours(walkers)
     }
 }
 

@@ -126,5 +126,6 @@ fn row(
         100.0 * answers[0].iter().flatten().count() as f64 / QUERIES as f64,
         answers[0].iter().zip(&answers[1]).filter(differ).count(),
     );
+    Target { must: 3.0, aim: 5.0 }.print_verdict(their_time / our_time);
     [our_time, their_time]
 }

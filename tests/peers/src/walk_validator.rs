@@ -6,6 +6,7 @@ use std::fmt;
 use bodyc_sim::Vec3;
 
 use crate::level::{Block, HEIGHT, Level, MAX_SLOPE, RADIUS, STEP_HEIGHT, ground};
+use crate::walk::Judge;
 use crate::walkers::to_vec3;
 
 /// A tick that ends deeper than this in a solid is a fault, in metres.
@@ -69,9 +70,10 @@ impl<'a> WalkValidator<'a> {
             first_fault: None,
         }
     }
+}
 
-    /// Records where a walker is at the end of a tick.
-    pub fn record(&mut self, index: usize, feet: [f64; 3]) {
+impl Judge for WalkValidator<'_> {
+    fn record(&mut self, index: usize, feet: [f64; 3]) {
         let walker = &mut self.walkers[index];
         let feet = Vec3::from(feet);
         let radius = f64::from(RADIUS);

@@ -73,7 +73,7 @@ impl BodyArchetype {
             sibling.filter(|sibling| sibling.stops == body.stops()).map(|sibling| sibling.stances.clone());
         let stances = body.stances().map(|stance| {
             let primitive = Primitive::of(stance.shape());
-            let parts = Vec::from_iter(Component::all(stance.parts()));
+            let parts = Vec::from_iter(Component::all(stance.parts(), None));
             let part_bounds = parts.iter().fold(Bounds::new(Vec3::ZERO, Vec3::ZERO), |part_bounds, part| {
                 part_bounds.union(&part.geometry.bounds().at_any_yaw())
             });

@@ -3,6 +3,7 @@
 mod archetype;
 mod model;
 mod rider;
+mod shared;
 mod surface;
 
 use std::collections::BTreeMap;
@@ -13,10 +14,10 @@ pub(crate) use archetype::{BodyArchetype, StanceArchetype};
 use bodyc_runtime::{Generation, Id, Key, Pack};
 pub(crate) use model::{Component, Material, Model};
 pub(crate) use rider::Rider;
+use shared::{hash_of, meshes_of};
 pub(crate) use surface::Traction;
 
 use crate::error::Error;
-use crate::serialization::digest_of_bytes;
 
 /// Which pack a thing's type is in: `None` for the current one, or else the hash of an older one.
 pub(crate) type SourcePack = Option<u64>;
@@ -37,8 +38,6 @@ const MIN_KEPT_ARCHETYPES: usize = 1024;
 #[derive(Clone)]
 pub(crate) struct Catalogue {
     pub current: Generation,
-    /// The hash of `current`.
-    pub hash: u64,
     pub older: OlderPacks,
     archetypes: Vec<Arc<BodyArchetype>>,
     archetype_indices: BTreeMap<(SourcePack, Id), ArchetypesByStatuses>,
@@ -51,7 +50,6 @@ pub(crate) struct Catalogue {
 impl Catalogue {
     pub fn new(current: Generation) -> Catalogue {
         Catalogue {
-            hash: digest_of_bytes(current.pack().as_bytes()),
             current,
             older: OlderPacks::default(),
             archetypes: Vec::new(),
@@ -60,6 +58,26 @@ impl Catalogue {
             models: BTreeMap::new(),
             level_collision: BTreeMap::new(),
         }
+    }
+
+    /// The catalogue that follows this one in a reload. It has the same old packs, and reuses unchanged walk surfaces.
+    pub fn successor(&self, pack: Generation) -> Catalogue {
+        if let Some((new, old)) = meshes_of(&pack).zip(meshes_of(&self.current)) {
+            new.inherit(old);
+        }
+        Catalogue { older: self.older.clone(), ..Catalogue::new(pack) }
+    }
+
+    /// The hash of the current pack.
+    pub fn hash(&self) -> u64 {
+        hash_of(&self.current)
+    }
+
+    /// Adds an old pack that an orphan needs, and returns its hash.
+    pub fn keep_older(&mut self, pack: &Generation) -> u64 {
+        let hash = hash_of(pack);
+        Arc::make_mut(&mut self.older).insert(hash, pack.clone());
+        hash
     }
 
     /// A copy that has the same current pack and its prepared types, but other old packs.
@@ -139,7 +157,7 @@ impl Catalogue {
             return Err(Error::NotAModel(found.id()));
         }
         let model =
-            self.models.entry((source_pack, found.id())).or_insert_with(|| Arc::new(Model::of(&found)));
+            self.models.entry((source_pack, found.id())).or_insert_with(|| Arc::new(Model::of(&found, meshes_of(&generation))));
         Ok((found.id(), model.clone()))
     }
 
@@ -157,12 +175,15 @@ impl Catalogue {
             .collision()
             .ok_or(Error::NotAModel(placement))?;
         let cached = self.level_collision.entry((source_pack, level, placement));
-        Ok(cached.or_insert_with(|| Arc::new(Model::of_part(part))).clone())
+        Ok(cached.or_insert_with(|| Arc::new(Model::of_part(part, meshes_of(&generation)))).clone())
     }
 
     /// Frees the collision of a level that has been unloaded.
     pub fn forget_level(&mut self, level: Id) {
         self.level_collision.retain(|&(_, owner, _), _| owner != level);
+        if let Some(meshes) = meshes_of(&self.current) {
+            meshes.release_unused();
+        }
     }
 }
 

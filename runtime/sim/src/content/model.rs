@@ -1,11 +1,10 @@
 //! A model type, unpacked into its colliders and its material.
 
-use std::sync::Arc;
-
 use bodyc_runtime::{Id, Part, Solid, Stops, Type};
 
+use super::shared::{self, MeshCache};
 use super::surface::{SurfaceMaterials, Traction};
-use crate::geometry::{Convex, Mesh, Triangles};
+use crate::geometry::{Convex, Mesh};
 use crate::math::{Bounds, Pose, Rotation, Vec3, max};
 use crate::thing::Thing;
 use crate::world::{Geometry, Piece, Tag};
@@ -90,20 +89,20 @@ impl Material {
 }
 
 impl Model {
-    pub fn of(definition: &Type<'_>) -> Model {
+    pub fn of(definition: &Type<'_>, meshes: Option<&MeshCache>) -> Model {
         let shape = definition.shape().zip(definition.shape_centre()).map(|(shape, centre)| {
             Component::whole(
                 Geometry::Convex(Convex::shape(shape, Vec3::from_f32(centre), Rotation::NONE)),
                 definition.stops(),
             )
         });
-        let components = shape.into_iter().chain(Component::all(definition.parts())).collect();
+        let components = shape.into_iter().chain(Component::all(definition.parts(), meshes)).collect();
         Model::new(components, Material::of(definition), !definition.physics().immovable)
     }
 
     /// The model of a piece of a level's own collision.
-    pub fn of_part(part: Part<'_>) -> Model {
-        Model::new(Component::all([part].into_iter()).collect(), Material::default(), false)
+    pub fn of_part(part: Part<'_>, meshes: Option<&MeshCache>) -> Model {
+        Model::new(Component::all([part].into_iter(), meshes).collect(), Material::default(), false)
     }
 
     /// The model of a solid that has no type.
@@ -141,10 +140,10 @@ impl Component {
         components.get(components.binary_search_by_key(&Some(part_index), index_of).ok()?)
     }
 
-    pub fn all<'a>(parts: impl Iterator<Item = Part<'a>>) -> impl Iterator<Item = Component> {
-        parts.zip(0..).filter_map(|(part, index)| {
+    pub fn all<'a>(parts: impl Iterator<Item = Part<'a>>, meshes: Option<&MeshCache>) -> impl Iterator<Item = Component> {
+        parts.zip(0..).filter_map(move |(part, index)| {
             Some(Component {
-                geometry: geometry_of(&part)?,
+                geometry: geometry_of(&part, meshes)?,
                 part: Some((part.id(), index)),
                 multiplier: part.damage().into(),
                 stops: part.stops(),
@@ -162,7 +161,7 @@ impl Component {
     }
 }
 
-fn geometry_of(part: &Part<'_>) -> Option<Geometry> {
+fn geometry_of(part: &Part<'_>, meshes: Option<&MeshCache>) -> Option<Geometry> {
     Some(match part.solid() {
         Solid::Shape(shape) => {
             // Degrees make quarter turns exact, and the pack's single-precision quaternion does not.
@@ -171,8 +170,8 @@ fn geometry_of(part: &Part<'_>) -> Option<Geometry> {
         }
         Solid::Hull(hull) => Geometry::Convex(Convex::hull(&hull)),
         Solid::Walk(walk) => {
-            let triangles = Triangles::new(walk.points().collect(), walk.triangles().collect())?;
-            Geometry::Mesh(Mesh::new(Arc::new(triangles)), Pose::default())
+            let triangles = meshes.map_or_else(|| shared::build(&walk), |meshes| meshes.get(&walk))?;
+            Geometry::Mesh(Mesh::new(triangles), Pose::default())
         }
         _ => return None,
     })

@@ -44,7 +44,7 @@ impl Rider {
                 // No clip has moved the bone, so it follows the part wherever the stance has put that.
                 stance_pose.position += Vec3::from_f32(part.centre()) - Vec3::from_f32(rigid.centre());
             }
-            let geometry = Component::all([rigid].into_iter()).next()?.geometry;
+            let geometry = Component::all([rigid].into_iter(), None).next()?.geometry;
             let component = Component { geometry, ..Component::find(components, index)?.clone() };
             Some(Rider { part: index, bone: bone.id(), component, bind_pose, stance_pose })
         };

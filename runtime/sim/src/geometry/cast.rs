@@ -10,7 +10,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::closest_points::{segment_and_box, segment_and_triangle};
 use super::convex::{Capsule, Convex, Core, Cuboid, Triangle};
-use super::separation::{MIN_OVERLAP, PairMethod, Separation, separation};
+use super::separation::{MIN_OVERLAP, PairMethod, Separation, separation_on_path};
 use crate::math::{Vec3, max};
 
 /// A motion that closes by less than this for each metre runs along a surface, not into it.
@@ -131,7 +131,11 @@ fn cast_at_box(capsule: &Capsule, params: &CastParams, cuboid: &Cuboid) -> Optio
 
 #[inline(never)]
 fn cast_any(query: &Convex, params: &CastParams, target: &Convex, start: f64) -> Option<CastHit> {
-    let measure = |offset: Vec3| Some(separation(query, offset, target, params.method));
+    let whole_motion = params.direction * params.length;
+    // This gives up only when the rest of the motion is sure to miss.
+    let measure = |offset: Vec3| {
+        separation_on_path(query, offset, target, max(params.margin, STANDOFF), whole_motion - offset, params.method)
+    };
     advance_to_contact(params, query.rounding() + target.rounding(), start, measure).flatten()
 }
 
@@ -156,7 +160,8 @@ fn advance_to_contact(
         if closing <= PARALLEL || excess > (length - distance) * closing {
             break;
         }
-        if now.gap - aim <= ARRIVED || iteration == MAX_ITERATIONS {
+        // A motion straight along the normal keeps the same closest points, so its first step is exact.
+        if now.gap - aim <= ARRIVED || closing == 1.0 || iteration == MAX_ITERATIONS {
             let distance = max(distance + excess / closing, 0.0);
             return Some(Some(CastHit { distance, normal: now.normal, point: now.point, depth: 0.0 }));
         }

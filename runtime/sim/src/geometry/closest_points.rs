@@ -18,7 +18,7 @@ pub fn on_segment(point: Vec3, [a, b]: [Vec3; 2]) -> Vec3 {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn segments(first: [Vec3; 2], second: [Vec3; 2]) -> (Vec3, Vec3) {
     let (u, v) = (first[1] - first[0], second[1] - second[0]);
     // The cross product keeps its precision when the segments are nearly parallel, and dot products would
@@ -86,6 +86,6 @@ pub fn segment_and_triangle([a, b]: [Vec3; 2], triangle: &Triangle) -> (Vec3, Ve
         }
     }
     let square = |pair: &(Vec3, Vec3)| (pair.0 - pair.1).length_squared();
-    let pairs = [0, 1, 2].map(|index| segments([a, b], edge(index)));
-    pairs.into_iter().fold(pairs[0], |best, pair| if square(&pair) < square(&best) { pair } else { best })
+    let nearer = |best, pair| if square(&pair) < square(&best) { pair } else { best };
+    nearer(nearer(segments([a, b], edge(0)), segments([a, b], edge(1))), segments([a, b], edge(2)))
 }

@@ -6,7 +6,7 @@ use bodyc_runtime::Shape;
 
 use super::hull::Hull;
 use super::primitive::Primitive;
-use crate::math::{Bounds, Pose, Rotation, Vec3, is_size, max};
+use crate::math::{Bounds, Pose, Rotation, Vec3, clamp, is_size, max};
 
 /// A convex solid at some place: the shape of a query, or a piece of a level.
 ///
@@ -126,6 +126,7 @@ impl Convex {
     }
 
     /// Its kind and measurements.
+    #[inline]
     pub fn form(&self) -> Form<'_> {
         match &self.0 {
             &Core::Capsule(Capsule { ends, radius }) => Form::Capsule { ends, radius },
@@ -242,6 +243,40 @@ impl Convex {
         }
     }
 
+    /// A first guess at the direction from it to an upright segment, with which a search can often stop at once.
+    #[inline]
+    pub(super) fn direction_to(&self, middle: Vec3, half_length: f64) -> Vec3 {
+        let own_middle = self.middle();
+        let point = middle.with_y(clamp(own_middle.y, middle.y - half_length, middle.y + half_length));
+        let from_box = |pose: &Pose, min: Vec3, max: Vec3| {
+            let local = pose.apply_inverse(point);
+            pose.rotation.apply(local - local.max(min).min(max))
+        };
+        let outward = match &self.0 {
+            Core::Cuboid(cuboid) => from_box(&cuboid.pose, -cuboid.half, cuboid.half),
+            Core::Hull { hull, pose, scale } => from_box(pose, hull.bounds.min * *scale, hull.bounds.max * *scale),
+            Core::Triangle(triangle) => {
+                let bounds = triangle.bounds();
+                point - point.max(bounds.min).min(bounds.max)
+            }
+            Core::Capsule(_) | Core::Cylinder(_) => Vec3::ZERO,
+        };
+        if outward == Vec3::ZERO { middle - own_middle } else { outward }
+    }
+
+    /// Half the height of a capsule's segment, and zero for any other solid.
+    #[inline]
+    pub(super) fn upright_half_length(&self) -> f64 {
+        if let Core::Capsule(capsule) = &self.0 { (capsule.ends[1].y - capsule.ends[0].y).abs() / 2.0 } else { 0.0 }
+    }
+
+    /// The capsule around a round solid that has been grown by `margin`.
+    #[inline]
+    pub(crate) fn enclosing_capsule(&self, margin: f64) -> Option<Capsule> {
+        let (Form::Capsule { ends, radius } | Form::Cylinder { ends, radius }) = self.form() else { return None };
+        Some(Capsule { ends, radius: radius + margin })
+    }
+
     /// Some point well inside it.
     #[inline]
     pub(crate) fn middle(&self) -> Vec3 {
@@ -277,14 +312,15 @@ impl Convex {
 
 #[inline]
 fn farthest(points: &[Vec3], direction: Vec3) -> Vec3 {
-    let mut best = (Vec3::ZERO, f64::NEG_INFINITY);
-    for &point in points {
+    // Which point wins cannot be predicted, so the loop has no branch.
+    let mut best = 0;
+    let mut most = f64::NEG_INFINITY;
+    for (index, point) in points.iter().enumerate() {
         let along = point.dot(direction);
-        if along > best.1 {
-            best = (point, along);
-        }
+        best = std::hint::select_unpredictable(along > most, index, best);
+        most = max(along, most);
     }
-    best.0
+    points.get(best).copied().unwrap_or_default()
 }
 
 impl Triangle {

@@ -4,11 +4,11 @@
 //! Between Complex Objects in Three-Dimensional Space", 1988.
 
 use super::convex::Convex;
-use crate::math::{Vec3, clamp};
+use crate::math::{Vec3, clamp, max, min};
 
 /// Cores closer than this have no direction between them that can be trusted.
 pub const TOUCHING: f64 = 1e-7;
-const TOLERANCE: f64 = 1e-11;
+pub const TOLERANCE: f64 = 1e-11;
 /// Flat faces need only a few iterations. A cylinder's rim gains two bits of precision with each.
 const MAX_ITERATIONS: usize = 64;
 
@@ -27,6 +27,37 @@ pub struct Vertex {
     pub on_target: Vec3,
 }
 
+/// What a search for the closest points of two cores found.
+#[derive(Clone, Copy)]
+pub enum Nearest {
+    /// `apart` is the vector from `point`, which is on the target's core, to the query's core.
+    Apart { apart: Vec3, point: Vec3 },
+    /// The cores touch or overlap.
+    Touching,
+    /// The search stopped early, because the cores are past its [`Cutoff`].
+    Beyond,
+}
+
+/// A caller has no use for cores that stay farther apart than `reach` while the query makes `motion`.
+#[derive(Clone, Copy)]
+pub struct Cutoff {
+    pub reach: f64,
+    pub motion: Vec3,
+}
+
+impl Cutoff {
+    /// This is well above any rounding, so stopping early never changes an answer.
+    const SLACK: f64 = 1e-6;
+
+    /// Whether `axis` separates the cores by enough, given the least dot product of `axis` with any vector between them.
+    #[inline]
+    pub fn is_cleared(&self, axis: Vec3, least: f64) -> bool {
+        let least = least + min(axis.dot(self.motion), 0.0);
+        let reach = max(self.reach, 0.0) + Cutoff::SLACK;
+        least > 0.0 && least * least > reach * reach * axis.length_squared()
+    }
+}
+
 impl MinkowskiDifference<'_> {
     #[inline]
     pub fn support(&self, direction: Vec3) -> Vertex {
@@ -34,9 +65,14 @@ impl MinkowskiDifference<'_> {
         Vertex { point: self.query.support(direction) - on_target + self.offset, on_target }
     }
 
-    /// The difference's point nearest the origin, unless the cores touch or overlap.
-    pub fn nearest(&self) -> Option<Vertex> {
-        let first = self.support(self.target.middle() - self.query.middle() - self.offset);
+    /// Finds the difference's point nearest the origin.
+    pub fn nearest(&self, cutoff: &Cutoff) -> Nearest {
+        let found = |vertex: Vertex| Nearest::Apart { apart: vertex.point, point: vertex.on_target };
+        let guess = self.target.direction_to(self.query.middle() + self.offset, self.query.upright_half_length());
+        let first = self.support(-guess);
+        if cutoff.is_cleared(guess, guess.dot(first.point)) {
+            return Nearest::Beyond;
+        }
         let mut simplex = Simplex::of(first, &[first]);
         let mut best = first;
         let mut is_apart = false;
@@ -45,19 +81,22 @@ impl MinkowskiDifference<'_> {
             let toward = simplex.nearest.point;
             let square = toward.length_squared();
             if square < TOUCHING * TOUCHING {
-                return None;
+                return Nearest::Touching;
             }
             let next = self.support(-toward);
             let floor = toward.dot(next.point);
             is_apart |= floor > 0.0;
             if square - floor <= TOLERANCE * square.sqrt() {
-                return Some(simplex.nearest);
+                return found(simplex.nearest);
+            }
+            if cutoff.is_cleared(toward, floor) {
+                return Nearest::Beyond;
             }
             let [a, b, c] = simplex.vertices;
             simplex = match simplex.count {
                 1 => segment(a, next),
                 2 => triangle(a, b, next),
-                _ if !is_apart && holds_origin([a, b, c, next].map(|vertex| vertex.point)) => return None,
+                _ if !is_apart && holds_origin([a, b, c, next].map(|vertex| vertex.point)) => return Nearest::Touching,
                 _ => triangle(a, b, next).nearer(triangle(b, c, next)).nearer(triangle(c, a, next)),
             };
             // Beside a box a kilometre long, rounding can hide the gain of an iteration that still leads to a
@@ -70,7 +109,7 @@ impl MinkowskiDifference<'_> {
                 stalls += 1;
             }
         }
-        (best.point.length_squared() >= TOUCHING * TOUCHING).then_some(best)
+        if best.point.length_squared() >= TOUCHING * TOUCHING { found(best) } else { Nearest::Touching }
     }
 }
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::convex::Triangle;
+use super::convex::{Capsule, Triangle};
 use crate::math::{Bounds, Pose, Vec3};
-use crate::tree::{Aabb4, QueryAabb, SweptAabb, Tree};
+use crate::tree::{Aabb4, QueryAabb, RoundedAabb, SweptAabb, Tree};
 
 /// A walk surface in its owner's space. Copies at every scale share their triangles and their index.
 #[derive(Clone)]
@@ -139,15 +139,25 @@ pub(crate) struct PlacedMesh<'a> {
 }
 
 impl PlacedMesh<'_> {
-    /// Visits the triangles near `bounds`, with their indices.
+    /// Visits the triangles that are near both `bounds` and `capsule`, with their indices.
     #[inline]
     pub fn search(
         &self,
         bounds: &Bounds,
+        capsule: Option<Capsule>,
         mut visit: impl FnMut(Triangle, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.search_stored_triangles(bounds, |stored| {
-            self.triangle(stored).map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
+        let Triangles { tree, groups, .. } = self.triangles;
+        let query = QueryAabb::new(&self.local_bounds(bounds));
+        let (core, radius) = self.local_core(capsule);
+        let rounded = RoundedAabb::new(&core, radius);
+        tree.search(&query, |item| {
+            let group = &groups[item as usize];
+            let boxes = Aabb4::around(&group.terms);
+            (query.intersects(&boxes) & rounded.intersects(&boxes)).try_for_each(|slot| {
+                let stored = group.stored(slot);
+                self.triangle(&stored).map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
+            })
         })
     }
 
@@ -165,33 +175,55 @@ impl PlacedMesh<'_> {
         })
     }
 
-    /// Visits the triangles that `start` may hit as it moves. `visit` returns the distance beyond which
-    /// triangles no longer matter.
+    /// Visits the triangles that a shape inside both `start` and `capsule` may hit as it moves. `visit` returns the
+    /// distance beyond which triangles no longer matter.
     #[inline]
     pub fn sweep(
         &self,
         start: &Bounds,
+        capsule: Option<Capsule>,
         direction: Vec3,
-        mut length: f64,
+        length: f64,
         mut visit: impl FnMut(Triangle, u32) -> f64,
     ) {
         let Triangles { tree, groups, .. } = self.triangles;
-        let swept_aabb =
-            SweptAabb::new(&self.local_bounds(start), self.pose.rotation.apply_inverse(direction));
-        tree.sweep(&swept_aabb, length / self.scale, |item| {
+        let direction = self.pose.rotation.apply_inverse(direction);
+        let swept_aabb = SweptAabb::new(&self.local_bounds(start), direction);
+        let (core, radius) = self.local_core(capsule);
+        let rounded_for = |length: f64| RoundedAabb::new(&core.swept(direction * length), radius);
+        let mut length = length / self.scale;
+        let mut rounded = rounded_for(length);
+        tree.sweep(&swept_aabb, length, |item| {
             let group = &groups[item as usize];
-            let (enter, slots) =
-                swept_aabb.enter(&Aabb4::around(&group.terms), SweptAabb::limit(length / self.scale));
-            for slot in slots {
+            let boxes = Aabb4::around(&group.terms);
+            let (enter, slots) = swept_aabb.enter(&boxes, SweptAabb::limit(length));
+            for slot in slots & rounded.intersects(&boxes) {
                 let stored = group.stored(slot);
-                if enter[slot] <= SweptAabb::limit(length / self.scale)
+                if enter[slot] <= SweptAabb::limit(length)
                     && let Some(triangle) = self.triangle(&stored)
+                    && let shorter = visit(triangle, stored.index) / self.scale
+                    && shorter < length
                 {
-                    length = visit(triangle, stored.index);
+                    length = shorter;
+                    rounded = rounded_for(length);
                 }
             }
-            length / self.scale
+            length
         });
+    }
+
+    /// The bounds of a capsule's segment in the mesh's space, and its radius there. With no capsule, they take in everything.
+    #[inline]
+    fn local_core(&self, capsule: Option<Capsule>) -> (Bounds, f64) {
+        let Some(Capsule { ends: [a, b], radius }) = capsule else {
+            return (Bounds::new(Vec3::ZERO, Vec3::ZERO), f64::INFINITY);
+        };
+        let (a, b) = if self.is_only_translated {
+            (a - self.pose.position, b - self.pose.position)
+        } else {
+            (self.pose.apply_inverse(a) / self.scale, self.pose.apply_inverse(b) / self.scale)
+        };
+        (Bounds::new(a.min(b), a.max(b)), radius / self.scale)
     }
 
     #[inline]

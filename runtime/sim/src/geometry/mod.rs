@@ -10,17 +10,19 @@
 mod cast;
 mod closest_points;
 mod convex;
+mod cylinder;
 mod epa;
 mod face_normal;
 mod gjk;
 mod hull;
 mod mesh;
 mod primitive;
+mod prism;
 mod ray;
 mod separation;
 
 pub(crate) use cast::{CastHit, CastParams, cast};
-pub(crate) use convex::Triangle;
+pub(crate) use convex::{Capsule, Triangle};
 pub use convex::{Convex, Form};
 pub use mesh::Mesh;
 pub(crate) use mesh::{MeshTriangle, Triangles};

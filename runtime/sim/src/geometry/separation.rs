@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::closest_points;
 use super::convex::{Capsule, Convex, Core, Triangle};
 use super::epa::{penetration, penetration_along};
-use super::gjk::{MinkowskiDifference, TOUCHING};
+use super::gjk::{Cutoff, MinkowskiDifference, Nearest, TOUCHING};
+use super::prism::{Prism, is_upright};
 use crate::math::Vec3;
 
 /// Solids that overlap by less than this only touch.
@@ -30,6 +31,12 @@ pub(crate) struct Separation {
     pub point: Vec3,
 }
 
+/// The separation between `query`, moved by `offset`, and `target`.
+#[inline]
+pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, method: PairMethod) -> Separation {
+    separation_on_path(query, offset, target, f64::INFINITY, Vec3::ZERO, method).expect("no gap is above an infinite margin")
+}
+
 impl Separation {
     /// Builds one from the closest points of a capsule's segment and a sharp solid, unless those points
     /// coincide.
@@ -45,60 +52,83 @@ impl Separation {
     }
 }
 
-/// The separation between `query`, moved by `offset`, and `target`.
+/// The separation between `query`, moved by `offset`, and `target`. It may be `None` if the gap stays above `margin` while the
+/// query goes on to make `motion`.
 #[inline]
-pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, method: PairMethod) -> Separation {
-    let nearest = nearest_of_cores(query, offset, target, method);
-    measure(nearest, &MinkowskiDifference { query, offset, target }, method)
+pub(super) fn separation_on_path(
+    query: &Convex,
+    offset: Vec3,
+    target: &Convex,
+    margin: f64,
+    motion: Vec3,
+    method: PairMethod,
+) -> Option<Separation> {
+    let pair = MinkowskiDifference { query, offset, target };
+    let cutoff = Cutoff { reach: query.rounding() + target.rounding() + margin, motion };
+    between_prisms(&pair, method).or_else(|| measure(nearest_of_cores(&pair, &cutoff, method), &pair, method))
 }
 
 /// The separation, if the gap is under `margin`. Solids farther apart are dropped before any contact work.
 #[inline]
 pub(crate) fn within(query: &Convex, target: &Convex, margin: f64, method: PairMethod) -> Option<Separation> {
-    let nearest = nearest_if_close(query, target, margin, method)?;
-    Some(measure(nearest, &MinkowskiDifference { query, offset: Vec3::ZERO, target }, method))
+    let pair = MinkowskiDifference { query, offset: Vec3::ZERO, target };
+    between_prisms(&pair, method)
+        .or_else(|| measure(nearest_if_close(&pair, margin, method), &pair, method))
         .filter(|found| found.gap < margin - MIN_OVERLAP)
 }
 
 /// Whether [`within`] would find anything.
 #[inline]
 pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, method: PairMethod) -> bool {
-    nearest_if_close(query, target, margin, method).is_some_and(|nearest| {
+    let pair = MinkowskiDifference { query, offset: Vec3::ZERO, target };
+    let is_close = |found: Separation| found.gap < margin - MIN_OVERLAP;
+    if let Some(found) = between_prisms(&pair, method) {
+        return is_close(found);
+    }
+    match nearest_if_close(&pair, margin, method) {
         // When the cores meet, their depth matters only if there is no rounding or margin around them.
-        let is_sure = nearest.is_none() && query.rounding() + target.rounding() + margin > 2.0 * TOUCHING;
-        is_sure
-            || measure(nearest, &MinkowskiDifference { query, offset: Vec3::ZERO, target }, method).gap
-                < margin - MIN_OVERLAP
-    })
+        Nearest::Touching if query.rounding() + target.rounding() + margin > 2.0 * TOUCHING => true,
+        nearest => measure(nearest, &pair, method).is_some_and(is_close),
+    }
 }
 
-/// Returns `None` if the gap is at least `margin`, and otherwise the result of [`nearest_of_cores`].
+/// The closed form for two upright solids. A capsule has a quicker one against anything but a cylinder.
 #[inline]
-fn nearest_if_close(
-    query: &Convex,
-    target: &Convex,
-    margin: f64,
-    method: PairMethod,
-) -> Option<Option<(Vec3, Vec3)>> {
-    let reach = query.rounding() + target.rounding() + margin;
-    if let (PairMethod::Fastest, Core::Triangle(triangle)) = (method, &target.0) {
-        let (lowest, normal) = query.facing_plane(triangle);
+fn between_prisms(pair: &MinkowskiDifference<'_>, method: PairMethod) -> Option<Separation> {
+    match (method, &pair.query.0, &pair.target.0) {
+        (PairMethod::General, _, _) | (_, _, Core::Triangle(_) | Core::Hull { .. }) => None,
+        (_, Core::Cylinder(_), _) | (_, _, Core::Cylinder(_)) | (_, Core::Cuboid(_), Core::Cuboid(_)) => {
+            measure_prisms(pair)
+        }
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn measure_prisms(pair: &MinkowskiDifference<'_>) -> Option<Separation> {
+    let cores = Prism::of(pair.query, pair.offset)?.separation(&Prism::of(pair.target, Vec3::ZERO)?)?;
+    Some(with_rounding(cores, pair))
+}
+
+/// As [`nearest_of_cores`], but it gives [`Nearest::Beyond`] whenever the gap is at least `margin`.
+#[inline]
+fn nearest_if_close(pair: &MinkowskiDifference<'_>, margin: f64, method: PairMethod) -> Nearest {
+    let reach = pair.query.rounding() + pair.target.rounding() + margin;
+    if let (PairMethod::Fastest, Core::Triangle(triangle)) = (method, &pair.target.0) {
+        let (lowest, normal) = pair.query.facing_plane(triangle);
         if (lowest - triangle.corners[0]).dot(normal) >= reach {
-            return None;
+            return Nearest::Beyond;
         }
     }
-    let nearest = nearest_of_cores(query, Vec3::ZERO, target, method);
-    nearest.is_none_or(|(apart, _)| apart.length_squared() < reach * reach).then_some(nearest)
+    match nearest_of_cores(pair, &Cutoff { reach, motion: Vec3::ZERO }, method) {
+        Nearest::Apart { apart, .. } if apart.length_squared() >= reach * reach => Nearest::Beyond,
+        nearest => nearest,
+    }
 }
 
-/// The vector from the target's core to the query's, and where it starts, unless the cores meet.
 #[inline]
-fn nearest_of_cores(
-    query: &Convex,
-    offset: Vec3,
-    target: &Convex,
-    method: PairMethod,
-) -> Option<(Vec3, Vec3)> {
+fn nearest_of_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: PairMethod) -> Nearest {
+    let MinkowskiDifference { query, offset, target } = *pair;
     let moved = |capsule: &Capsule, offset: Vec3| capsule.ends.map(|end| end + offset);
     let (apart, point) = match (method, &query.0, &target.0) {
         (PairMethod::Fastest, Core::Capsule(capsule), Core::Triangle(triangle)) => {
@@ -123,30 +153,38 @@ fn nearest_of_cores(
             let (ours, theirs) = closest_points::segments(moved(capsule, offset), other.ends);
             (ours - theirs, theirs)
         }
-        _ => {
-            return MinkowskiDifference { query, offset, target }
-                .nearest()
-                .map(|vertex| (vertex.point, vertex.on_target));
+        (PairMethod::Fastest, Core::Cylinder(cylinder), Core::Cuboid(_) | Core::Triangle(_) | Core::Hull { .. })
+            if is_upright(cylinder.axis) =>
+        {
+            return cylinder.nearest(offset, target, cutoff).unwrap_or_else(|| pair.nearest(cutoff));
         }
+        _ => return pair.nearest(cutoff),
     };
-    (apart.length_squared() >= TOUCHING * TOUCHING).then_some((apart, point))
+    if apart.length_squared() >= TOUCHING * TOUCHING { Nearest::Apart { apart, point } } else { Nearest::Touching }
 }
 
 #[inline]
-fn measure(nearest: Option<(Vec3, Vec3)>, pair: &MinkowskiDifference<'_>, method: PairMethod) -> Separation {
-    let (gap, normal, point) = match nearest {
-        Some((apart, point)) => {
-            let distance = apart.length();
-            (distance, apart / distance, point)
+fn measure(nearest: Nearest, pair: &MinkowskiDifference<'_>, method: PairMethod) -> Option<Separation> {
+    let cores = match nearest {
+        Nearest::Apart { apart, point } => {
+            let gap = apart.length();
+            Separation { gap, normal: apart / gap, point }
         }
-        None => overlap_of_cores(pair, method),
+        Nearest::Touching => overlap_of_cores(pair, method),
+        Nearest::Beyond => return None,
     };
+    Some(with_rounding(cores, pair))
+}
+
+/// Turns the separation of two cores into that of their solids.
+#[inline]
+fn with_rounding(Separation { gap, normal, point }: Separation, pair: &MinkowskiDifference<'_>) -> Separation {
     let rounding = pair.target.rounding();
     Separation { gap: gap - rounding - pair.query.rounding(), normal, point: point + normal * rounding }
 }
 
 #[cold]
-fn overlap_of_cores(pair: &MinkowskiDifference<'_>, method: PairMethod) -> (f64, Vec3, Vec3) {
+fn overlap_of_cores(pair: &MinkowskiDifference<'_>, method: PairMethod) -> Separation {
     // A segment leaves a flat-sided solid through a face, or across an edge.
     let across = |&Capsule { ends: [a, b], .. }: &Capsule, edges: [Vec3; 3]| {
         edges.into_iter().filter_map(move |edge| edge.cross(b - a).unit())
@@ -164,10 +202,12 @@ fn overlap_of_cores(pair: &MinkowskiDifference<'_>, method: PairMethod) -> (f64,
         _ => penetration(pair),
     };
     // Once the cores are just separated, their closest points are where they last touched.
-    let parted = pair.offset + found.direction * (found.depth + 1e-4);
-    let point = nearest_of_cores(pair.query, parted, pair.target, method)
-        .map_or_else(|| pair.target.support(found.direction), |(_, point)| point);
-    (-found.depth, found.direction, point)
+    let parted = MinkowskiDifference { offset: pair.offset + found.direction * (found.depth + 1e-4), ..*pair };
+    let point = match nearest_of_cores(&parted, &Cutoff { reach: f64::INFINITY, motion: Vec3::ZERO }, method) {
+        Nearest::Apart { point, .. } => point,
+        Nearest::Touching | Nearest::Beyond => pair.target.support(found.direction),
+    };
+    Separation { gap: -found.depth, normal: found.direction, point }
 }
 
 impl Capsule {

@@ -104,7 +104,7 @@ impl Projectile {
     /// Takes a type's `physics.gravity`, and the radius of the largest ball that fits in the type's bounds.
     #[must_use]
     pub fn like(self, model: &Type<'_>) -> Projectile {
-        let half = Model::of(model).bounds.half_extents();
+        let half = Model::of(model, None).bounds.half_extents();
         Projectile { radius: min(min(half.x, half.y), half.z), gravity: model.physics().gravity, ..self }
     }
 

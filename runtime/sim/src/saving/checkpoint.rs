@@ -80,7 +80,7 @@ impl Checkpoint {
         self.levels.clone_from(levels);
         self.trigger_overlaps.clone_from(trigger_overlaps);
 
-        self.pack_hash = Some(catalogue.hash);
+        self.pack_hash = Some(catalogue.hash());
         self.older_packs.clone_from(&catalogue.older);
         self.archetypes.clear();
         self.archetypes.extend(bodies.iter().map(|(_, body)| catalogue.shared(body.stats.archetype).clone()));
@@ -93,7 +93,7 @@ impl Checkpoint {
         catalogue: &mut Catalogue,
         broad_phase: &mut BroadPhase,
     ) -> Result<(), Error> {
-        if self.pack_hash.ok_or(EMPTY)? != catalogue.hash {
+        if self.pack_hash.ok_or(EMPTY)? != catalogue.hash() {
             return Err(Error::OtherPack);
         }
         state.settings.check_same_rate(self.settings.tick_rate)?;

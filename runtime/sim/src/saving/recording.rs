@@ -48,7 +48,7 @@ impl Recording {
     pub fn start(state: &State, catalogue: &Catalogue) -> Recording {
         Recording {
             identity: Arc::default(),
-            pack_hash: catalogue.hash,
+            pack_hash: catalogue.hash(),
             start: Arc::new(snapshot::write(state, catalogue).into()),
             shared: None,
             inputs: Vec::new(),

@@ -1,7 +1,5 @@
 //! Hot reloading: gives every thing in a running simulation its type from a new pack.
 
-use std::sync::Arc;
-
 use bodyc_runtime::{Generation, Id};
 
 use super::orphans::trim_older_packs;
@@ -34,16 +32,14 @@ pub(crate) fn reload(
     broad_phase: &mut BroadPhase,
     body_buffers: &mut BodyBuffers,
 ) -> Reloaded {
-    let old = std::mem::replace(catalogue, Catalogue::new(pack));
-    catalogue.older = old.older;
-    Arc::make_mut(&mut catalogue.older).insert(old.hash, old.current);
+    let previous = std::mem::replace(catalogue, catalogue.successor(pack)).current;
 
     let mut reloaded = Reloaded::default();
     let things = Vec::from_iter(state.things());
     for &thing in &things {
         let source_pack = match thing.kind() {
-            Kind::Solid | Kind::Prop => reload_model(thing, old.hash, state, catalogue, broad_phase),
-            Kind::Body => reload_body(thing, &mut state.bodies[thing], old.hash, catalogue, &mut reloaded),
+            Kind::Solid | Kind::Prop => reload_model(thing, &previous, state, catalogue, broad_phase),
+            Kind::Body => reload_body(thing, &mut state.bodies[thing], &previous, catalogue, &mut reloaded),
             Kind::Host | Kind::Volume | Kind::Projectile => None,
         };
         if source_pack.is_some() {
@@ -61,7 +57,7 @@ pub(crate) fn reload(
 /// Gives a solid or prop its new model. Returns the old pack that it stays with, if it cannot have one.
 fn reload_model(
     thing: Thing,
-    previous_pack: u64,
+    previous_pack: &Generation,
     state: &mut State,
     catalogue: &mut Catalogue,
     broad_phase: &mut BroadPhase,
@@ -77,7 +73,7 @@ fn reload_model(
     if renewed.is_ok() {
         return None;
     }
-    let source_pack = source_pack.or(Some(previous_pack));
+    let source_pack = source_pack.or_else(|| Some(catalogue.keep_older(previous_pack)));
     *state.fixture_mut(thing).ok()?.source.pack_mut()? = source_pack;
     source_pack
 }
@@ -86,7 +82,7 @@ fn reload_model(
 fn reload_body(
     thing: Thing,
     body: &mut Body,
-    previous_pack: u64,
+    previous_pack: &Generation,
     catalogue: &mut Catalogue,
     reloaded: &mut Reloaded,
 ) -> SourcePack {
@@ -111,7 +107,7 @@ fn reload_body(
             type_state.statuses.sort_by_key(|active| active.status);
             type_state.statuses.dedup_by_key(|active| active.status);
         }
-        None => type_state.source_pack = type_state.source_pack.or(Some(previous_pack)),
+        None => type_state.source_pack = type_state.source_pack.or_else(|| Some(catalogue.keep_older(previous_pack))),
     }
     let stats = type_state.stats(catalogue).expect("its type is in the new pack, or its old one is kept");
     body.set_stats(stats);

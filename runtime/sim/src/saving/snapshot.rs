@@ -52,7 +52,7 @@ pub(crate) fn write(state: &State, catalogue: &Catalogue) -> Vec<u8> {
         BTreeMap::from_iter(older_packs.map(|(hash, pack)| (hash, Bytes::new(pack.pack().as_bytes()))));
     seal(
         SNAPSHOT,
-        catalogue.hash,
+        catalogue.hash(),
         &(state, BTreeMap::from_iter(meshes), older_packs, names_in_use(state, catalogue)),
     )
 }

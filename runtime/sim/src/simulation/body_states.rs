@@ -17,7 +17,7 @@ impl Simulation {
     /// When the thing is gone, or is of another kind.
     pub fn body_state(&self, body: Thing) -> Result<BodyState, Error> {
         Ok(BodyState {
-            pack_hash: self.catalogue.hash,
+            pack_hash: self.catalogue.hash(),
             tick_rate: self.state.settings.tick_rate,
             body: self.state.bodies.get(body)?.clone(),
         })
@@ -30,7 +30,7 @@ impl Simulation {
     /// When the thing is gone, or is of another kind.
     pub fn copy_body_state(&self, body: Thing, state: &mut BodyState) -> Result<(), Error> {
         state.body.copy_from(self.state.bodies.get(body)?);
-        state.pack_hash = self.catalogue.hash;
+        state.pack_hash = self.catalogue.hash();
         state.tick_rate = self.state.settings.tick_rate;
         Ok(())
     }
@@ -46,7 +46,7 @@ impl Simulation {
     /// then changed.
     pub fn set_body_state(&mut self, body: Thing, state: &BodyState) -> Result<(), Error> {
         let entry = self.state.bodies.get_mut(body)?;
-        if state.pack_hash != self.catalogue.hash {
+        if state.pack_hash != self.catalogue.hash() {
             return Err(Error::OtherPack);
         }
         self.state.settings.check_same_rate(state.tick_rate)?;

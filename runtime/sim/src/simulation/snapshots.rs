@@ -21,7 +21,7 @@ impl Simulation {
 
     /// A hash of the latest pack's bytes.
     pub fn pack_hash(&self) -> u64 {
-        self.catalogue.hash
+        self.catalogue.hash()
     }
 
     /// The whole state as bytes, level included. Restoring them needs only the pack.
@@ -39,7 +39,7 @@ impl Simulation {
     /// Also when the bytes are damaged, or the world cannot hold a solid.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         let decoded = Snapshot::read(snapshot)?;
-        decoded.stamp.check(self.catalogue.hash)?;
+        decoded.stamp.check(self.catalogue.hash())?;
         self.state.settings.check_same_rate(decoded.tick_rate())?;
         self.install_snapshot(decoded)?;
         self.record(|| Input::Restore(ByteBuf::from(snapshot)));
@@ -57,7 +57,7 @@ impl Simulation {
     /// When the present pack lacks one of its types, the bytes are damaged, or the world cannot hold a solid.
     pub fn adopt(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         let decoded = Snapshot::read(snapshot)?;
-        let is_from_other_pack = decoded.stamp.pack_hash != self.catalogue.hash;
+        let is_from_other_pack = decoded.stamp.pack_hash != self.catalogue.hash();
         self.install_snapshot(decoded)?;
         if is_from_other_pack {
             self.switch_to(self.catalogue.current.clone());

@@ -1,5 +1,7 @@
 //! Tests one box, still or moving, against four others at once with SIMD.
 
+use std::ops::BitAnd;
+
 use wide::f32x4;
 
 use super::Aabb;
@@ -35,6 +37,41 @@ impl Iterator for SlotMask {
         let slot = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % 4)?;
         self.0 &= self.0 - 1;
         Some(slot)
+    }
+}
+
+impl BitAnd for SlotMask {
+    type Output = SlotMask;
+
+    #[inline]
+    fn bitand(self, other: SlotMask) -> SlotMask {
+        SlotMask(self.0 & other.0)
+    }
+}
+
+/// Everything within a radius of a box. It fits a capsule far more closely than a plain box does.
+pub(crate) struct RoundedAabb {
+    core: QueryAabb,
+    radius_squared: f32x4,
+}
+
+impl RoundedAabb {
+    #[inline]
+    pub fn new(core: &Bounds, radius: f64) -> RoundedAabb {
+        let slack = (core.min.abs().max(core.max.abs()).max_element() + radius + 1.0) * 1e-6;
+        let radius = (radius + slack) as f32;
+        RoundedAabb { core: QueryAabb::new(core), radius_squared: f32x4::splat(radius * radius) }
+    }
+
+    #[inline]
+    pub fn intersects(&self, boxes: &Aabb4) -> SlotMask {
+        let gap_squared = |axis: usize| {
+            let below = self.core.min[axis] - f32x4::from_array(boxes.max[axis]);
+            let above = f32x4::from_array(boxes.min[axis]) - self.core.max[axis];
+            let gap = below.fast_max(above).fast_max(f32x4::ZERO);
+            gap * gap
+        };
+        SlotMask((gap_squared(0) + gap_squared(1) + gap_squared(2)).simd_le(self.radius_squared).to_bitmask())
     }
 }
 

@@ -13,7 +13,9 @@ const CAPACITY: usize = 64;
 #[derive(Clone, Default)]
 pub(super) struct FocusSet {
     entries: Vec<FocusEntry>,
-    /// When this is set, `entries` holds everything that intersects these bounds.
+    /// The indices of the meshes whose triangles are not among `entries`. Their own trees are searched.
+    pub meshes: Vec<u32>,
+    /// When this is set, the two lists hold everything that intersects these bounds.
     pub bounds: Option<Bounds>,
 }
 
@@ -28,11 +30,13 @@ pub(super) struct FocusEntry {
 impl FocusSet {
     pub fn reserve(&mut self) {
         self.entries.reserve(CAPACITY.saturating_sub(self.entries.len()));
+        self.meshes.reserve(CAPACITY.saturating_sub(self.meshes.len()));
     }
 
     #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.meshes.clear();
         self.bounds = None;
     }
 
@@ -45,9 +49,9 @@ impl FocusSet {
             .then(|| self.entries.iter().filter(|entry| entry.bounds.intersects(bounds)))
     }
 
-    /// Adds a convex piece, or a mesh's triangles near `bounds`. Breaks once the set is full.
+    /// Adds the whole of the piece that has this index. Breaks once the set is full.
     #[inline]
-    pub fn add_piece(&mut self, piece: &Piece, bounds: &Bounds) -> ControlFlow<()> {
+    pub fn add_piece(&mut self, piece: &Piece, index: u32) -> ControlFlow<()> {
         match &piece.geometry {
             Geometry::Convex(convex) => self.add(FocusEntry {
                 bounds: piece.bounds,
@@ -55,9 +59,11 @@ impl FocusSet {
                 tag: piece.tag,
                 triangle: 0,
             }),
-            Geometry::Mesh(mesh, pose) => mesh
-                .at(pose)
-                .search(bounds, |triangle, index| self.add_triangle(triangle, index, piece, bounds.centre())),
+            Geometry::Mesh(..) if self.meshes.len() == CAPACITY => ControlFlow::Break(()),
+            Geometry::Mesh(..) => {
+                self.meshes.push(index);
+                ControlFlow::Continue(())
+            }
         }
     }
 

@@ -162,13 +162,13 @@ impl Piece {
         let stop_if_met = |target: &Convex, _| {
             if overlap.meets(target) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        overlap.filter.sees(&self.tag) && self.for_each_near(&overlap.bounds(), stop_if_met).is_break()
+        overlap.filter.sees(&self.tag) && self.for_each_near(overlap, stop_if_met).is_break()
     }
 
     /// Adds the query's contacts with this piece.
     pub fn penetrations(&self, overlap: &Overlap<'_>, contacts: &mut Vec<Hit>) {
         if overlap.filter.sees(&self.tag) {
-            let _ = self.for_each_near(&overlap.bounds(), |target, triangle| {
+            let _ = self.for_each_near(overlap, |target, triangle| {
                 contacts.extend(overlap.contact(target, &self.tag, triangle));
                 ControlFlow::Continue(())
             });
@@ -185,6 +185,7 @@ impl Piece {
             Geometry::Mesh(mesh, pose) => {
                 mesh.at(pose).sweep(
                     &probe.start(),
+                    probe.capsule(),
                     probe.direction(),
                     probe.limit(nearest),
                     |triangle, index| {
@@ -196,17 +197,17 @@ impl Piece {
         }
     }
 
-    /// Visits the whole piece if it is convex, and otherwise its triangles near `bounds`.
+    /// Visits the whole piece if it is convex, and otherwise its triangles near the query.
     #[inline]
-    pub(crate) fn for_each_near(
+    fn for_each_near(
         &self,
-        bounds: &Bounds,
+        overlap: &Overlap<'_>,
         mut visit: impl FnMut(&Convex, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         match &self.geometry {
             Geometry::Convex(convex) => visit(convex, 0),
             Geometry::Mesh(mesh, pose) => {
-                mesh.at(pose).search(bounds, |triangle, index| visit(&triangle.convex(), index))
+                mesh.at(pose).search(&overlap.bounds(), overlap.capsule(), |triangle, index| visit(&triangle.convex(), index))
             }
         }
     }

@@ -4,8 +4,8 @@ use bodyc_runtime::Stops;
 
 use super::hit::{Hit, TIE_DISTANCE};
 use super::piece::Tag;
-use crate::geometry::{CastHit, CastParams, Convex, PairMethod, cast, is_within, ray, within};
-use crate::math::{Bounds, MAX_COORDINATE, Vec3, min};
+use crate::geometry::{Capsule, CastHit, CastParams, Convex, PairMethod, cast, is_within, ray, within};
+use crate::math::{Bounds, MAX_COORDINATE, Vec3, max, min};
 use crate::thing::Thing;
 
 /// Chooses which things a query can hit.
@@ -125,6 +125,8 @@ pub struct Overlap<'a> {
 /// What rays and sweeps have in common.
 pub(crate) trait Probe {
     fn start(&self) -> Bounds;
+    /// A capsule around its start, if that fits more closely than its bounds.
+    fn capsule(&self) -> Option<Capsule>;
     fn direction(&self) -> Vec3;
     fn length(&self) -> f64;
     fn filter(&self) -> &Filter<'_>;
@@ -194,6 +196,10 @@ impl Probe for Ray<'_> {
         Bounds::around(self.origin, Vec3::splat(SLACK))
     }
 
+    fn capsule(&self) -> Option<Capsule> {
+        None
+    }
+
     fn direction(&self) -> Vec3 {
         self.direction
     }
@@ -253,6 +259,11 @@ impl Probe for Sweep<'_> {
         self.shape.bounds().grown(self.margin + 20.0 * SLACK)
     }
 
+    #[inline]
+    fn capsule(&self) -> Option<Capsule> {
+        self.shape.enclosing_capsule(self.margin + 20.0 * SLACK)
+    }
+
     fn direction(&self) -> Vec3 {
         self.direction
     }
@@ -287,6 +298,11 @@ impl<'a> Overlap<'a> {
     #[inline]
     pub fn bounds(&self) -> Bounds {
         self.shape.bounds().grown(self.margin + SLACK)
+    }
+
+    #[inline]
+    pub(crate) fn capsule(&self) -> Option<Capsule> {
+        self.shape.enclosing_capsule(max(self.margin, 0.0) + SLACK)
     }
 
     #[inline]

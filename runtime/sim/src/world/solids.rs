@@ -144,7 +144,7 @@ impl Solids {
                             focus.add_triangle(triangle, candidate.stored.index, piece, bounds.centre())?;
                         }
                     }
-                    Some(piece) => focus.add_piece(piece, bounds)?,
+                    Some(piece) => focus.add_piece(piece, candidate.piece)?,
                     None => {}
                 }
             }
@@ -152,7 +152,7 @@ impl Solids {
         let mut add = |index: u32| {
             pieces[index as usize]
                 .as_ref()
-                .map_or(ControlFlow::Continue(()), |piece| focus.add_piece(piece, bounds))
+                .map_or(ControlFlow::Continue(()), |piece| focus.add_piece(piece, index))
         };
         unlisted.iter().try_for_each(|tree| tree.search(&QueryAabb::new(bounds), &mut add))
     }
@@ -162,14 +162,31 @@ impl Solids {
         let start = probe.start();
         let direction = probe.direction();
         let mut nearest = None;
-        if let Some(entries) = self.focus.within(&start.swept(direction * probe.length())) {
+        let bounds = start.swept(direction * probe.length());
+        if let Some(entries) = self.focus.within(&bounds) {
             for entry in entries.filter(|entry| probe.filter().sees(&entry.tag)) {
                 probe.consider(&entry.convex, &entry.tag, entry.triangle, &mut nearest);
+            }
+            if !self.focus.meshes.is_empty() {
+                self.probe_focused_meshes(probe, &start, &mut nearest);
             }
         } else {
             self.probe_trees(probe, &mut nearest);
         }
         nearest
+    }
+
+    fn focused_meshes(&self) -> impl Iterator<Item = &Piece> {
+        self.focus.meshes.iter().filter_map(|&index| self.pieces[index as usize].as_ref())
+    }
+
+    #[inline(never)]
+    fn probe_focused_meshes(&self, probe: &impl Probe, start: &Bounds, nearest: &mut Option<Hit>) {
+        for piece in self.focused_meshes() {
+            if piece.bounds.intersects(&start.swept(probe.direction() * probe.limit(nearest))) {
+                piece.probe(probe, nearest);
+            }
+        }
     }
 
     #[inline(never)]
@@ -228,7 +245,8 @@ impl World for Solids {
     fn overlaps(&self, overlap: &Overlap<'_>) -> bool {
         let bounds = overlap.bounds();
         if let Some(mut entries) = self.focus.within(&bounds) {
-            return entries.any(|entry| overlap.filter.sees(&entry.tag) && overlap.meets(&entry.convex));
+            return entries.any(|entry| overlap.filter.sees(&entry.tag) && overlap.meets(&entry.convex))
+ || self.focused_meshes().any(|piece| piece.bounds.intersects(&bounds) && piece.overlaps(overlap));
         }
         let stop_if_met = |piece: &Piece| {
             if piece.overlaps(overlap) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -240,8 +258,11 @@ impl World for Solids {
         let bounds = overlap.bounds();
         if let Some(entries) = self.focus.within(&bounds) {
             let seen = entries.filter(|entry| overlap.filter.sees(&entry.tag));
-            return contacts
-                .extend(seen.filter_map(|entry| overlap.contact(&entry.convex, &entry.tag, entry.triangle)));
+            contacts.extend(seen.filter_map(|entry| overlap.contact(&entry.convex, &entry.tag, entry.triangle)));
+            for piece in self.focused_meshes().filter(|piece| piece.bounds.intersects(&bounds)) {
+                piece.penetrations(overlap, contacts);
+            }
+            return;
         }
         let _ = self.search(&bounds, |piece| {
             piece.penetrations(overlap, contacts);
