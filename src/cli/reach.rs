@@ -51,6 +51,7 @@ pub fn run(arguments: &Reach, console: &mut Console<'_>) -> CommandResult {
     let mut markers = Vec::from_iter(level.markers().filter(|marker| marker.name != from.name));
     markers.sort_by_key(|marker| marker.name);
     let travellers = travellers(arguments, pack, &from)?;
+    note_unaffected_types(&travellers, pack, console);
 
     let course = &load(level, &generation, arguments.tick_rate)?;
     let goals = Vec::from_iter(
@@ -121,6 +122,19 @@ fn travellers(arguments: &Reach, pack: Pack<'_>, from: &Marker<'_>) -> Result<Ve
         yaw: from.yaw,
     };
     Ok(names.into_iter().map(traveller).collect())
+}
+
+/// An answer would mislead if it were taken to be under a status that does nothing to that type.
+fn note_unaffected_types(travellers: &[Traveller], pack: Pack<'_>, console: &mut Console<'_>) {
+    let names = travellers.first().into_iter().flat_map(|traveller| &traveller.statuses);
+    for status in names.filter_map(|name| pack.status(name.as_str()).ok()) {
+        let bodies = travellers.iter().filter_map(|traveller| pack.body(traveller.body_type.as_str()).ok());
+        let spared = Vec::from_iter(bodies.filter(|body| !status.applies_to(body)).map(|body| body.name()));
+        if !spared.is_empty() {
+            let (status, spared) = (status.name(), words::abbreviated_list(spared));
+            console.print_status(format_args!("note: the status `{status}` does not apply to {spared}"));
+        }
+    }
 }
 
 fn load(level: Level<'_>, pack: &Generation, tick_rate: u32) -> Result<Course, Failure> {

@@ -331,7 +331,7 @@ fn record(kind: &OwnTable) -> Vec<Field> {
     [BUILT_IN.inheritance.clone(), BUILT_IN.renaming.clone(), with_directives(values)].concat()
 }
 
-/// A level inherits as a type does, but has no arithmetic and no old names.
+/// A level inherits as a type does, but has no arithmetic.
 fn level() -> Vec<Field> {
     let reworded = |field: &Field| {
         let doc = match field.id {

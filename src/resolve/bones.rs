@@ -12,6 +12,8 @@ use crate::language::key;
 use crate::language::solids::{PartTraits, ShapeKind};
 use crate::mesh::{Bone, Collider, Frame, PrimitiveShape, Skeleton, Transform, Vector};
 
+const MAX_LISTED_NAMES: usize = 200;
+
 /// The bone that a part rides.
 #[derive(Clone, Debug)]
 pub struct PartBone<'a> {
@@ -118,13 +120,20 @@ impl<'a> Draft<'a> {
             };
             names.iter().find(is_same).map(String::as_str)
         };
+        // A designer has no other list of these names, so the message gives all that a real rig has.
+        let all = match names.len() {
+            0..=MAX_LISTED_NAMES => words::listed(names, "and"),
+            _ => words::abbreviated_list(names),
+        };
         self.diagnostics.push(
             match with_prefix().or_else(|| words::nearest(name, names.iter().map(String::as_str))) {
-                Some(near) => error.did_you_mean(near, span, words::quoted(near)),
+                Some(near) => {
+                    error.note(format!("it has {all}")).did_you_mean(near, span, words::quoted(near))
+                }
                 None if names.is_empty() => {
                     error.help(format!("it has none at all: export it with its {noun}s"))
                 }
-                None => error.help(format!("it has {}", words::abbreviated_list(names))),
+                None => error.help(format!("it has {all}")),
             },
         );
     }

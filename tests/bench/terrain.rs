@@ -29,7 +29,10 @@ fn project(health: u32, scenes: usize) -> TempDir {
     };
     let cells = (0..CELLS).flat_map(|row| (0..CELLS).map(move |column| (column, row)));
     let triangles = cells.flat_map(|(x, z)| {
-        [[point(x, z), point(x, z + 1), point(x + 1, z)], [point(x + 1, z), point(x, z + 1), point(x + 1, z + 1)]]
+        [
+            [point(x, z), point(x, z + 1), point(x + 1, z)],
+            [point(x + 1, z), point(x, z + 1), point(x + 1, z + 1)],
+        ]
     });
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
@@ -69,7 +72,10 @@ pub fn reload_and_second_simulation() {
         cost(|| drop(sim.reload(open(&after))))
     };
     let (again, first) = alternating(9, reload, first_load);
-    target.print_verdict(report(("opening and reloading a pack with one new number", again.cpu), ("the first load", first.cpu)));
+    target.print_verdict(report(
+        ("opening and reloading a pack with one new number", again.cpu),
+        ("the first load", first.cpu),
+    ));
 
     let pack = open(&before);
     let _running = load(&pack);

@@ -35,7 +35,8 @@ impl Walkers {
     }
 
     pub fn spawn(mut sim: Simulation, body: &str, starts: &[[f32; 3]]) -> Walkers {
-        let bodies = starts.iter().map(|&start| sim.spawn(body, Spawn::at(to_vec3(start))).unwrap()).collect();
+        let bodies =
+            starts.iter().map(|&start| sim.spawn(body, Spawn::at(to_vec3(start))).unwrap()).collect();
         Walkers { sim, bodies }
     }
 

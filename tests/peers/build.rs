@@ -22,11 +22,19 @@ fn main() {
 
 /// Links all of Box3D and the driver into one object, so that the compiler inlines across their files.
 fn build_box3d(out: &Path, sources: &Path) {
-    let mut files = Vec::from_iter(fs::read_dir(sources.join("src")).unwrap().map(|entry| entry.unwrap().path()));
+    let mut files =
+        Vec::from_iter(fs::read_dir(sources.join("src")).unwrap().map(|entry| entry.unwrap().path()));
     files.retain(|path| path.extension().is_some_and(|it| it == "c"));
     let object = out.join("box3d.o");
     let mut compiler = Command::new("gcc");
-    compiler.args(["-std=gnu17", "-O3", "-DNDEBUG", "-fPIC", "-fno-semantic-interposition", "-fno-math-errno"]);
+    compiler.args([
+        "-std=gnu17",
+        "-O3",
+        "-DNDEBUG",
+        "-fPIC",
+        "-fno-semantic-interposition",
+        "-fno-math-errno",
+    ]);
     compiler.args(["-flto", "-flinker-output=nolto-rel", "-r"]).args(vector_flags());
     run(compiler.arg("-I").arg(sources.join("include")).args(files).args(["src/box3d.c", "-o"]).arg(&object));
     run(Command::new("ar").arg("crs").arg(out.join("libbox3d.a")).arg(object));

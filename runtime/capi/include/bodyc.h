@@ -538,16 +538,17 @@ typedef struct {
     BodycBool is_body;
     // What its shape stops. Each part has its own `stops`.
     BodycStops stops;
-    // Multiplies shapes, parts, mesh colliders, `eye_height` and a written `step_height`. A game draws the mesh
-    // at this times `mesh_scale`, which is what the pack holds.
+    // Multiplies shapes, parts, mesh colliders, `eye_height` and a written `step_height`. The pack holds `scale`
+    // times `mesh_scale`, which is the scale at which a game draws the mesh.
     float scale;
     // Its mass in kilograms.
     float mass;
-    // How much it grips what it touches.
+    // The friction of its surface against whatever it touches. How quickly a walking body stops is set by
+    // `movement.friction` instead.
     float friction;
     // How much it bounces.
     float restitution;
-    // Whether nothing can push it. A model that can be pushed is a prop.
+    // `true` means that nothing can push it. A model with `false` is a prop.
     BodycBool is_immovable;
     // Whether it falls.
     BodycBool has_gravity;
@@ -555,7 +556,7 @@ typedef struct {
     float fall_safe_speed;
     // The damage for each m/s above `safe_speed`.
     float fall_damage;
-    // A landing counts as the fastest that it fell in this many seconds before.
+    // A landing's speed is the fastest speed of the fall during this many seconds before the landing.
     float fall_window;
     // How many parts it has.
     uint32_t part_count;
@@ -592,31 +593,37 @@ typedef struct {
     float step_height;
     // The steepest ground that it stands on, in degrees.
     float max_slope;
-    // Its greatest health. A live body keeps its fraction of this when what it wears changes.
+    // The body's full health. When a swap or a status changes this value, a living body keeps the same share of
+    // its health.
     float health;
     // The colour of its blood. It is sRGB, as 0xRRGGBB.
     uint32_t blood;
-    // The seconds that it lasts where it cannot breathe.
+    // How long the body can hold its breath, in seconds.
     float breath;
     // The damage that it takes each second once its breath has run out.
     float drown_damage;
     // How far it sees, in metres.
     float sight_range;
-    // The full angle that it sees, in degrees.
+    // The width of the body's view from one edge to the other, in degrees.
     float field_of_view;
     // Its top speed on the ground, in m/s, before the multipliers of its stance and statuses.
     float speed;
     // Its upward speed at the start of a jump, in m/s.
     float jump_speed;
-    // The speed that it gains each second on the ground, as a multiple of the speed that it wants.
+    // How quickly a player speeds up on the ground. Each second, the body gains this many times the speed that
+    // it is trying to reach.
     float accelerate;
-    // The speed that it gains each second in the air, as a multiple of the speed that it wants.
+    // How quickly a player speeds up in the air. Each second, the body gains this many times the speed that it
+    // is trying to reach.
     float air_accelerate;
-    // The speed that it loses each second on the ground, as a multiple of the speed that it has.
+    // How quickly the body slows down on the ground. Speed is lost at a rate of this many times the current
+    // speed each second.
     float friction;
-    // Below this speed, in m/s, friction acts as it does at this speed, so that the body comes to rest.
+    // A speed in m/s. Friction brakes a slower body as hard as if the body were moving at this speed, so a
+    // higher value gives a sharper stop.
     float stop_speed;
-    // The most speed that it can want in the air, in m/s. 0 means no cap.
+    // Steering in the air adds no speed once the body moves this fast in the steered direction, in m/s. 0 means
+    // no cap.
     BodycMaybe air_speed_cap;
     // Its top speed in a liquid, in m/s.
     float swim_speed;
@@ -624,19 +631,21 @@ typedef struct {
     float sprint_speed;
     // The seconds that it can sprint for. 0 means for ever.
     float stamina;
-    // The seconds of stamina that it regains each second while it does not sprint.
+    // The seconds of stamina that the body regains for each second without sprinting.
     float stamina_recovery;
     // Its top speed on a ladder, in m/s.
     float climb_speed;
-    // The speed that it loses each second in a liquid, as a multiple of the speed that it has.
+    // How quickly the body slows down in a liquid. Speed is lost at a rate of this many times the current speed
+    // each second.
     float swim_friction;
-    // How fast it sinks in a liquid that it cannot swim in, in m/s.
+    // The speed at which the body sinks in a liquid that is not in `swims_in`, in m/s.
     float sink_speed;
     // The highest ledge that it climbs out onto, in metres above the liquid's surface.
     float shore_height;
-    // How fast its eyes follow a step or a new stance: the share of their lag lost each second. 0 means at once.
+    // How quickly the eyes catch up after a step or a change of stance. They move at this many times the
+    // remaining distance each second. 0 means at once.
     float eye_catch_up;
-    // How many more times it can jump before it lands.
+    // How many extra jumps the body can make in the air. 1 gives a double jump.
     uint32_t air_jumps;
     // Whether it flies instead of walking.
     BodycBool fly;
@@ -646,13 +655,13 @@ typedef struct {
     BodycBool auto_hop;
     // Whether it can walk on walls.
     BodycBool wall_walk;
-    // Whether it climbs, and does not swim, where a ladder stands in a liquid.
+    // Whether the body climbs instead of swimming where a ladder stands in a liquid.
     BodycBool prefer_ladders;
-    // Whether it refuses drops deeper than its `step_height`.
+    // Whether the body refuses to walk off a drop that is deeper than its `step_height`.
     BodycBool ledge_guard;
     // The speed of the hook, in m/s.
     float rope_speed;
-    // The seconds that the hook flies before it has missed.
+    // How long the hook flies before the shot counts as a miss, in seconds.
     float rope_timeout;
     // The acceleration toward an attached hook, in metres per second squared.
     float rope_pull;
@@ -662,13 +671,15 @@ typedef struct {
     BodycBool rope_grabs_bodies;
     // How many stances it has.
     uint32_t stance_count;
-    // The seconds after it walks off a ledge in which it can still jump.
+    // How long the body can still jump after walking off a ledge, in seconds.
     float coyote_time;
-    // A press of jump this many seconds before it lands still counts, even if the button is up again.
+    // A press of jump up to this many seconds before landing makes the body jump on landing, even if the button
+    // has been released.
     float jump_buffer;
-    // The share of a jump's upward speed that it loses when jump is released, for jumps of variable height.
+    // The share of a jump's upward speed that is lost when the button is released, so that a tap makes a low
+    // jump.
     float jump_cut;
-    // The multiplier for the gravity that acts on it.
+    // A multiplier for the gravity that acts on the body.
     float gravity_scale;
     // Whether crouching in the air pulls its feet up, so that it can reach a higher ledge.
     BodycBool crouch_jump;
@@ -683,10 +694,10 @@ typedef struct {
     // What the body moves as. It stands on the body's origin.
     BodycShape shape;
     BodycTurn turn;
-    // The height of the eyes, in metres. By default it is 0.9 of the height; in a stance, it is the same share
-    // of the height as when standing.
+    // The height of the eyes, in metres. In `shape`, the default is 0.9 of the height. In another stance, the
+    // default is the same share of the height as when standing.
     float eye_height;
-    // A multiplier for the body's speed.
+    // A multiplier for the body's speed in this stance.
     float speed;
     // Whether some part says how it lies in this stance. If none does, they all follow its height.
     BodycBool is_posed;
@@ -710,7 +721,7 @@ typedef struct {
     BodycVec3 mean_normal;
     // Its index among the parts of its type.
     uint32_t index;
-    // A multiplier for damage done to it.
+    // A multiplier for the damage of a hit on this part.
     float damage;
     BodycStops stops;
     // Whether it was written with `solid = false`.
@@ -721,9 +732,11 @@ typedef struct {
     float area;
     // The bone that it rides, if any.
     BodycId bone;
-    // A multiplier for the friction and acceleration of a body that stands on it. By default, its owner's.
+    // A multiplier for the friction and acceleration of a body that stands on the part. By default, the part
+    // uses its type's value.
     float surface_grip;
-    // A multiplier for the top speed of a body that stands on it. By default, its owner's.
+    // A multiplier for the top speed of a body that stands on the part. By default, the part uses its type's
+    // value.
     float surface_speed;
 } BodycPartInfo;
 
@@ -768,13 +781,14 @@ typedef struct {
     // Its present id, even if it was found by an old one.
     BodycId id;
     BodycText name;
-    // The seconds that it lasts. By default it lasts until it is removed.
+    // How long the status lasts, in seconds. By default, the status lasts until the game removes it.
     BodycMaybe duration;
-    // One `wear` counts, and one `override` on top of it. The highest priority wins, then the first name.
+    // Decides which status's `wear` counts, and which status's `override`, when a body has several. The highest
+    // priority wins, and a tie goes to the name that sorts first.
     int64_t priority;
-    // A multiplier for the victim's size. Those of all its statuses multiply.
+    // A multiplier for the body's size. If the body has several statuses, their multipliers all apply.
     float scale;
-    // A multiplier for the victim's speed. Those of all its statuses multiply.
+    // A multiplier for the body's speed. If the body has several statuses, their multipliers all apply.
     float speed;
     // Whether it has a `wear` or a `wear_for`.
     BodycBool has_wear;

@@ -117,7 +117,7 @@ impl Replay {
             match input {
                 Input::Restore(snapshot) | Input::Adopt(snapshot) => simulation.adopt(snapshot)?,
                 Input::Hash(_) if playback.diverged_at.is_some() => {}
-                _ => match apply(input, simulation) {
+                _ => match apply_from_any_pack(input, simulation) {
                     Ok(()) => {}
                     Err(Error::Diverged(tick)) => playback.diverged_at = Some(tick),
                     Err(Error::Damaged) => return Err(Error::Damaged),
@@ -133,6 +133,13 @@ impl fmt::Debug for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Replay({} ticks, {:?})", self.ticks(), self.stamp)
     }
+}
+
+/// As [`apply`], but a body's state is taken whichever pack and revision it was made with.
+fn apply_from_any_pack(input: &Input, sim: &mut Simulation) -> Result<(), Error> {
+    let Input::SetBodyState(body, bytes) = input else { return apply(input, sim) };
+    let (_, state) = BodyState::of_any_revision(bytes)?;
+    sim.set_body_state(*body, &BodyState { pack_hash: sim.pack_hash(), ..state })
 }
 
 /// Makes the call that `input` records.

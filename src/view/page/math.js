@@ -19,7 +19,7 @@ export const plus = (a, b, factor = 1) => vector((axis) => a[axis] + b[axis] * f
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /** @param {Vec3} a @param {Vec3} b @param {number} fraction */
-export const lerp = (a, b, fraction) => plus(a, plus(b, a, -1), fraction);
+const lerp = (a, b, fraction) => plus(a, plus(b, a, -1), fraction);
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -39,7 +39,15 @@ impl Box3d {
             [points.len(), triangles.len(), blocks.len()].map(|count| count as i32);
         // SAFETY: each pointer comes with its length, and the driver copies what it keeps.
         let level = unsafe {
-            box3d_new(&rules(), points.as_ptr(), point_count, triangles.as_ptr(), triangle_count, blocks.as_ptr(), block_count)
+            box3d_new(
+                &rules(),
+                points.as_ptr(),
+                point_count,
+                triangles.as_ptr(),
+                triangle_count,
+                blocks.as_ptr(),
+                block_count,
+            )
         };
         let walkers = starts.iter().map(|&feet| Walker { feet, fall_speed: 0.0 }).collect();
         Box3d { level, walkers, directions: vec![[0.0; 3]; starts.len()] }

@@ -8,7 +8,13 @@ use crate::walk::{Crowd, block_numbers, rules};
 
 unsafe extern "C" {
     fn jolt_new(rules: *const [f32; 7]) -> *mut c_void;
-    fn jolt_add_mesh(crowd: *mut c_void, points: *const [f32; 3], point_count: usize, triangles: *const [u32; 3], triangle_count: usize);
+    fn jolt_add_mesh(
+        crowd: *mut c_void,
+        points: *const [f32; 3],
+        point_count: usize,
+        triangles: *const [u32; 3],
+        triangle_count: usize,
+    );
     fn jolt_add_block(crowd: *mut c_void, block: *const [f32; 7]);
     fn jolt_add_hull(crowd: *mut c_void, points: *const [f32; 3], count: usize);
     fn jolt_finish_level(crowd: *mut c_void);
@@ -33,7 +39,13 @@ impl Jolt {
         Jolt::build(&room.mesh.points, &room.mesh.triangles, &[], &hulls, starts)
     }
 
-    fn build(points: &[[f32; 3]], triangles: &[[u32; 3]], blocks: &[[f32; 7]], hulls: &[&[[f32; 3]]], starts: &[[f32; 3]]) -> Jolt {
+    fn build(
+        points: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        blocks: &[[f32; 7]],
+        hulls: &[&[[f32; 3]]],
+        starts: &[[f32; 3]],
+    ) -> Jolt {
         // SAFETY: each pointer comes with its length, and the driver copies what it keeps.
         let crowd = unsafe {
             let crowd = jolt_new(&rules());

@@ -50,9 +50,21 @@ fn main() -> Result<(), Failure> {
     for row in rows {
         println!("\npeers/{row}");
         match row.as_str() {
-            "jolt" => walk_beside(("Jolt", &|| Box::new(jolt::Jolt::new(&level))), 7, Target { must: 5.0, aim: 10.0 }),
-            "box3d" => walk_beside(("Box3D", &|| Box::new(box3d::Box3d::new(&level))), 7, Target { must: 1.0, aim: 2.0 }),
-            "rapier" => walk_beside(("Rapier", &|| Box::new(rapier::Rapier::new(&level))), 3, Target { must: 25.0, aim: 40.0 }),
+            "jolt" => walk_beside(
+                ("Jolt", &|| Box::new(jolt::Jolt::new(&level))),
+                7,
+                Target { must: 5.0, aim: 10.0 },
+            ),
+            "box3d" => walk_beside(
+                ("Box3D", &|| Box::new(box3d::Box3d::new(&level))),
+                7,
+                Target { must: 1.0, aim: 2.0 },
+            ),
+            "rapier" => walk_beside(
+                ("Rapier", &|| Box::new(rapier::Rapier::new(&level))),
+                3,
+                Target { must: 25.0, aim: 40.0 },
+            ),
             "room" => {
                 for collision in room::COLLISIONS {
                     println!("  as {collision}");
@@ -77,5 +89,11 @@ fn room_beside_jolt(pack: &Generation) {
         ("bodyc", &|| Box::new(Ours::new(walkers()))),
         ("Jolt", &|| Box::new(jolt::Jolt::in_room(&geometry, &starts))),
     ];
-    walk::compare(starts.len(), || RoomJudge::new(&geometry, &starts), 5, sides, Target { must: 3.0, aim: 8.0 });
+    walk::compare(
+        starts.len(),
+        || RoomJudge::new(&geometry, &starts),
+        5,
+        sides,
+        Target { must: 3.0, aim: 8.0 },
+    );
 }

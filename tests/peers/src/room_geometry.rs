@@ -52,7 +52,10 @@ impl RoomGeometry {
                     Form::Box { pose, size } => {
                         let half = Vector::from(size.to_array().map(|term| term as f32 / 2.0));
                         let (points, triangles) = Cuboid::new(half).to_trimesh();
-                        hull.add(points.iter().map(|point| pose.apply(point.to_array().map(f64::from).into())), &triangles);
+                        hull.add(
+                            points.iter().map(|point| pose.apply(point.to_array().map(f64::from).into())),
+                            &triangles,
+                        );
                     }
                     other => panic!("a kit has no {other:?}"),
                 },
@@ -78,7 +81,8 @@ impl RoomJudge {
         for surface in geometry.hulls.iter().chain([&geometry.mesh]) {
             all.add(surface.points.iter().map(|point| point.map(f64::from).into()), &surface.triangles);
         }
-        let surfaces = TriMesh::new(all.points.into_iter().map(Vector::from).collect(), all.triangles).unwrap();
+        let surfaces =
+            TriMesh::new(all.points.into_iter().map(Vector::from).collect(), all.triangles).unwrap();
         let feet = starts.iter().map(|&feet| feet.into()).collect();
         RoomJudge { surfaces, feet, walked: 0.0, ticks_inside: 0, deepest: 0.0 }
     }

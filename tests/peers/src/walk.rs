@@ -45,7 +45,13 @@ pub fn block_numbers(level: &Level) -> Vec<[f32; 7]> {
     }))
 }
 
-pub fn compare<J: Judge>(walkers: usize, judge: impl Fn() -> J, rounds: usize, sides: [Engine<'_>; 2], target: Target) {
+pub fn compare<J: Judge>(
+    walkers: usize,
+    judge: impl Fn() -> J,
+    rounds: usize,
+    sides: [Engine<'_>; 2],
+    target: Target,
+) {
     let mut laps = [Laps::default(), Laps::default()];
     let mut validators = [judge(), judge()];
     for round in 0..rounds {

@@ -1,7 +1,9 @@
 //! What users stored with a release still opens whole. `tests/frozen/README.md` lists the files.
 
+mod first_run;
 mod packs;
 mod runs;
+mod second_run;
 
 use std::path::PathBuf;
 

@@ -68,15 +68,50 @@ fn the_first_pack_holds_what_its_type_files_say() {
     assert_eq!(pack.status("spider_curse").unwrap().duration(), Some(30.0));
 }
 
+/// These are what format 2 added, worked out from the type files and the layout.
 #[test]
-fn the_first_project_builds_to_the_same_values_and_its_scenes_hold() {
-    let (folder, project) = (Folder::new(""), path("project-1"));
+fn the_second_pack_holds_what_its_type_files_say() {
+    assert_holds(
+        &inspect(&read("pack-2.bodypack")),
+        json!({
+            "types": {
+                "archer": {"data": {"weapon": "sniper", "resist": {"fire": 0}}},
+                "shield_bearer": {"stops": ["bodies", "shots"]},
+                "thief": {"movement": {"coyote_time": 0.1, "crouch_jump": true}},
+                "puppet": {"bones": [{"name": "shoulder", "position": [0.2, 1.4, 0]}, {"name": "neck"}]},
+            },
+            "statuses": {"fortified": {"modify": {"add": {"data": {"armor": 3}}, "multiply": {"health": 2}}}},
+            "records": {"weapon": {"sniper": {
+                "renamed_from": ["long_rifle"],
+                "data": {"range": 30 * 2, "reload": 0.5 * 4.0, "warheads": [{"damage": 60, "versus": {"heavy": 0.25}}]},
+            }}},
+            "levels": {"crypt": {
+                "renamed_from": ["tomb"],
+                "solids": {"key": {"model": "gate_key", "at": [4, 0, 4]}},
+                "markers": {"cistern": {"at": [4.5, -1.2, 8], "radius": 1}},
+            }},
+        }),
+    );
+}
+
+fn assert_builds_and_passes(version: u32, scenes: usize) {
+    let (folder, project) = (Folder::new(""), path(&format!("project-{version}")));
     let project = project.to_str().unwrap();
-    folder.run(&["build", project, "-o", "game.bodypack"]).ok();
-    let Json::Object(mut frozen) = values(1) else { panic!() };
+    folder.run(&["build", project, "-o", "game.bodypack", "--cache", "cache"]).ok();
+    let Json::Object(mut frozen) = values(version) else { panic!() };
     frozen.retain(|key, _| key != "checksum" && key != "format_version");
     assert_holds(&inspect(&folder.read("game.bodypack")), frozen.into());
 
-    let report = folder.run(&["test", project]).ok().out;
-    assert_eq!(report.lines().filter(|line| line.starts_with("ok ")).count(), 32, "{report}");
+    let report = folder.run(&["test", project, "--cache", "cache"]).ok().out;
+    assert_eq!(report.lines().filter(|line| line.starts_with("ok ")).count(), scenes, "{report}");
+}
+
+#[test]
+fn the_first_project_builds_to_the_same_values_and_its_scenes_hold() {
+    assert_builds_and_passes(1, 32);
+}
+
+#[test]
+fn the_second_project_builds_to_the_same_values_and_its_scenes_hold() {
+    assert_builds_and_passes(2, 51);
 }

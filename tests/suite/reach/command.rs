@@ -212,6 +212,17 @@ fn reach_and_explain_read_a_status_alike() {
 }
 
 #[test]
+fn a_status_that_spares_a_type_is_noted() {
+    let project = Project::new(&format!(
+        "{YARD}[status.shrunk]\nscale = 0.5\n[status.wet]\nspeed = 0.5\nexcept = ['cat']"
+    ));
+    let flags = ["--from", "gate", "--types", "cat", "--status", "shrunk", "--status", "wet"];
+    let run = project.run(&[&["reach", "yard"], &flags[..]].concat()).ok();
+    let notes = Vec::from_iter(run.err.lines().filter(|line| line.starts_with("note: the status")));
+    assert_eq!(notes, ["note: the status `wet` does not apply to `cat`"]);
+}
+
+#[test]
 fn a_body_that_is_fixed_in_place_is_asked_about_only_by_name() {
     let types = "[body.boss]\nextends = 'cat'\nphysics.immovable = true\n[body.post]\nextends = 'boss'\nmovement.speed = 0";
     let project = Project::new(&format!("{YARD}{types}"));

@@ -19,31 +19,37 @@ pub struct BodyInfo {
     pub step_height: f32,
     /// The steepest ground that it stands on, in degrees.
     pub max_slope: f32,
-    /// Its greatest health. A live body keeps its fraction of this when what it wears changes.
+    /// The body's full health. When a swap or a status changes this value, a living body keeps the same share of
+    /// its health.
     pub health: f32,
     /// The colour of its blood. It is sRGB, as 0xRRGGBB.
     pub blood: u32,
-    /// The seconds that it lasts where it cannot breathe.
+    /// How long the body can hold its breath, in seconds.
     pub breath: f32,
     /// The damage that it takes each second once its breath has run out.
     pub drown_damage: f32,
     /// How far it sees, in metres.
     pub sight_range: f32,
-    /// The full angle that it sees, in degrees.
+    /// The width of the body's view from one edge to the other, in degrees.
     pub field_of_view: f32,
     /// Its top speed on the ground, in m/s, before the multipliers of its stance and statuses.
     pub speed: f32,
     /// Its upward speed at the start of a jump, in m/s.
     pub jump_speed: f32,
-    /// The speed that it gains each second on the ground, as a multiple of the speed that it wants.
+    /// How quickly a player speeds up on the ground. Each second, the body gains this many times the speed that
+    /// it is trying to reach.
     pub accelerate: f32,
-    /// The speed that it gains each second in the air, as a multiple of the speed that it wants.
+    /// How quickly a player speeds up in the air. Each second, the body gains this many times the speed that it
+    /// is trying to reach.
     pub air_accelerate: f32,
-    /// The speed that it loses each second on the ground, as a multiple of the speed that it has.
+    /// How quickly the body slows down on the ground. Speed is lost at a rate of this many times the current
+    /// speed each second.
     pub friction: f32,
-    /// Below this speed, in m/s, friction acts as it does at this speed, so that the body comes to rest.
+    /// A speed in m/s. Friction brakes a slower body as hard as if the body were moving at this speed, so a
+    /// higher value gives a sharper stop.
     pub stop_speed: f32,
-    /// The most speed that it can want in the air, in m/s. 0 means no cap.
+    /// Steering in the air adds no speed once the body moves this fast in the steered direction, in m/s. 0 means
+    /// no cap.
     pub air_speed_cap: crate::values::Maybe,
     /// Its top speed in a liquid, in m/s.
     pub swim_speed: f32,
@@ -51,19 +57,21 @@ pub struct BodyInfo {
     pub sprint_speed: f32,
     /// The seconds that it can sprint for. 0 means for ever.
     pub stamina: f32,
-    /// The seconds of stamina that it regains each second while it does not sprint.
+    /// The seconds of stamina that the body regains for each second without sprinting.
     pub stamina_recovery: f32,
     /// Its top speed on a ladder, in m/s.
     pub climb_speed: f32,
-    /// The speed that it loses each second in a liquid, as a multiple of the speed that it has.
+    /// How quickly the body slows down in a liquid. Speed is lost at a rate of this many times the current speed
+    /// each second.
     pub swim_friction: f32,
-    /// How fast it sinks in a liquid that it cannot swim in, in m/s.
+    /// The speed at which the body sinks in a liquid that is not in `swims_in`, in m/s.
     pub sink_speed: f32,
     /// The highest ledge that it climbs out onto, in metres above the liquid's surface.
     pub shore_height: f32,
-    /// How fast its eyes follow a step or a new stance: the share of their lag lost each second. 0 means at once.
+    /// How quickly the eyes catch up after a step or a change of stance. They move at this many times the
+    /// remaining distance each second. 0 means at once.
     pub eye_catch_up: f32,
-    /// How many more times it can jump before it lands.
+    /// How many extra jumps the body can make in the air. 1 gives a double jump.
     pub air_jumps: u32,
     /// Whether it flies instead of walking.
     pub fly: Bool,
@@ -73,13 +81,13 @@ pub struct BodyInfo {
     pub auto_hop: Bool,
     /// Whether it can walk on walls.
     pub wall_walk: Bool,
-    /// Whether it climbs, and does not swim, where a ladder stands in a liquid.
+    /// Whether the body climbs instead of swimming where a ladder stands in a liquid.
     pub prefer_ladders: Bool,
-    /// Whether it refuses drops deeper than its `step_height`.
+    /// Whether the body refuses to walk off a drop that is deeper than its `step_height`.
     pub ledge_guard: Bool,
     /// The speed of the hook, in m/s.
     pub rope_speed: f32,
-    /// The seconds that the hook flies before it has missed.
+    /// How long the hook flies before the shot counts as a miss, in seconds.
     pub rope_timeout: f32,
     /// The acceleration toward an attached hook, in metres per second squared.
     pub rope_pull: f32,
@@ -91,13 +99,15 @@ pub struct BodyInfo {
     /// How many stances it has.
     pub stance_count: u32,
     // Generated: the later fields of `BodyInfo`.
-    /// The seconds after it walks off a ledge in which it can still jump.
+    /// How long the body can still jump after walking off a ledge, in seconds.
     pub coyote_time: f32,
-    /// A press of jump this many seconds before it lands still counts, even if the button is up again.
+    /// A press of jump up to this many seconds before landing makes the body jump on landing, even if the button
+    /// has been released.
     pub jump_buffer: f32,
-    /// The share of a jump's upward speed that it loses when jump is released, for jumps of variable height.
+    /// The share of a jump's upward speed that is lost when the button is released, so that a tap makes a low
+    /// jump.
     pub jump_cut: f32,
-    /// The multiplier for the gravity that acts on it.
+    /// A multiplier for the gravity that acts on the body.
     pub gravity_scale: f32,
     /// Whether crouching in the air pulls its feet up, so that it can reach a higher ledge.
     pub crouch_jump: Bool,
@@ -128,10 +138,10 @@ pub struct StanceInfo {
     pub shape: Shape,
     pub turn: Turn,
     // Generated: the first fields of `StanceInfo`.
-    /// The height of the eyes, in metres. By default it is 0.9 of the height; in a stance, it is the same share
-    /// of the height as when standing.
+    /// The height of the eyes, in metres. In `shape`, the default is 0.9 of the height. In another stance, the
+    /// default is the same share of the height as when standing.
     pub eye_height: f32,
-    /// A multiplier for the body's speed.
+    /// A multiplier for the body's speed in this stance.
     pub speed: f32,
     // End of generated.
     /// Whether some part says how it lies in this stance. If none does, they all follow its height.

@@ -28,7 +28,7 @@ pub struct PartInfo {
     /// Its index among the parts of its type.
     pub index: u32,
     // Generated: the first fields of `PartInfo`.
-    /// A multiplier for damage done to it.
+    /// A multiplier for the damage of a hit on this part.
     pub damage: f32,
     // End of generated.
     pub stops: Choice<Stops>,
@@ -41,9 +41,11 @@ pub struct PartInfo {
     /// The bone that it rides, if any.
     pub bone: Id,
     // Generated: the later fields of `PartInfo`.
-    /// A multiplier for the friction and acceleration of a body that stands on it. By default, its owner's.
+    /// A multiplier for the friction and acceleration of a body that stands on the part. By default, the part
+    /// uses its type's value.
     pub surface_grip: f32,
-    /// A multiplier for the top speed of a body that stands on it. By default, its owner's.
+    /// A multiplier for the top speed of a body that stands on the part. By default, the part uses its type's
+    /// value.
     pub surface_speed: f32,
     // End of generated.
 }

@@ -17,13 +17,14 @@ pub struct StatusInfo {
     pub id: Id,
     pub name: Text,
     // Generated: the first fields of `StatusInfo`.
-    /// The seconds that it lasts. By default it lasts until it is removed.
+    /// How long the status lasts, in seconds. By default, the status lasts until the game removes it.
     pub duration: crate::values::Maybe,
-    /// One `wear` counts, and one `override` on top of it. The highest priority wins, then the first name.
+    /// Decides which status's `wear` counts, and which status's `override`, when a body has several. The highest
+    /// priority wins, and a tie goes to the name that sorts first.
     pub priority: i64,
-    /// A multiplier for the victim's size. Those of all its statuses multiply.
+    /// A multiplier for the body's size. If the body has several statuses, their multipliers all apply.
     pub scale: f32,
-    /// A multiplier for the victim's speed. Those of all its statuses multiply.
+    /// A multiplier for the body's speed. If the body has several statuses, their multipliers all apply.
     pub speed: f32,
     // End of generated.
     /// Whether it has a `wear` or a `wear_for`.

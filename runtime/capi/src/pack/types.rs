@@ -28,16 +28,17 @@ pub struct TypeInfo {
     /// What its shape stops. Each part has its own `stops`.
     pub stops: Choice<Stops>,
     // Generated: the first fields of `TypeInfo`.
-    /// Multiplies shapes, parts, mesh colliders, `eye_height` and a written `step_height`. A game draws the mesh
-    /// at this times `mesh_scale`, which is what the pack holds.
+    /// Multiplies shapes, parts, mesh colliders, `eye_height` and a written `step_height`. The pack holds `scale`
+    /// times `mesh_scale`, which is the scale at which a game draws the mesh.
     pub scale: f32,
     /// Its mass in kilograms.
     pub mass: f32,
-    /// How much it grips what it touches.
+    /// The friction of its surface against whatever it touches. How quickly a walking body stops is set by
+    /// `movement.friction` instead.
     pub friction: f32,
     /// How much it bounces.
     pub restitution: f32,
-    /// Whether nothing can push it. A model that can be pushed is a prop.
+    /// `true` means that nothing can push it. A model with `false` is a prop.
     pub is_immovable: Bool,
     /// Whether it falls.
     pub has_gravity: Bool,
@@ -45,7 +46,7 @@ pub struct TypeInfo {
     pub fall_safe_speed: f32,
     /// The damage for each m/s above `safe_speed`.
     pub fall_damage: f32,
-    /// A landing counts as the fastest that it fell in this many seconds before.
+    /// A landing's speed is the fastest speed of the fall during this many seconds before the landing.
     pub fall_window: f32,
     // End of generated.
     /// How many parts it has.

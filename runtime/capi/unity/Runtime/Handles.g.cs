@@ -9,10 +9,10 @@ namespace Bodyc
         internal Checkpoint(IntPtr handle) : base(handle) { }
 
         /// <summary>Makes an empty checkpoint. Keep one for each tick that the game may go back to, and save into the oldest.</summary>
-        public Checkpoint New()
+        public static Checkpoint New()
         {
             var result = default(IntPtr);
-            Calls.Check(Native.bodyc_checkpoint_new(this, &result));
+            Calls.Check(Native.bodyc_checkpoint_new(&result));
             return result == IntPtr.Zero ? null : new Checkpoint(result);
         }
 

@@ -516,15 +516,15 @@ namespace Bodyc
         public readonly bool IsBody;
         /// <summary>What its shape stops. Each part has its own <c>stops</c>.</summary>
         public readonly Stops Stops;
-        /// <summary>Multiplies shapes, parts, mesh colliders, <c>eye_height</c> and a written <c>step_height</c>. A game draws the mesh at this times <c>mesh_scale</c>, which is what the pack holds.</summary>
+        /// <summary>Multiplies shapes, parts, mesh colliders, <c>eye_height</c> and a written <c>step_height</c>. The pack holds <c>scale</c> times <c>mesh_scale</c>, which is the scale at which a game draws the mesh.</summary>
         public readonly float Scale;
         /// <summary>Its mass in kilograms.</summary>
         public readonly float Mass;
-        /// <summary>How much it grips what it touches.</summary>
+        /// <summary>The friction of its surface against whatever it touches. How quickly a walking body stops is set by <c>movement.friction</c> instead.</summary>
         public readonly float Friction;
         /// <summary>How much it bounces.</summary>
         public readonly float Restitution;
-        /// <summary>Whether nothing can push it. A model that can be pushed is a prop.</summary>
+        /// <summary><c>true</c> means that nothing can push it. A model with <c>false</c> is a prop.</summary>
         public readonly bool IsImmovable;
         /// <summary>Whether it falls.</summary>
         public readonly bool HasGravity;
@@ -532,7 +532,7 @@ namespace Bodyc
         public readonly float FallSafeSpeed;
         /// <summary>The damage for each m/s above <c>safe_speed</c>.</summary>
         public readonly float FallDamage;
-        /// <summary>A landing counts as the fastest that it fell in this many seconds before.</summary>
+        /// <summary>A landing's speed is the fastest speed of the fall during this many seconds before the landing.</summary>
         public readonly float FallWindow;
         /// <summary>How many parts it has.</summary>
         public readonly uint PartCount;
@@ -613,31 +613,31 @@ namespace Bodyc
         public float StepHeight;
         /// <summary>The steepest ground that it stands on, in degrees.</summary>
         public float MaxSlope;
-        /// <summary>Its greatest health. A live body keeps its fraction of this when what it wears changes.</summary>
+        /// <summary>The body's full health. When a swap or a status changes this value, a living body keeps the same share of its health.</summary>
         public float Health;
         /// <summary>The colour of its blood. It is sRGB, as 0xRRGGBB.</summary>
         public uint Blood;
-        /// <summary>The seconds that it lasts where it cannot breathe.</summary>
+        /// <summary>How long the body can hold its breath, in seconds.</summary>
         public float Breath;
         /// <summary>The damage that it takes each second once its breath has run out.</summary>
         public float DrownDamage;
         /// <summary>How far it sees, in metres.</summary>
         public float SightRange;
-        /// <summary>The full angle that it sees, in degrees.</summary>
+        /// <summary>The width of the body's view from one edge to the other, in degrees.</summary>
         public float FieldOfView;
         /// <summary>Its top speed on the ground, in m/s, before the multipliers of its stance and statuses.</summary>
         public float Speed;
         /// <summary>Its upward speed at the start of a jump, in m/s.</summary>
         public float JumpSpeed;
-        /// <summary>The speed that it gains each second on the ground, as a multiple of the speed that it wants.</summary>
+        /// <summary>How quickly a player speeds up on the ground. Each second, the body gains this many times the speed that it is trying to reach.</summary>
         public float Accelerate;
-        /// <summary>The speed that it gains each second in the air, as a multiple of the speed that it wants.</summary>
+        /// <summary>How quickly a player speeds up in the air. Each second, the body gains this many times the speed that it is trying to reach.</summary>
         public float AirAccelerate;
-        /// <summary>The speed that it loses each second on the ground, as a multiple of the speed that it has.</summary>
+        /// <summary>How quickly the body slows down on the ground. Speed is lost at a rate of this many times the current speed each second.</summary>
         public float Friction;
-        /// <summary>Below this speed, in m/s, friction acts as it does at this speed, so that the body comes to rest.</summary>
+        /// <summary>A speed in m/s. Friction brakes a slower body as hard as if the body were moving at this speed, so a higher value gives a sharper stop.</summary>
         public float StopSpeed;
-        /// <summary>The most speed that it can want in the air, in m/s. 0 means no cap.</summary>
+        /// <summary>Steering in the air adds no speed once the body moves this fast in the steered direction, in m/s. 0 means no cap.</summary>
         public Maybe AirSpeedCap;
         /// <summary>Its top speed in a liquid, in m/s.</summary>
         public float SwimSpeed;
@@ -645,19 +645,19 @@ namespace Bodyc
         public float SprintSpeed;
         /// <summary>The seconds that it can sprint for. 0 means for ever.</summary>
         public float Stamina;
-        /// <summary>The seconds of stamina that it regains each second while it does not sprint.</summary>
+        /// <summary>The seconds of stamina that the body regains for each second without sprinting.</summary>
         public float StaminaRecovery;
         /// <summary>Its top speed on a ladder, in m/s.</summary>
         public float ClimbSpeed;
-        /// <summary>The speed that it loses each second in a liquid, as a multiple of the speed that it has.</summary>
+        /// <summary>How quickly the body slows down in a liquid. Speed is lost at a rate of this many times the current speed each second.</summary>
         public float SwimFriction;
-        /// <summary>How fast it sinks in a liquid that it cannot swim in, in m/s.</summary>
+        /// <summary>The speed at which the body sinks in a liquid that is not in <c>swims_in</c>, in m/s.</summary>
         public float SinkSpeed;
         /// <summary>The highest ledge that it climbs out onto, in metres above the liquid's surface.</summary>
         public float ShoreHeight;
-        /// <summary>How fast its eyes follow a step or a new stance: the share of their lag lost each second. 0 means at once.</summary>
+        /// <summary>How quickly the eyes catch up after a step or a change of stance. They move at this many times the remaining distance each second. 0 means at once.</summary>
         public float EyeCatchUp;
-        /// <summary>How many more times it can jump before it lands.</summary>
+        /// <summary>How many extra jumps the body can make in the air. 1 gives a double jump.</summary>
         public uint AirJumps;
         /// <summary>Whether it flies instead of walking.</summary>
         public bool Fly { get => fly != 0; set => fly = value ? 1u : 0u; }
@@ -671,15 +671,15 @@ namespace Bodyc
         /// <summary>Whether it can walk on walls.</summary>
         public bool WallWalk { get => wallWalk != 0; set => wallWalk = value ? 1u : 0u; }
         uint wallWalk;
-        /// <summary>Whether it climbs, and does not swim, where a ladder stands in a liquid.</summary>
+        /// <summary>Whether the body climbs instead of swimming where a ladder stands in a liquid.</summary>
         public bool PreferLadders { get => preferLadders != 0; set => preferLadders = value ? 1u : 0u; }
         uint preferLadders;
-        /// <summary>Whether it refuses drops deeper than its <c>step_height</c>.</summary>
+        /// <summary>Whether the body refuses to walk off a drop that is deeper than its <c>step_height</c>.</summary>
         public bool LedgeGuard { get => ledgeGuard != 0; set => ledgeGuard = value ? 1u : 0u; }
         uint ledgeGuard;
         /// <summary>The speed of the hook, in m/s.</summary>
         public float RopeSpeed;
-        /// <summary>The seconds that the hook flies before it has missed.</summary>
+        /// <summary>How long the hook flies before the shot counts as a miss, in seconds.</summary>
         public float RopeTimeout;
         /// <summary>The acceleration toward an attached hook, in metres per second squared.</summary>
         public float RopePull;
@@ -690,13 +690,13 @@ namespace Bodyc
         uint ropeGrabsBodies;
         /// <summary>How many stances it has.</summary>
         public uint StanceCount;
-        /// <summary>The seconds after it walks off a ledge in which it can still jump.</summary>
+        /// <summary>How long the body can still jump after walking off a ledge, in seconds.</summary>
         public float CoyoteTime;
-        /// <summary>A press of jump this many seconds before it lands still counts, even if the button is up again.</summary>
+        /// <summary>A press of jump up to this many seconds before landing makes the body jump on landing, even if the button has been released.</summary>
         public float JumpBuffer;
-        /// <summary>The share of a jump's upward speed that it loses when jump is released, for jumps of variable height.</summary>
+        /// <summary>The share of a jump's upward speed that is lost when the button is released, so that a tap makes a low jump.</summary>
         public float JumpCut;
-        /// <summary>The multiplier for the gravity that acts on it.</summary>
+        /// <summary>A multiplier for the gravity that acts on the body.</summary>
         public float GravityScale;
         /// <summary>Whether crouching in the air pulls its feet up, so that it can reach a higher ledge.</summary>
         public bool CrouchJump { get => crouchJump != 0; set => crouchJump = value ? 1u : 0u; }
@@ -725,9 +725,9 @@ namespace Bodyc
         /// <summary>What the body moves as. It stands on the body's origin.</summary>
         public readonly Shape Shape;
         public readonly Turn Turn;
-        /// <summary>The height of the eyes, in metres. By default it is 0.9 of the height; in a stance, it is the same share of the height as when standing.</summary>
+        /// <summary>The height of the eyes, in metres. In <c>shape</c>, the default is 0.9 of the height. In another stance, the default is the same share of the height as when standing.</summary>
         public readonly float EyeHeight;
-        /// <summary>A multiplier for the body's speed.</summary>
+        /// <summary>A multiplier for the body's speed in this stance.</summary>
         public readonly float Speed;
         /// <summary>Whether some part says how it lies in this stance. If none does, they all follow its height.</summary>
         public readonly bool IsPosed;
@@ -784,7 +784,7 @@ namespace Bodyc
         public readonly Vec3 MeanNormal;
         /// <summary>Its index among the parts of its type.</summary>
         public readonly uint Index;
-        /// <summary>A multiplier for damage done to it.</summary>
+        /// <summary>A multiplier for the damage of a hit on this part.</summary>
         public readonly float Damage;
         public readonly Stops Stops;
         /// <summary>Whether it was written with <c>solid = false</c>.</summary>
@@ -795,9 +795,9 @@ namespace Bodyc
         public readonly float Area;
         /// <summary>The bone that it rides, if any.</summary>
         public readonly Id Bone;
-        /// <summary>A multiplier for the friction and acceleration of a body that stands on it. By default, its owner's.</summary>
+        /// <summary>A multiplier for the friction and acceleration of a body that stands on the part. By default, the part uses its type's value.</summary>
         public readonly float SurfaceGrip;
-        /// <summary>A multiplier for the top speed of a body that stands on it. By default, its owner's.</summary>
+        /// <summary>A multiplier for the top speed of a body that stands on the part. By default, the part uses its type's value.</summary>
         public readonly float SurfaceSpeed;
 
         internal PartInfo(RawPartInfo raw)
@@ -902,13 +902,13 @@ namespace Bodyc
         /// <summary>Its present id, even if it was found by an old one.</summary>
         public readonly Id Id;
         public readonly string Name;
-        /// <summary>The seconds that it lasts. By default it lasts until it is removed.</summary>
+        /// <summary>How long the status lasts, in seconds. By default, the status lasts until the game removes it.</summary>
         public readonly Maybe Duration;
-        /// <summary>One <c>wear</c> counts, and one <c>override</c> on top of it. The highest priority wins, then the first name.</summary>
+        /// <summary>Decides which status's <c>wear</c> counts, and which status's <c>override</c>, when a body has several. The highest priority wins, and a tie goes to the name that sorts first.</summary>
         public readonly long Priority;
-        /// <summary>A multiplier for the victim's size. Those of all its statuses multiply.</summary>
+        /// <summary>A multiplier for the body's size. If the body has several statuses, their multipliers all apply.</summary>
         public readonly float Scale;
-        /// <summary>A multiplier for the victim's speed. Those of all its statuses multiply.</summary>
+        /// <summary>A multiplier for the body's speed. If the body has several statuses, their multipliers all apply.</summary>
         public readonly float Speed;
         /// <summary>Whether it has a <c>wear</c> or a <c>wear_for</c>.</summary>
         public readonly bool HasWear;

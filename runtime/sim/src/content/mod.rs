@@ -156,8 +156,10 @@ impl Catalogue {
         if found.is_body() {
             return Err(Error::NotAModel(found.id()));
         }
-        let model =
-            self.models.entry((source_pack, found.id())).or_insert_with(|| Arc::new(Model::of(&found, meshes_of(&generation))));
+        let model = self
+            .models
+            .entry((source_pack, found.id()))
+            .or_insert_with(|| Arc::new(Model::of(&found, meshes_of(&generation))));
         Ok((found.id(), model.clone()))
     }
 

@@ -140,7 +140,10 @@ impl Component {
         components.get(components.binary_search_by_key(&Some(part_index), index_of).ok()?)
     }
 
-    pub fn all<'a>(parts: impl Iterator<Item = Part<'a>>, meshes: Option<&MeshCache>) -> impl Iterator<Item = Component> {
+    pub fn all<'a>(
+        parts: impl Iterator<Item = Part<'a>>,
+        meshes: Option<&MeshCache>,
+    ) -> impl Iterator<Item = Component> {
         parts.zip(0..).filter_map(move |(part, index)| {
             Some(Component {
                 geometry: geometry_of(&part, meshes)?,

@@ -134,7 +134,14 @@ fn cast_any(query: &Convex, params: &CastParams, target: &Convex, start: f64) ->
     let whole_motion = params.direction * params.length;
     // This gives up only when the rest of the motion is sure to miss.
     let measure = |offset: Vec3| {
-        separation_on_path(query, offset, target, max(params.margin, STANDOFF), whole_motion - offset, params.method)
+        separation_on_path(
+            query,
+            offset,
+            target,
+            max(params.margin, STANDOFF),
+            whole_motion - offset,
+            params.method,
+        )
     };
     advance_to_contact(params, query.rounding() + target.rounding(), start, measure).flatten()
 }

@@ -254,7 +254,9 @@ impl Convex {
         };
         let outward = match &self.0 {
             Core::Cuboid(cuboid) => from_box(&cuboid.pose, -cuboid.half, cuboid.half),
-            Core::Hull { hull, pose, scale } => from_box(pose, hull.bounds.min * *scale, hull.bounds.max * *scale),
+            Core::Hull { hull, pose, scale } => {
+                from_box(pose, hull.bounds.min * *scale, hull.bounds.max * *scale)
+            }
             Core::Triangle(triangle) => {
                 let bounds = triangle.bounds();
                 point - point.max(bounds.min).min(bounds.max)
@@ -267,13 +269,19 @@ impl Convex {
     /// Half the height of a capsule's segment, and zero for any other solid.
     #[inline]
     pub(super) fn upright_half_length(&self) -> f64 {
-        if let Core::Capsule(capsule) = &self.0 { (capsule.ends[1].y - capsule.ends[0].y).abs() / 2.0 } else { 0.0 }
+        if let Core::Capsule(capsule) = &self.0 {
+            (capsule.ends[1].y - capsule.ends[0].y).abs() / 2.0
+        } else {
+            0.0
+        }
     }
 
     /// The capsule around a round solid that has been grown by `margin`.
     #[inline]
     pub(crate) fn enclosing_capsule(&self, margin: f64) -> Option<Capsule> {
-        let (Form::Capsule { ends, radius } | Form::Cylinder { ends, radius }) = self.form() else { return None };
+        let (Form::Capsule { ends, radius } | Form::Cylinder { ends, radius }) = self.form() else {
+            return None;
+        };
         Some(Capsule { ends, radius: radius + margin })
     }
 

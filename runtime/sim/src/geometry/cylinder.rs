@@ -69,7 +69,8 @@ impl Cylinder {
     #[inline]
     fn closest_to(&self, point: Vec3) -> Closest {
         let from_axis = point.horizontal().length_squared();
-        let inward = if from_axis > self.radius * self.radius { self.radius / from_axis.sqrt() - 1.0 } else { 0.0 };
+        let inward =
+            if from_axis > self.radius * self.radius { self.radius / from_axis.sqrt() - 1.0 } else { 0.0 };
         let rise = clamp(point.y, -self.half_height, self.half_height) - point.y;
         Closest { point, apart: (point * inward).with_y(rise) }
     }

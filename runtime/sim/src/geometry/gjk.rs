@@ -68,7 +68,8 @@ impl MinkowskiDifference<'_> {
     /// Finds the difference's point nearest the origin.
     pub fn nearest(&self, cutoff: &Cutoff) -> Nearest {
         let found = |vertex: Vertex| Nearest::Apart { apart: vertex.point, point: vertex.on_target };
-        let guess = self.target.direction_to(self.query.middle() + self.offset, self.query.upright_half_length());
+        let guess =
+            self.target.direction_to(self.query.middle() + self.offset, self.query.upright_half_length());
         let first = self.support(-guess);
         if cutoff.is_cleared(guess, guess.dot(first.point)) {
             return Nearest::Beyond;
@@ -96,7 +97,9 @@ impl MinkowskiDifference<'_> {
             simplex = match simplex.count {
                 1 => segment(a, next),
                 2 => triangle(a, b, next),
-                _ if !is_apart && holds_origin([a, b, c, next].map(|vertex| vertex.point)) => return Nearest::Touching,
+                _ if !is_apart && holds_origin([a, b, c, next].map(|vertex| vertex.point)) => {
+                    return Nearest::Touching;
+                }
                 _ => triangle(a, b, next).nearer(triangle(b, c, next)).nearer(triangle(c, a, next)),
             };
             // Beside a box a kilometre long, rounding can hide the gain of an iteration that still leads to a

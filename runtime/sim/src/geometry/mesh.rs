@@ -156,7 +156,8 @@ impl PlacedMesh<'_> {
             let boxes = Aabb4::around(&group.terms);
             (query.intersects(&boxes) & rounded.intersects(&boxes)).try_for_each(|slot| {
                 let stored = group.stored(slot);
-                self.triangle(&stored).map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
+                self.triangle(&stored)
+                    .map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
             })
         })
     }

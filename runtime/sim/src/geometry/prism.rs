@@ -46,7 +46,10 @@ impl Prism {
             }
             Core::Cuboid(cuboid) if is_upright(cuboid.pose.rotation.axes[1]) => {
                 let [x, _, z] = cuboid.pose.rotation.axes;
-                let rectangle = Rectangle { axes: [x.horizontal(), z.horizontal()], half: [cuboid.half.x, cuboid.half.z] };
+                let rectangle = Rectangle {
+                    axes: [x.horizontal(), z.horizontal()],
+                    half: [cuboid.half.x, cuboid.half.z],
+                };
                 (cuboid.half.y, Outline::Rectangle(rectangle))
             }
             _ => return None,
@@ -67,7 +70,11 @@ impl Prism {
             Separation { gap, normal, point: level.point.with_y(up * target.half_height) }
         } else if vertical_gap >= level.gap - MIN_OVERLAP && level.gap <= 0.0 {
             let point = common_point(&self.outline, between.horizontal(), &target.outline)?;
-            Separation { gap: vertical_gap, normal: Vec3::up(up), point: point.with_y(up * target.half_height) }
+            Separation {
+                gap: vertical_gap,
+                normal: Vec3::up(up),
+                point: point.with_y(up * target.half_height),
+            }
         } else {
             let height = clamp(between.y, -target.half_height, target.half_height);
             Separation { point: level.point.with_y(height), ..level }
@@ -132,7 +139,9 @@ fn parted_rectangles(query: &Rectangle, between: Vec3, target: &Rectangle) -> Se
         let found = query.separation_of(corner - between);
         Separation { gap: found.gap, normal: -found.normal, point: corner }
     });
-    ours.into_iter().chain(theirs).fold(ours[0], |best, other| if other.gap < best.gap { other } else { best })
+    ours.into_iter()
+        .chain(theirs)
+        .fold(ours[0], |best, other| if other.gap < best.gap { other } else { best })
 }
 
 impl Outline {

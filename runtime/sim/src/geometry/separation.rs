@@ -34,7 +34,8 @@ pub(crate) struct Separation {
 /// The separation between `query`, moved by `offset`, and `target`.
 #[inline]
 pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, method: PairMethod) -> Separation {
-    separation_on_path(query, offset, target, f64::INFINITY, Vec3::ZERO, method).expect("no gap is above an infinite margin")
+    separation_on_path(query, offset, target, f64::INFINITY, Vec3::ZERO, method)
+        .expect("no gap is above an infinite margin")
 }
 
 impl Separation {
@@ -153,14 +154,20 @@ fn nearest_of_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: Pai
             let (ours, theirs) = closest_points::segments(moved(capsule, offset), other.ends);
             (ours - theirs, theirs)
         }
-        (PairMethod::Fastest, Core::Cylinder(cylinder), Core::Cuboid(_) | Core::Triangle(_) | Core::Hull { .. })
-            if is_upright(cylinder.axis) =>
-        {
+        (
+            PairMethod::Fastest,
+            Core::Cylinder(cylinder),
+            Core::Cuboid(_) | Core::Triangle(_) | Core::Hull { .. },
+        ) if is_upright(cylinder.axis) => {
             return cylinder.nearest(offset, target, cutoff).unwrap_or_else(|| pair.nearest(cutoff));
         }
         _ => return pair.nearest(cutoff),
     };
-    if apart.length_squared() >= TOUCHING * TOUCHING { Nearest::Apart { apart, point } } else { Nearest::Touching }
+    if apart.length_squared() >= TOUCHING * TOUCHING {
+        Nearest::Apart { apart, point }
+    } else {
+        Nearest::Touching
+    }
 }
 
 #[inline]
@@ -178,7 +185,10 @@ fn measure(nearest: Nearest, pair: &MinkowskiDifference<'_>, method: PairMethod)
 
 /// Turns the separation of two cores into that of their solids.
 #[inline]
-fn with_rounding(Separation { gap, normal, point }: Separation, pair: &MinkowskiDifference<'_>) -> Separation {
+fn with_rounding(
+    Separation { gap, normal, point }: Separation,
+    pair: &MinkowskiDifference<'_>,
+) -> Separation {
     let rounding = pair.target.rounding();
     Separation { gap: gap - rounding - pair.query.rounding(), normal, point: point + normal * rounding }
 }
@@ -202,8 +212,10 @@ fn overlap_of_cores(pair: &MinkowskiDifference<'_>, method: PairMethod) -> Separ
         _ => penetration(pair),
     };
     // Once the cores are just separated, their closest points are where they last touched.
-    let parted = MinkowskiDifference { offset: pair.offset + found.direction * (found.depth + 1e-4), ..*pair };
-    let point = match nearest_of_cores(&parted, &Cutoff { reach: f64::INFINITY, motion: Vec3::ZERO }, method) {
+    let parted =
+        MinkowskiDifference { offset: pair.offset + found.direction * (found.depth + 1e-4), ..*pair };
+    let point = match nearest_of_cores(&parted, &Cutoff { reach: f64::INFINITY, motion: Vec3::ZERO }, method)
+    {
         Nearest::Apart { point, .. } => point,
         Nearest::Touching | Nearest::Beyond => pair.target.support(found.direction),
     };

@@ -38,11 +38,14 @@ impl BodyState {
     ///
     /// When the bytes are damaged, or come from another [`REVISION`].
     pub fn from_bytes(bytes: &[u8]) -> Result<BodyState, Error> {
+        let (revision, state) = BodyState::of_any_revision(bytes)?;
+        if revision == REVISION { Ok(state) } else { Err(Error::OtherRevision(revision)) }
+    }
+
+    /// Reads a state, and the revision that wrote it.
+    pub(crate) fn of_any_revision(bytes: &[u8]) -> Result<(u32, BodyState), Error> {
         let (stamp, (body, tick_rate)) = open(bytes, BODY)?;
-        if stamp.revision != REVISION {
-            return Err(Error::OtherRevision(stamp.revision));
-        }
         validate_body(&body).map_err(|_| Error::Damaged)?;
-        Ok(BodyState { pack_hash: stamp.pack_hash, tick_rate, body })
+        Ok((stamp.revision, BodyState { pack_hash: stamp.pack_hash, tick_rate, body }))
     }
 }

@@ -10,7 +10,7 @@ use crate::serialization::{digest_of_bytes, write};
 pub(crate) const SNAPSHOT: &[u8; 8] = b"BODYSNAP";
 pub(crate) const REPLAY: &[u8; 8] = b"BODYPLAY";
 pub(crate) const BODY: &[u8; 8] = b"BODYSTAT";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// The header of a snapshot or replay, which says how it was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

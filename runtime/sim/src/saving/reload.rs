@@ -107,7 +107,10 @@ fn reload_body(
             type_state.statuses.sort_by_key(|active| active.status);
             type_state.statuses.dedup_by_key(|active| active.status);
         }
-        None => type_state.source_pack = type_state.source_pack.or_else(|| Some(catalogue.keep_older(previous_pack))),
+        None => {
+            type_state.source_pack =
+                type_state.source_pack.or_else(|| Some(catalogue.keep_older(previous_pack)))
+        }
     }
     let stats = type_state.stats(catalogue).expect("its type is in the new pack, or its old one is kept");
     body.set_stats(stats);

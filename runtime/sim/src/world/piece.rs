@@ -207,7 +207,9 @@ impl Piece {
         match &self.geometry {
             Geometry::Convex(convex) => visit(convex, 0),
             Geometry::Mesh(mesh, pose) => {
-                mesh.at(pose).search(&overlap.bounds(), overlap.capsule(), |triangle, index| visit(&triangle.convex(), index))
+                mesh.at(pose).search(&overlap.bounds(), overlap.capsule(), |triangle, index| {
+                    visit(&triangle.convex(), index)
+                })
             }
         }
     }

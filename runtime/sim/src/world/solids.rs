@@ -22,7 +22,7 @@ pub struct Solids {
     free_indices: Vec<u32>,
     /// The emptied lists of removed solids, kept so that a rollback which brings one back need not allocate.
     spare_lists: Vec<Vec<u32>>,
-    /// One tree each for static, moving and large pieces. Moving pieces degrade a tree, and a large piece
+    /// One tree each for large, static and moving pieces. Moving pieces degrade a tree, and a large piece
     /// swells every node above it.
     trees: [Tree; 3],
     /// Counts the changes to static pieces, so that stale candidate caches can be detected.
@@ -32,9 +32,10 @@ pub struct Solids {
     focus: FocusSet,
 }
 
-const STATIC: usize = 0;
-const MOVING: usize = 1;
-const LARGE: usize = 2;
+/// The large pieces are searched first, since the ground is what a query most often meets.
+const LARGE: usize = 0;
+const STATIC: usize = 1;
+const MOVING: usize = 2;
 /// A piece that reaches this many metres from its middle is large.
 const LARGE_REACH: f64 = 16.0;
 /// Beyond this many bodies, several share one candidate cache.
@@ -246,7 +247,9 @@ impl World for Solids {
         let bounds = overlap.bounds();
         if let Some(mut entries) = self.focus.within(&bounds) {
             return entries.any(|entry| overlap.filter.sees(&entry.tag) && overlap.meets(&entry.convex))
- || self.focused_meshes().any(|piece| piece.bounds.intersects(&bounds) && piece.overlaps(overlap));
+                || self
+                    .focused_meshes()
+                    .any(|piece| piece.bounds.intersects(&bounds) && piece.overlaps(overlap));
         }
         let stop_if_met = |piece: &Piece| {
             if piece.overlaps(overlap) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -258,7 +261,8 @@ impl World for Solids {
         let bounds = overlap.bounds();
         if let Some(entries) = self.focus.within(&bounds) {
             let seen = entries.filter(|entry| overlap.filter.sees(&entry.tag));
-            contacts.extend(seen.filter_map(|entry| overlap.contact(&entry.convex, &entry.tag, entry.triangle)));
+            contacts
+                .extend(seen.filter_map(|entry| overlap.contact(&entry.convex, &entry.tag, entry.triangle)));
             for piece in self.focused_meshes().filter(|piece| piece.bounds.intersects(&bounds)) {
                 piece.penetrations(overlap, contacts);
             }

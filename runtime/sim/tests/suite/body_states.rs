@@ -87,8 +87,16 @@ fn a_step_alone_changes_nothing_else_and_a_replay_holds_it() {
     sim.set_body_state(body, &after).and_then(|()| sim.step_body(body, 30)).unwrap();
     sim.tick();
     let mut replayed = Simulation::new(pack(), Settings::default()).unwrap();
-    Replay::open(&sim.finish_recording().unwrap()).unwrap().play(&mut replayed).unwrap();
+    let mut replay = Replay::open(&sim.finish_recording().unwrap()).unwrap();
+    replay.play(&mut replayed).unwrap();
     assert_eq!(replayed.hash(), sim.hash());
+
+    // After a patch, the replay's corrections still apply.
+    let (without_meshes, _) = include_str!("types.toml").split_once("[model.pine]").unwrap();
+    let patched = bake(without_meshes);
+    let mut replayed = Simulation::new(patched, Settings::default()).unwrap();
+    assert_eq!(replay.play_through(&mut replayed).unwrap().refused_calls, 0);
+    assert_eq!(replayed.body(body).unwrap().position(), sim.body(body).unwrap().position());
 }
 
 #[test]

@@ -126,10 +126,10 @@ fn a_mismatch_opens_and_is_reported_and_changes_nothing() {
         assert_eq!([sim.restore(&snapshot), Replay::open(&replay).unwrap().play(&mut sim)], [Err(error); 2]);
         assert_eq!((sim.hash(), empty().adopt(&snapshot)), (before, Ok(())));
     }
-    let later = forged(&snapshot, |bytes| bytes[8] = 2);
+    let later = forged(&snapshot, |bytes| bytes[8] = 99);
     assert_eq!(
         (sim.restore(&later), Stamp::of(&later).unwrap().format_version),
-        (Err(Error::NewerFormat(2)), 2)
+        (Err(Error::NewerFormat(99)), 99)
     );
     assert_eq!(
         (sim.restore(&replay), Replay::open(&snapshot).unwrap_err()),

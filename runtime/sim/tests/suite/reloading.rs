@@ -1,9 +1,9 @@
 //! Reloading the pack of a running simulation.
 
 use bodyc_runtime::{Generation, Id};
-use bodyc_sim::{Filter, Placement, SKIN, Settings, Simulation, Spawn, Steering, Thing, Vec3};
+use bodyc_sim::{Filter, Geometry, Placement, SKIN, Settings, Simulation, Spawn, Steering, Thing, Vec3};
 
-use crate::support::{Needs, Rig, assert_near, bake, each_world, v};
+use crate::support::{Needs, Rig, assert_near, bake, build, each_world, v};
 
 const TYPES: &str = "
 [body.human]
@@ -177,4 +177,42 @@ fn a_snapshot_holds_only_the_types_of_its_orphans_and_only_while_they_last() {
         sim.remove(plinth).and_then(|()| sim.remove(pet)).unwrap();
         assert!(sim.snapshot().len() < before);
     }
+}
+
+#[test]
+fn simulations_and_reloads_share_a_walk_surface_until_it_changes() {
+    let bridge_pack = |keys: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let model = include_bytes!("../../../../content/models/bridge.glb");
+        std::fs::write(folder.path().join("bridge.glb"), model).unwrap();
+        std::fs::write(
+            folder.path().join("types.toml"),
+            format!("[model.bridge]\nmesh = 'bridge.glb'\n{keys}"),
+        )
+        .unwrap();
+        build(folder.path())
+    };
+    let deck = |sim: &Simulation| {
+        let pieces = sim.pieces(sim.things().next().unwrap()).unwrap();
+        let mut meshes = pieces.iter().filter_map(|piece| match piece.geometry() {
+            Geometry::Mesh(mesh, _) => Some(mesh.clone()),
+            _ => None,
+        });
+        meshes.next().unwrap()
+    };
+    let pack = bridge_pack("");
+    let [first, mut second] = [(); 2].map(|()| {
+        let mut sim = Simulation::new(pack.clone(), Settings::default()).unwrap();
+        sim.add_model("bridge", Placement::default()).unwrap();
+        sim
+    });
+    let original = deck(&first);
+    let is_shared = |sim: &Simulation| std::ptr::eq(deck(sim).triangles(), original.triangles());
+    assert!(is_shared(&second));
+    second.reload(bridge_pack("physics.friction = 0.9"));
+    assert!(is_shared(&second));
+
+    second.reload(bridge_pack("scale = 2"));
+    assert!(!is_shared(&second) && is_shared(&first));
+    assert!(deck(&second).points().eq(original.points().map(|point| point * 2.0)));
 }
