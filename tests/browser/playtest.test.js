@@ -70,9 +70,9 @@ test("the body starts looking level, under a crosshair, and its breath, stamina 
   await waitForText(page, '[data-key="breath"]', /^89\d\.\d of 900 s/);
   await waitForText(page, '[data-key="stamina"]', "6.0 of 6 s");
   await page.keyboard.press("e");
-  await waitForText(page, '[data-key="rope"]', "attached");
+  await waitForText(page, 'dd[data-key="rope"]', "attached");
   await page.keyboard.press("r");
-  await page.locator('[data-key="rope"]').waitFor({ state: "detached" });
+  await page.locator('dd[data-key="rope"]').waitFor({ state: "detached" });
   await page.keyboard.down("w");
   await waitForText(page, '[data-key="speed"]', "3.00 up");
 });

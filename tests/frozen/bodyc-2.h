@@ -1170,7 +1170,7 @@ typedef struct {
     // It hits only what is in some layer besides these. Its warhead reaches every layer.
     uint32_t hidden_layers;
     // It must be 0.
-    uint32_t reserved_2;
+    uint32_t reserved2;
 } BodycProjectile;
 
 // An explosion. What it does falls evenly from its full strength at the centre to nothing at its radius.

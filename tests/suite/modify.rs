@@ -211,7 +211,7 @@ fn every_number_and_switch_that_the_schema_offers_can_be_baked() {
             _ => {}
         }
     }
-    assert_eq!(game(&statuses).baked()["statuses"]["health"]["modify"], json!({ "set": { "health": 1 } }));
+    assert_eq!(game(&statuses).baked()["statuses"]["health"]["modify"], json!({ "health": 1 }));
 }
 
 #[test]

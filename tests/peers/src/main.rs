@@ -6,7 +6,6 @@ mod box3d;
 mod clock;
 mod jolt;
 #[path = "../../bench/level.rs"]
-#[expect(dead_code, reason = "whoever runs this has baked the level's types")]
 mod level;
 mod ours;
 mod parry;

@@ -50,8 +50,9 @@ pub fn assert_ends_right(sim: &Simulation) {
     assert_at(below(3, 0.0).velocity, Vec3::Z * 3.0);
 
     let bodies = Vec::from_iter(sim.things().filter(|thing| thing.kind() == Kind::Body));
-    assert_eq!(sim.user_data(bodies[0]), Ok(u64::MAX - 1));
-    let [soldier, puppet] = [0, 1].map(|index| sim.body(bodies[index]).unwrap());
+    let [sentry, soldier, puppet] = bodies[..] else { panic!("{bodies:?}") };
+    assert_eq!((sim.level_thing("crypt", "sentry"), sim.user_data(soldier)), (Ok(sentry), Ok(u64::MAX - 1)));
+    let [soldier, puppet] = [soldier, puppet].map(|body| sim.body(body).unwrap());
     assert_at(soldier.position(), lane(4, 0.0, 0.5 + 0.25));
     assert_eq!((soldier.health(), puppet.health()), (80.0 * 2.0, 100.0 - 30.0));
     // The head has gone a metre forward with the neck, and its top is 2 m up.

@@ -46,7 +46,7 @@ pub struct Projectile {
     /// It hits only what is in some layer besides these. Its warhead reaches every layer.
     pub hidden_layers: u32,
     /// It must be 0.
-    pub reserved_2: u32,
+    pub reserved2: u32,
 }
 
 growing!(Blast.push, Projectile.reserved);
@@ -64,7 +64,7 @@ plain!(Projectile {
     reserved,
     user_data,
     hidden_layers,
-    reserved_2
+    reserved2
 });
 
 impl Blast {
@@ -120,7 +120,7 @@ pub extern "C" fn bodyc_sim_launch(
 ) -> Code {
     sim.change(|sim| {
         let from_c = projectile.get()?;
-        ensure(from_c.reserved == 0 && from_c.reserved_2 == 0, "`reserved` must be 0")?;
+        ensure(from_c.reserved == 0 && from_c.reserved2 == 0, "`reserved` must be 0")?;
         let mut in_rust = sim::Projectile::new(from_c.position, from_c.velocity);
         in_rust.radius = from_c.radius;
         in_rust.gravity = from_c.has_gravity != 0;
@@ -161,7 +161,7 @@ pub extern "C" fn bodyc_sim_projectile(sim: Handle<Sim>, thing: Thing, projectil
             reserved: 0,
             user_data: it.user_data,
             hidden_layers: !it.mask,
-            reserved_2: 0,
+            reserved2: 0,
         })
     })
 }

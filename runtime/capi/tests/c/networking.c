@@ -24,7 +24,7 @@ static void rollback_and_lag_compensation(void) {
     uint64_t hash = hash_of(sim), user_data;
 
     BodycHit hit = BODYC_EMPTY(BodycHit);
-    BodycConvex ball = BODYC_INIT(BodycConvex, .form = BODYC_FORM_SPHERE, .centre = {5, 1, -3}, .radius = 0.1);
+    BodycConvex ball = {.form = BODYC_FORM_SPHERE, .centre = {5, 1, -3}, .radius = 0.1};
     size_t count;
     OK(bodyc_sim_ray(sim, VEC(5, 1, -3), VEC(5, 1, 3), NULL, &hit));
     EXPECT(hit.thing == 0);

@@ -10,6 +10,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::closest_points::{segment_and_box, segment_and_triangle};
 use super::convex::{Capsule, Convex, Core, Cuboid, Triangle};
+use super::cylinder::CylinderSearch;
+use super::gjk::{Cutoff, Nearest};
 use super::separation::{MIN_OVERLAP, PairMethod, Separation, separation_on_path};
 use crate::math::{Vec3, max};
 
@@ -131,19 +133,33 @@ fn cast_at_box(capsule: &Capsule, params: &CastParams, cuboid: &Cuboid) -> Optio
 
 #[inline(never)]
 fn cast_any(query: &Convex, params: &CastParams, target: &Convex, start: f64) -> Option<CastHit> {
+    let rounding = query.rounding() + target.rounding();
+    let margin = max(params.margin, STANDOFF);
     let whole_motion = params.direction * params.length;
+    if params.method == PairMethod::Fastest
+        && let Some(mut search) = CylinderSearch::new(query, target)
+    {
+        let mut is_sure_to_miss = false;
+        let measure = |offset: Vec3| {
+            match search
+                .nearest(offset, &Cutoff { reach: rounding + margin, motion: whole_motion - offset })?
+            {
+                Nearest::Apart { apart, point } => return Some(Separation::of_apart(apart, point, rounding)),
+                Nearest::Beyond => is_sure_to_miss = true,
+                Nearest::Touching => {}
+            }
+            None
+        };
+        let answer = advance_to_contact(params, rounding, start, measure);
+        if answer.is_some() || is_sure_to_miss {
+            return answer.flatten();
+        }
+    }
     // This gives up only when the rest of the motion is sure to miss.
     let measure = |offset: Vec3| {
-        separation_on_path(
-            query,
-            offset,
-            target,
-            max(params.margin, STANDOFF),
-            whole_motion - offset,
-            params.method,
-        )
+        separation_on_path(query, offset, target, margin, whole_motion - offset, params.method)
     };
-    advance_to_contact(params, query.rounding() + target.rounding(), start, measure).flatten()
+    advance_to_contact(params, rounding, start, measure).flatten()
 }
 
 /// Runs Newton's method from `distance`. Returns the outer `None` if `measure` gives up.
@@ -152,7 +168,7 @@ fn advance_to_contact(
     params: &CastParams,
     rounding: f64,
     mut distance: f64,
-    measure: impl Fn(Vec3) -> Option<Separation>,
+    mut measure: impl FnMut(Vec3) -> Option<Separation>,
 ) -> Option<Option<CastHit>> {
     let CastParams { direction, length, margin, .. } = *params;
     let aim = max(margin, STANDOFF - rounding);

@@ -2,7 +2,12 @@
 //! first.
 
 use super::convex::Triangle;
-use crate::math::{Vec3, clamp};
+use crate::math::{Vec3, clamp, max, min};
+
+#[inline]
+pub fn is_upright(axis: Vec3) -> bool {
+    (axis.x == 0.0) & (axis.z == 0.0)
+}
 
 #[inline]
 pub fn on_segment(point: Vec3, [a, b]: [Vec3; 2]) -> Vec3 {
@@ -18,7 +23,7 @@ pub fn on_segment(point: Vec3, [a, b]: [Vec3; 2]) -> Vec3 {
     }
 }
 
-#[inline(always)]
+#[inline]
 pub fn segments(first: [Vec3; 2], second: [Vec3; 2]) -> (Vec3, Vec3) {
     let (u, v) = (first[1] - first[0], second[1] - second[0]);
     // The cross product keeps its precision when the segments are nearly parallel, and dot products would
@@ -27,6 +32,20 @@ pub fn segments(first: [Vec3; 2], second: [Vec3; 2]) -> (Vec3, Vec3) {
     let share = clamp((second[0] - first[0]).cross(v).dot(normal) / normal.length_squared(), 0.0, 1.0);
     let theirs = on_segment(first[0] + u * share, second);
     (on_segment(theirs, first), theirs)
+}
+
+/// As [`segments`], for a first segment that runs up from `low` to the height `top`.
+#[inline(always)]
+pub fn upright_segment_and_edge(low: Vec3, top: f64, [from, to]: [Vec3; 2]) -> (Vec3, Vec3) {
+    let span = to - from;
+    let along = (low.x - from.x) * span.x + (low.z - from.z) * span.z;
+    let by_axis = from + span * clamp(along / (span.x * span.x + span.z * span.z), 0.0, 1.0);
+    let ours = low.with_y(clamp(by_axis.y, low.y, top));
+    if ours.y == by_axis.y {
+        return (ours, by_axis);
+    }
+    let theirs = on_segment(ours, [from, to]);
+    (low.with_y(clamp(theirs.y, low.y, top)), theirs)
 }
 
 /// The closest points of a segment and the box from `-half` to `half`.
@@ -57,35 +76,49 @@ pub fn segment_and_box([a, b]: [Vec3; 2], half: Vec3) -> (Vec3, Vec3) {
     (point, nearest(point))
 }
 
-#[inline]
+#[inline(always)]
 pub fn segment_and_triangle([a, b]: [Vec3; 2], triangle: &Triangle) -> (Vec3, Vec3) {
     let Triangle { corners, normal } = triangle;
-    let edge = |index: usize| [corners[index], corners[(index + 1) % 3]];
     let (above_a, above_b) = ((a - corners[0]).dot(*normal), (b - corners[0]).dot(*normal));
-    if above_a * above_b < 0.0 {
-        let crossing = a + (b - a) * (above_a / (above_a - above_b));
-        if triangle.contains_projection_of(crossing) {
-            return (crossing, crossing);
-        }
+    let edges = [[corners[0], corners[1]], [corners[1], corners[2]], [corners[2], corners[0]]];
+    // For each end, a number that is negative when the end lies outside this edge.
+    let sides_of = |[from, to]: [Vec3; 2]| {
+        let inward = normal.cross(to - from);
+        ((a - from).dot(inward), (b - from).dot(inward))
+    };
+    let sides = [sides_of(edges[0]), sides_of(edges[1]), sides_of(edges[2])];
+
+    // The point of the segment that is nearest to the plane is the answer, if it is over the face.
+    let crosses = above_a * above_b < 0.0;
+    let (share, near, above) = if crosses {
+        let share = above_a / (above_a - above_b);
+        (share, a + (b - a) * share, 0.0)
+    } else if above_a.abs() <= above_b.abs() {
+        (0.0, a, above_a)
     } else {
-        let (near, far, above) =
-            if above_a.abs() <= above_b.abs() { (a, b, above_a) } else { (b, a, above_b) };
-        let mut best = (near - *normal * above, f64::INFINITY);
-        for (index, side) in triangle.sides(near).into_iter().enumerate() {
-            if side < 0.0 {
-                let point = on_segment(near, edge(index));
-                let square = (near - point).length_squared();
-                if square < best.1 {
-                    best = (point, square);
-                }
+        (1.0, b, above_b)
+    };
+    let is_inside = |(of_a, of_b): (f64, f64)| of_a * (1.0 - share) + of_b * share >= 0.0;
+    if is_inside(sides[0]) & is_inside(sides[1]) & is_inside(sides[2]) {
+        return (near, near - *normal * above);
+    }
+
+    // Otherwise it is on an edge that some of the segment lies outside.
+    let mut best = (near, corners[0]);
+    let mut least = f64::INFINITY;
+    for (edge, (of_a, of_b)) in edges.into_iter().zip(sides) {
+        if min(of_a, of_b) < 0.0 {
+            let pair = if is_upright(b - a) {
+                upright_segment_and_edge(a.with_y(min(a.y, b.y)), max(a.y, b.y), edge)
+            } else {
+                segments([a, b], edge)
+            };
+            let square = (pair.0 - pair.1).length_squared();
+            if square < least {
+                best = pair;
+                least = square;
             }
         }
-        // The rest of the segment leads away, as a standing capsule's does from the floor.
-        if best.1 == f64::INFINITY || (far - near).dot(near - best.0) >= 0.0 {
-            return (near, best.0);
-        }
     }
-    let square = |pair: &(Vec3, Vec3)| (pair.0 - pair.1).length_squared();
-    let nearer = |best, pair| if square(&pair) < square(&best) { pair } else { best };
-    nearer(nearer(segments([a, b], edge(0)), segments([a, b], edge(1))), segments([a, b], edge(2)))
+    best
 }

@@ -1,5 +1,6 @@
 //! Convex solids in world space.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use bodyc_runtime::Shape;
@@ -217,7 +218,7 @@ impl Convex {
     }
 
     /// A point of its core that is farthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn support(&self, direction: Vec3) -> Vec3 {
         let side = |along: f64, half: f64| if along < 0.0 { -half } else { half };
         match &self.0 {
@@ -238,7 +239,7 @@ impl Convex {
             }
             Core::Triangle(triangle) => farthest(&triangle.corners, direction),
             Core::Hull { hull, pose, scale } => {
-                pose.apply(farthest(&hull.points, pose.rotation.apply_inverse(direction)) * *scale)
+                pose.apply(hull.farthest(pose.rotation.apply_inverse(direction)) * *scale)
             }
         }
     }
@@ -286,7 +287,7 @@ impl Convex {
     }
 
     /// Some point well inside it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn middle(&self) -> Vec3 {
         match &self.0 {
             Core::Capsule(capsule) => (capsule.ends[0] + capsule.ends[1]) * 0.5,
@@ -325,7 +326,7 @@ fn farthest(points: &[Vec3], direction: Vec3) -> Vec3 {
     let mut most = f64::NEG_INFINITY;
     for (index, point) in points.iter().enumerate() {
         let along = point.dot(direction);
-        best = std::hint::select_unpredictable(along > most, index, best);
+        best = select_unpredictable(along > most, index, best);
         most = max(along, most);
     }
     points.get(best).copied().unwrap_or_default()
@@ -360,17 +361,10 @@ impl Triangle {
         (ab == bc) & (bc == ca)
     }
 
-    /// For each edge, a number that is negative when `point` lies outside it, seen along the normal.
-    #[inline]
-    pub fn sides(&self, point: Vec3) -> [f64; 3] {
-        let [a, b, c] = self.corners;
-        let side = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(self.normal);
-        [side(a, b), side(b, c), side(c, a)]
-    }
-
     #[inline]
     pub fn contains_projection_of(&self, point: Vec3) -> bool {
-        let [a, b, c] = self.sides(point);
-        (a >= 0.0) & (b >= 0.0) & (c >= 0.0)
+        let [a, b, c] = self.corners;
+        let is_inside = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(self.normal) >= 0.0;
+        is_inside(a, b) & is_inside(b, c) & is_inside(c, a)
     }
 }

@@ -1,8 +1,10 @@
 //! Convex hulls: a model's `_COL` nodes, and ramps.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use bodyc_runtime::Geometry;
+use wide::f64x4;
 
 use super::convex::{Convex, Core, Triangle};
 use crate::math::{Bounds, Pose, Rotation, Vec3, is_size, max};
@@ -10,12 +12,37 @@ use crate::math::{Bounds, Pose, Rotation, Vec3, is_size, max};
 #[derive(Debug)]
 pub(crate) struct Hull {
     pub points: Vec<Vec3>,
+    /// The same points in fours, by axis, for SIMD. The last point fills any spare places.
+    columns: Vec<[f64x4; 3]>,
     pub triangles: Vec<[u32; 3]>,
     /// Each face's outward normal, and its distance from the origin.
     pub planes: Vec<(Vec3, f64)>,
     pub bounds: Bounds,
     pub middle: Vec3,
     pub is_valid: bool,
+}
+
+impl Hull {
+    /// A point that is farthest along `direction`.
+    #[inline]
+    pub fn farthest(&self, direction: Vec3) -> Vec3 {
+        let [dx, dy, dz] = [f64x4::splat(direction.x), f64x4::splat(direction.y), f64x4::splat(direction.z)];
+        let mut indices = f64x4::from_array([0.0, 1.0, 2.0, 3.0]);
+        let mut best = indices;
+        let mut most = f64x4::splat(f64::NEG_INFINITY);
+        for &[x, y, z] in &self.columns {
+            let along = x * dx + y * dy + z * dz;
+            best = along.simd_gt(most).select(indices, best);
+            most = most.fast_max(along);
+            indices += f64x4::splat(4.0);
+        }
+        // Which lane wins cannot be predicted, so it is chosen with no branch.
+        let (most, best) = (most.to_array(), best.to_array());
+        let winner =
+            |first: usize, second: usize| select_unpredictable(most[second] > most[first], second, first);
+        let index = best[winner(winner(0, 1), winner(2, 3))] as u32;
+        self.points.get(index as usize).or(self.points.last()).copied().unwrap_or_default()
+    }
 }
 
 /// A hull is taken for a box when no corner is farther than this from the box's, in metres.
@@ -71,7 +98,11 @@ impl Convex {
 fn polytope(points: Vec<Vec3>, triangles: Vec<[u32; 3]>, planes: Vec<(Vec3, f64)>, is_valid: bool) -> Convex {
     let bounds = Bounds::of(points.iter().copied());
     let middle = points.iter().fold(Vec3::ZERO, |sum, &point| sum + point) / points.len() as f64;
-    let hull = Hull { points, triangles, planes, bounds, middle, is_valid };
+    let column = |four: &[Vec3], axis: usize| {
+        f64x4::from_array([0, 1, 2, 3].map(|place| four[place.min(four.len() - 1)][axis]))
+    };
+    let columns = points.chunks(4).map(|four| [0, 1, 2].map(|axis| column(four, axis))).collect();
+    let hull = Hull { points, columns, triangles, planes, bounds, middle, is_valid };
     Convex(Core::Hull { hull: Arc::new(hull), pose: Pose::default(), scale: 1.0 })
 }
 

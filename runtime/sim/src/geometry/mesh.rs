@@ -7,8 +7,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::convex::{Capsule, Triangle};
+use super::plane_filter::PlaneFilter;
 use crate::math::{Bounds, Pose, Vec3};
-use crate::tree::{Aabb4, QueryAabb, RoundedAabb, SweptAabb, Tree};
+use crate::tree::{Aabb4, QueryAabb, RoundedAabb, SweptAabb, SweptVolume, Tree};
 
 /// A walk surface in its owner's space. Copies at every scale share their triangles and their index.
 #[derive(Clone)]
@@ -149,12 +150,12 @@ impl PlacedMesh<'_> {
     ) -> ControlFlow<()> {
         let Triangles { tree, groups, .. } = self.triangles;
         let query = QueryAabb::new(&self.local_bounds(bounds));
-        let (core, radius) = self.local_core(capsule);
-        let rounded = RoundedAabb::new(&core, radius);
+        let capsule = self.local_capsule(capsule);
+        let rounded = RoundedAabb::new(&Bounds::of(capsule.ends), capsule.radius, Vec3::ZERO);
         tree.search(&query, |item| {
             let group = &groups[item as usize];
             let boxes = Aabb4::around(&group.terms);
-            (query.intersects(&boxes) & rounded.intersects(&boxes)).try_for_each(|slot| {
+            (query.intersects(&boxes) & rounded.intersects(&boxes, 0.0)).try_for_each(|slot| {
                 let stored = group.stored(slot);
                 self.triangle(&stored)
                     .map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
@@ -189,42 +190,42 @@ impl PlacedMesh<'_> {
     ) {
         let Triangles { tree, groups, .. } = self.triangles;
         let direction = self.pose.rotation.apply_inverse(direction);
-        let swept_aabb = SweptAabb::new(&self.local_bounds(start), direction);
-        let (core, radius) = self.local_core(capsule);
-        let rounded_for = |length: f64| RoundedAabb::new(&core.swept(direction * length), radius);
+        let capsule = self.local_capsule(capsule);
+        let volume = (
+            SweptAabb::new(&self.local_bounds(start), direction),
+            RoundedAabb::new(&Bounds::of(capsule.ends), capsule.radius, direction),
+        );
+        let planes = PlaneFilter::new(capsule, direction);
         let mut length = length / self.scale;
-        let mut rounded = rounded_for(length);
-        tree.sweep(&swept_aabb, length, |item| {
+        tree.sweep(&volume, length, |item| {
             let group = &groups[item as usize];
-            let boxes = Aabb4::around(&group.terms);
-            let (enter, slots) = swept_aabb.enter(&boxes, SweptAabb::limit(length));
-            for slot in slots & rounded.intersects(&boxes) {
+            let (enter, slots) = volume.enter(&Aabb4::around(&group.terms), SweptAabb::limit(length));
+            if slots.is_empty() {
+                return length;
+            }
+            for slot in slots & planes.may_reach(&group.terms, SweptAabb::limit(length)) {
                 let stored = group.stored(slot);
                 if enter[slot] <= SweptAabb::limit(length)
                     && let Some(triangle) = self.triangle(&stored)
-                    && let shorter = visit(triangle, stored.index) / self.scale
-                    && shorter < length
                 {
-                    length = shorter;
-                    rounded = rounded_for(length);
+                    length = visit(triangle, stored.index) / self.scale;
                 }
             }
             length
         });
     }
 
-    /// The bounds of a capsule's segment in the mesh's space, and its radius there. With no capsule, they take in everything.
+    /// A capsule in the mesh's space. With no capsule, it takes in everything.
     #[inline]
-    fn local_core(&self, capsule: Option<Capsule>) -> (Bounds, f64) {
+    fn local_capsule(&self, capsule: Option<Capsule>) -> Capsule {
         let Some(Capsule { ends: [a, b], radius }) = capsule else {
-            return (Bounds::new(Vec3::ZERO, Vec3::ZERO), f64::INFINITY);
+            return Capsule { ends: [Vec3::ZERO; 2], radius: f64::INFINITY };
         };
-        let (a, b) = if self.is_only_translated {
-            (a - self.pose.position, b - self.pose.position)
-        } else {
-            (self.pose.apply_inverse(a) / self.scale, self.pose.apply_inverse(b) / self.scale)
-        };
-        (Bounds::new(a.min(b), a.max(b)), radius / self.scale)
+        if self.is_only_translated {
+            return Capsule { ends: [a - self.pose.position, b - self.pose.position], radius };
+        }
+        let local = |end: Vec3| self.pose.apply_inverse(end) * (1.0 / self.scale);
+        Capsule { ends: [local(a), local(b)], radius: radius / self.scale }
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Convex solids, triangle meshes, and how far apart two of them are.
 //!
 //! Everything rests on [`separation()`]: the signed gap between two convex solids, with its normal. Common
-//! pairs have a closed form; the rest go through GJK, and EPA when they overlap. A cast is Newton's method on
+//! pairs have a closed form, and upright round solids have a search of their own in `cylinder`. The rest go through GJK, and EPA
+//! when they overlap. A cast is Newton's method on
 //! that gap.
 //!
 //! A solid's core is the solid without its rounding. A capsule's core is a segment; any other solid is its
@@ -16,6 +17,7 @@ mod face_normal;
 mod gjk;
 mod hull;
 mod mesh;
+mod plane_filter;
 mod primitive;
 mod prism;
 mod ray;

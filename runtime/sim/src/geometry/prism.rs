@@ -3,6 +3,7 @@
 //! Each is a flat outline that is drawn out along Y. So their gap follows from the gap between the outlines and the gap between
 //! the heights, whether they overlap or not.
 
+use super::closest_points::is_upright;
 use super::convex::{Convex, Core};
 use super::separation::{MIN_OVERLAP, Separation};
 use crate::math::{Vec3, clamp, max};
@@ -26,11 +27,6 @@ struct Rectangle {
     /// Two horizontal unit vectors, at right angles.
     axes: [Vec3; 2],
     half: [f64; 2],
-}
-
-#[inline]
-pub(super) fn is_upright(axis: Vec3) -> bool {
-    (axis.x == 0.0) & (axis.z == 0.0)
 }
 
 impl Prism {

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::closest_points;
 use super::convex::{Capsule, Convex, Core, Triangle};
+use super::cylinder::CylinderSearch;
 use super::epa::{penetration, penetration_along};
 use super::gjk::{Cutoff, MinkowskiDifference, Nearest, TOUCHING};
-use super::prism::{Prism, is_upright};
+use super::prism::Prism;
 use crate::math::Vec3;
 
 /// Solids that overlap by less than this only touch.
@@ -44,12 +45,14 @@ impl Separation {
     #[inline]
     pub(super) fn from_segment((ours, theirs): (Vec3, Vec3), radius: f64) -> Option<Separation> {
         let apart = ours - theirs;
-        let distance = (ours - theirs).length();
-        (distance >= TOUCHING).then(|| Separation {
-            gap: distance - radius,
-            normal: apart / distance,
-            point: theirs,
-        })
+        (apart.length_squared() >= TOUCHING * TOUCHING).then(|| Separation::of_apart(apart, theirs, radius))
+    }
+
+    /// Builds one from the vector that leads from `point`, on a sharp solid, to the core of a solid with this rounding.
+    #[inline]
+    pub(super) fn of_apart(apart: Vec3, point: Vec3, rounding: f64) -> Separation {
+        let distance = apart.length();
+        Separation { gap: distance - rounding, normal: apart / distance, point }
     }
 }
 
@@ -154,12 +157,8 @@ fn nearest_of_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: Pai
             let (ours, theirs) = closest_points::segments(moved(capsule, offset), other.ends);
             (ours - theirs, theirs)
         }
-        (
-            PairMethod::Fastest,
-            Core::Cylinder(cylinder),
-            Core::Cuboid(_) | Core::Triangle(_) | Core::Hull { .. },
-        ) if is_upright(cylinder.axis) => {
-            return cylinder.nearest(offset, target, cutoff).unwrap_or_else(|| pair.nearest(cutoff));
+        (PairMethod::Fastest, _, _) if let Some(mut search) = CylinderSearch::new(query, target) => {
+            return search.nearest(offset, cutoff).unwrap_or_else(|| pair.nearest(cutoff));
         }
         _ => return pair.nearest(cutoff),
     };
@@ -173,10 +172,7 @@ fn nearest_of_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: Pai
 #[inline]
 fn measure(nearest: Nearest, pair: &MinkowskiDifference<'_>, method: PairMethod) -> Option<Separation> {
     let cores = match nearest {
-        Nearest::Apart { apart, point } => {
-            let gap = apart.length();
-            Separation { gap, normal: apart / gap, point }
-        }
+        Nearest::Apart { apart, point } => Separation::of_apart(apart, point, 0.0),
         Nearest::Touching => overlap_of_cores(pair, method),
         Nearest::Beyond => return None,
     };

@@ -8,6 +8,8 @@ use crate::world::Hit;
 
 /// How far a body that was in the air looks for ground.
 pub(super) const SHORT_PROBE: f64 = 2.0 * SKIN;
+/// How far a walking body first looks for ground.
+const NEAR_PROBE: f64 = 4.0 * SKIN;
 /// How far past an edge to look for its tread. The second distance gets past a rounded nosing.
 const INSETS: [f64; 2] = [0.005, 0.05];
 
@@ -107,10 +109,12 @@ impl Mover<'_> {
         base: Option<f64>,
     ) -> Result<Support, NoSupport> {
         let shape = self.convex.moved(from);
-        let hit = self
-            .surroundings
-            .sweep(&self.surroundings.move_sweep(&shape, -Vec3::Y, reach))
-            .ok_or(NoSupport::Nothing)?;
+        let sweep_down =
+            |length: f64| self.surroundings.sweep(&self.surroundings.move_sweep(&shape, -Vec3::Y, length));
+        // The ground is nearly always just below, and a short sweep passes far fewer colliders on the way to the same hit.
+        let near = (reach > 2.0 * NEAR_PROBE).then(|| sweep_down(NEAR_PROBE)).flatten();
+        let near = near.filter(|hit| hit.distance < NEAR_PROBE - HEIGHT_TOLERANCE);
+        let hit = near.or_else(|| sweep_down(reach)).ok_or(NoSupport::Nothing)?;
         let rise = if hit.depth > MARGIN + TOUCH_TOLERANCE {
             self.body.request_overlap_check();
             0.0

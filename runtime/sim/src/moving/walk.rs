@@ -3,7 +3,7 @@
 use super::clip_planes::{Planes, along_slope, project_onto_floor};
 use super::ground::Support;
 use super::slide::{MAX_SWEEPS, NUDGE};
-use super::{HEIGHT_TOLERANCE, Mover};
+use super::{HEIGHT_TOLERANCE, Mover, SKIN};
 use crate::body::Surface;
 use crate::math::{Vec3, max};
 use crate::world::Hit;
@@ -18,6 +18,8 @@ pub(crate) struct GroundMove {
     /// A velocity that keeps pace with those of the walls that are drawing away.
     pub(super) frame: Vec3,
     pub blocker: Option<Hit>,
+    /// Whether any wall was touched low enough to be the riser of a step.
+    pub(super) may_be_at_step: bool,
     pub is_at_ledge: bool,
 }
 
@@ -63,7 +65,7 @@ impl Mover<'_> {
         ground_move: &mut GroundMove,
     ) -> Option<Support> {
         self.slide_on_ground(self.body.position, ground, motion, ground_move);
-        if ground_move.blocker.is_some()
+        if ground_move.may_be_at_step
             && let Ok((over, support)) = self.step_up(ground, motion, ground_move)
         {
             *ground_move = over;
@@ -102,6 +104,9 @@ impl Mover<'_> {
                 // enters it fastest.
                 let wall = (hit.normal - floor * (hit.normal.y / floor.y)).horizontal().unit();
                 ground_move.blocker.get_or_insert(*hit);
+                // A step may be measured from ground that is a little higher than its plane would suggest.
+                ground_move.may_be_at_step |=
+                    self.height_above_ground(hit, ground) <= self.body.stats.step_height + 3.0 * SKIN;
                 wall.is_some_and(|wall| {
                     ground_move.frame =
                         ground_move.frame.reject_from(wall) + self.receding_velocity(hit, wall);
@@ -118,9 +123,14 @@ impl Mover<'_> {
     /// edge must not act as a ramp.
     #[inline]
     fn is_floor(&self, hit: &Hit, ground: &Surface) -> bool {
-        let sole = || self.body.shape.sole_height(self.body.position, hit.point).unwrap_or(ground.point.y);
-        let rise = || hit.point.y - max(max(ground.point.y, ground.height_at(hit.point)), sole());
-        self.is_walkable(hit.normal)
-            && !(hit.is_on_edge() && rise() > self.body.stats.step_height + HEIGHT_TOLERANCE)
+        let is_too_high =
+            || self.height_above_ground(hit, ground) > self.body.stats.step_height + HEIGHT_TOLERANCE;
+        self.is_walkable(hit.normal) && !(hit.is_on_edge() && is_too_high())
+    }
+
+    #[inline]
+    fn height_above_ground(&self, hit: &Hit, ground: &Surface) -> f64 {
+        let sole = self.body.shape.sole_height(self.body.position, hit.point).unwrap_or(ground.point.y);
+        hit.point.y - max(max(ground.point.y, ground.height_at(hit.point)), sole)
     }
 }

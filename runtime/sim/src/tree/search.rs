@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Child, QueryAabb, SweptAabb, Tree};
+use super::{Child, QueryAabb, SweptAabb, SweptVolume, Tree};
 use crate::math::Bounds;
 
 /// A small query seldom needs a deeper stack. A short one is quicker to initialise, and a search that fills
@@ -67,20 +67,20 @@ impl Tree {
         }
     }
 
-    /// Visits every item that `swept_aabb` may meet within `length`, roughly nearest first.
+    /// Visits every item that `volume` may meet within `length`, roughly nearest first.
     ///
     /// `visit` returns the distance beyond which items no longer matter.
     #[inline]
-    pub fn sweep(&self, swept_aabb: &SweptAabb, length: f64, mut visit: impl FnMut(u32) -> f64) {
+    pub fn sweep(&self, volume: &impl SweptVolume, length: f64, mut visit: impl FnMut(u32) -> f64) {
         if !self.is_empty() {
-            self.sweep_from(Child::node(0), swept_aabb, SweptAabb::limit(length), &mut visit);
+            self.sweep_from(Child::node(0), volume, SweptAabb::limit(length), &mut visit);
         }
     }
 
     fn sweep_from(
         &self,
         root: Child,
-        swept_aabb: &SweptAabb,
+        volume: &impl SweptVolume,
         mut limit: f32,
         visit: &mut impl FnMut(u32) -> f64,
     ) -> f32 {
@@ -90,7 +90,7 @@ impl Tree {
         loop {
             if !next.is_item() {
                 let node = &self.nodes[next.index()];
-                let (enter, mut slots) = swept_aabb.enter(&node.boxes, limit);
+                let (enter, mut slots) = volume.enter(&node.boxes, limit);
                 if let Some(mut nearest) = slots.next() {
                     for mut slot in slots {
                         if enter[slot] < enter[nearest] {
@@ -101,7 +101,7 @@ impl Tree {
                                 *room = (node.children[slot], enter[slot]);
                                 count += 1;
                             }
-                            None => limit = self.sweep_from(node.children[slot], swept_aabb, limit, visit),
+                            None => limit = self.sweep_from(node.children[slot], volume, limit, visit),
                         }
                     }
                     next = node.children[nearest];

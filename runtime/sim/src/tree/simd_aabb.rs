@@ -29,6 +29,19 @@ impl Aabb4 {
 /// A set of a node's four slots, with one bit for each.
 pub(crate) struct SlotMask(u32);
 
+impl SlotMask {
+    /// The slots in which a comparison held.
+    #[inline]
+    pub fn of(comparison: f32x4) -> SlotMask {
+        SlotMask(comparison.to_bitmask())
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0 == 0
+    }
+}
+
 impl Iterator for SlotMask {
     type Item = usize;
 
@@ -49,29 +62,58 @@ impl BitAnd for SlotMask {
     }
 }
 
-/// Everything within a radius of a box. It fits a capsule far more closely than a plain box does.
+/// Everything within a radius of a box that may move. It fits a capsule far more closely than a plain box does.
 pub(crate) struct RoundedAabb {
     core: QueryAabb,
+    /// The parts of the direction that are below and above zero, by axis.
+    backward: [f32x4; 3],
+    forward: [f32x4; 3],
     radius_squared: f32x4,
 }
 
 impl RoundedAabb {
     #[inline]
-    pub fn new(core: &Bounds, radius: f64) -> RoundedAabb {
+    pub fn new(core: &Bounds, radius: f64, direction: Vec3) -> RoundedAabb {
         let slack = (core.min.abs().max(core.max.abs()).max_element() + radius + 1.0) * 1e-6;
         let radius = (radius + slack) as f32;
-        RoundedAabb { core: QueryAabb::new(core), radius_squared: f32x4::splat(radius * radius) }
+        let lanes =
+            |Vec3 { x, y, z }| [f32x4::splat(x as f32), f32x4::splat(y as f32), f32x4::splat(z as f32)];
+        RoundedAabb {
+            core: QueryAabb::new(core),
+            backward: lanes(direction.min(Vec3::ZERO)),
+            forward: lanes(direction.max(Vec3::ZERO)),
+            radius_squared: f32x4::splat(radius * radius),
+        }
     }
 
+    /// The boxes that it may meet while it moves by `limit`, as [`SweptAabb::limit`] gives that.
     #[inline]
-    pub fn intersects(&self, boxes: &Aabb4) -> SlotMask {
+    pub fn intersects(&self, boxes: &Aabb4, limit: f32) -> SlotMask {
+        let limit = f32x4::splat(limit);
         let gap_squared = |axis: usize| {
-            let below = self.core.min[axis] - f32x4::from_array(boxes.max[axis]);
-            let above = f32x4::from_array(boxes.min[axis]) - self.core.max[axis];
+            let below =
+                self.core.min[axis] + self.backward[axis] * limit - f32x4::from_array(boxes.max[axis]);
+            let above =
+                f32x4::from_array(boxes.min[axis]) - (self.core.max[axis] + self.forward[axis] * limit);
             let gap = below.fast_max(above).fast_max(f32x4::ZERO);
             gap * gap
         };
         SlotMask((gap_squared(0) + gap_squared(1) + gap_squared(2)).simd_le(self.radius_squared).to_bitmask())
+    }
+}
+
+/// A moving shape, as a tree tests it.
+pub(crate) trait SweptVolume {
+    /// Returns how far the shape moves, at least, before it enters each of `boxes`, and those that it may enter within `limit`.
+    fn enter(&self, boxes: &Aabb4, limit: f32) -> ([f32; 4], SlotMask);
+}
+
+/// A shape that lies inside both.
+impl SweptVolume for (SweptAabb, RoundedAabb) {
+    #[inline(always)]
+    fn enter(&self, boxes: &Aabb4, limit: f32) -> ([f32; 4], SlotMask) {
+        let (enter, slots) = self.0.enter(boxes, limit);
+        (enter, slots & self.1.intersects(boxes, limit))
     }
 }
 
@@ -137,16 +179,16 @@ impl SweptAabb {
         swept
     }
 
-    /// A length, as [`SweptAabb::enter`] measures it.
+    /// A length, as [`SweptVolume::enter`] measures it.
     #[inline]
     pub fn limit(length: f64) -> f32 {
         length as f32 * DISTANCE_SLACK
     }
+}
 
-    /// Returns how far this box moves before it enters each of `boxes`, and those that it enters within
-    /// `limit`.
-    #[inline]
-    pub fn enter(&self, boxes: &Aabb4, limit: f32) -> ([f32; 4], SlotMask) {
+impl SweptVolume for SweptAabb {
+    #[inline(always)]
+    fn enter(&self, boxes: &Aabb4, limit: f32) -> ([f32; 4], SlotMask) {
         let span = |axis: usize| {
             let (near, far) =
                 if self.is_backward[axis] { (&boxes.max, &boxes.min) } else { (&boxes.min, &boxes.max) };

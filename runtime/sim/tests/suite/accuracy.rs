@@ -1,6 +1,7 @@
 //! Compares random casts and overlaps with the reference geometry, and the closed forms with GJK and EPA.
 
-use bodyc_sim::{Filter, Placement, Pose, Solid, Vec3};
+use bodyc_runtime::Stops;
+use bodyc_sim::{Convex, Filter, Piece, Placement, Pose, Solid, Sweep, Vec3};
 use fastrand::Rng;
 
 use crate::random_games::{add_boulder, random_shape, rotation, vector, within};
@@ -116,4 +117,53 @@ fn casts_and_depths_are_right_to_a_tenth_of_a_millimetre_against_a_kilometre() {
         }
     }
     assert!(hits > cases(1000) && overlaps > cases(1000), "{hits} hits and {overlaps} overlaps");
+}
+
+/// A mesh rules triangles out in single precision before it measures them. Separate solids of one triangle are all measured.
+#[test]
+fn a_mesh_gives_the_same_answers_as_its_triangles_do_one_by_one() {
+    let mut hits = 0;
+    for seed in 0..cases(60) {
+        let random = &mut Rng::with_seed(seed);
+        let offset = [Vec3::ZERO, v(900.0, 20.0, -700.0)][random.usize(..2)];
+        let size = [0.3, 2.0, 200.0][random.usize(..3)];
+        // Every third triangle is a sliver.
+        let triangles = Vec::from_iter((0..30).map(|index| {
+            let first = offset + vector(random, 2.0);
+            let second = first + vector(random, size);
+            let third = if index % 3 == 0 {
+                (first + second) / 2.0 + vector(random, 1e-3)
+            } else {
+                first + vector(random, size)
+            };
+            [first, second, third].map(|corner| corner.to_array().map(|term| term as f32))
+        }));
+        let pose = Pose::new(vector(random, 50.0), rotation(random));
+        let scale = [1.0, 0.5, 3.0][random.usize(..3)];
+        let mut rig = Rig::plain();
+        let corners = Vec::from_iter((0..30).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)));
+        let placement = Placement::at(pose.position).turned(pose.rotation).scale(scale);
+        rig.add_solid(&Solid::triangles(triangles.concat(), corners).unwrap(), placement).unwrap();
+        let place = |corner: [f32; 3]| pose.apply(Vec3::from(corner.map(f64::from)) * scale);
+        let convexes = triangles.iter().filter_map(|corners| Convex::triangle(corners.map(place)));
+        let pieces = Vec::from_iter(convexes.filter_map(|convex| Piece::host(0, convex, Stops::ALL, 1)));
+
+        for kind in KINDS.into_iter().cycle().take(60) {
+            let centre = pose.apply((offset + vector(random, 4.0)) * scale);
+            let shape = random_shape(random, kind, centre, 0.05, 0.5).convex();
+            let (direction, length) = (vector(random, 1.0), within(random, 0.01, 3.0));
+            let _case = Case(format!("seed {seed}: {shape:?} along {direction:?}"));
+            let sweep = Sweep::new(&shape, direction, length, Filter::ALL).unwrap();
+            let mut wanted = None;
+            pieces.iter().for_each(|piece| piece.sweep(&sweep, &mut wanted));
+            let found = rig.cast(&shape, direction, length, Filter::ALL);
+            assert_eq!(
+                found.map(|hit| (hit.distance, hit.depth)),
+                wanted.map(|hit| (hit.distance, hit.depth))
+            );
+            assert_eq!(rig.check(&shape, Filter::ALL), wanted.is_some_and(|hit| hit.depth > 0.0));
+            hits += u64::from(found.is_some());
+        }
+    }
+    assert!(hits > cases(300), "{hits} hits");
 }
