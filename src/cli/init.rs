@@ -8,6 +8,7 @@ use super::command_context::Console;
 use super::failure::{CommandResult, Failure};
 use crate::compiler::{Project, settings_above};
 use crate::language::{schema, settings};
+use crate::source::system_path;
 
 const SETTINGS: &str = include_str!("starter/bodyc.toml");
 const CONTENT: [(&str, &str); 3] = [
@@ -71,6 +72,10 @@ fn create(console: &mut Console<'_>, folder: &Path, name: &str, text: &str) -> R
             .replace(&real_folder.join(file_name), text.as_bytes())
             .map_err(|error| Failure::file("write", &path, &error))?;
     }
-    console.print_status(format_args!("{} {}", if is_new { "Created" } else { "Kept   " }, path.display()));
+    console.print_status(format_args!(
+        "{} {}",
+        if is_new { "Created" } else { "Kept   " },
+        system_path::of(&path)
+    ));
     Ok(is_new)
 }

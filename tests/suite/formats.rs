@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, Project, assert_holds};
+use crate::support::{Project, assert_holds};
 
 const TYPO: &str = "# game/types/é.toml\n[body.\"é\"]\nshape = { kind = \"sphere\", raduis = 1 }";
 
@@ -89,7 +89,7 @@ fn sarif_places_a_fault_of_the_whole_project_on_its_first_file() {
 #[test]
 #[cfg(unix)]
 fn ci_formats_give_an_absolute_path_for_a_file_above_the_working_folder() {
-    let folder = Folder::new("");
+    let folder = crate::support::Folder::new("");
     folder.write("my game/é.toml", "[body.a]");
     folder.write("tools/readme.txt", "");
     let game = folder.path("my game").canonicalize().unwrap().display().to_string();

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+#[cfg(target_os = "linux")]
 use std::time::Duration;
 
 use bodyc_runtime::Pack;
@@ -9,6 +10,7 @@ use bodyc_runtime::Pack;
 use crate::support::{Folder, HUMAN, Running, eventually, fixture};
 
 struct Watching {
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "dropping it stops the command"))]
     child: Running,
     folder: Folder,
 }

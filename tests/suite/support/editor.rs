@@ -44,7 +44,8 @@ impl Editor {
     }
 
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.folder.path(name).display()).replace(' ', "%20")
+        let path = self.folder.path(name).display().to_string().replace('\\', "/");
+        with_drive_as_in_vs_code(&format!("file:///{}", path.trim_start_matches('/'))).replace(' ', "%20")
     }
 
     pub fn notify(&mut self, method: &str, parameters: Json) {
@@ -57,7 +58,8 @@ impl Editor {
     pub fn receive(&mut self) -> Option<Result<Json, String>> {
         match self.messages.recv_timeout(Duration::from_secs(30)).unwrap() {
             Message::Response(response) => {
-                return Some(response.response_result.map_err(|error| error.message));
+                let read = |result: Json| with_drive_as_in_vs_code(&result.to_string()).parse().unwrap();
+                return Some(response.response_result.map(read).map_err(|error| error.message));
             }
             Message::Notification(mut notification) => self
                 .diagnostics
@@ -119,6 +121,11 @@ impl Editor {
             self.folder.write(&name, lines.join("\n"));
         }
     }
+}
+
+/// VS Code writes a drive in lower case and escapes its colon, whichever way the disk and the server write it.
+fn with_drive_as_in_vs_code(text: &str) -> String {
+    text.replace("file:///C:", "file:///c%3A").replace("file:///c:", "file:///c%3A")
 }
 
 pub fn file_name(uri: &Json) -> String {
