@@ -9,7 +9,7 @@ use crate::measure::{alternating, report, report_in};
 use crate::process::{self, build, peak_megabytes};
 use crate::target::Target;
 
-fn project(settings: &str, types: &str) -> TempDir {
+pub fn project(settings: &str, types: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("project")).unwrap();
     fs::write(folder.path().join("project/bodyc.toml"), settings).unwrap();
@@ -21,14 +21,14 @@ fn pack_megabytes(folder: &TempDir) -> f64 {
     fs::metadata(folder.path().join(process::COLD_PACK)).unwrap().len() as f64 / 1e6
 }
 
-fn own_fields(count: usize) -> String {
+pub fn own_fields(count: usize) -> String {
     String::from_iter(
         (0..count).map(|field| format!("field.f{field} = {{ type = 'int', default = {field} }}\n")),
     )
 }
 
 /// Bodies of different sizes, each of which changes three of `fields` own fields.
-fn bodies(count: usize, fields: usize) -> String {
+pub fn bodies(count: usize, fields: usize) -> String {
     let mut types =
         "[body.human]\nabstract = true\nshape = { kind = 'capsule', height = 1.8, radius = 0.4 }\n\
         stance.crouch.height = 1.1\npart.head = { kind = 'sphere', radius = 0.13, at = [0, 1.65, 0] }\n"

@@ -56,7 +56,8 @@ pub fn incremental_compile() {
     }
 }
 
-struct Watch(Child);
+/// A running `watch`, which is stopped when this is dropped.
+pub struct Watch(pub Child);
 
 impl Drop for Watch {
     fn drop(&mut self) {

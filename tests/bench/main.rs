@@ -12,6 +12,8 @@ mod kit;
 mod measure;
 mod mersenne_twister;
 mod models;
+mod overrides;
+mod parts;
 mod peers;
 mod process;
 mod reach;
@@ -46,6 +48,10 @@ fn main() {
         ("scale", compile::scaling),
         ("modify", data::stacking_statuses),
         ("fields", data::many_fields),
+        ("parts", parts::scaling),
+        ("reports", overrides::reports),
+        ("saves", overrides::saves),
+        ("explain", models::explaining_one),
         ("models", models::against_one_thread),
         ("kit", kit::against_vhacd),
         ("scan", kit::scan),

@@ -1,4 +1,4 @@
-//! Benchmarks a project whose build time goes on convex hulls, on two threads and on one.
+//! Benchmarks a project whose build time goes on convex hulls, on two threads and on one, and beside `explain`.
 
 use std::f64::consts::{PI, TAU};
 use std::fs;
@@ -15,7 +15,7 @@ use crate::target::Target;
 const MODELS: usize = 200;
 const COLLIDERS: usize = 20;
 
-pub fn against_one_thread() {
+fn project_of_models() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let project = folder.path().join("project");
     let random = &mut MersenneTwister::new(1);
@@ -26,7 +26,25 @@ pub fn against_one_thread() {
         types += &format!("[model.rocks{index}]\nmesh = 'rocks{index}.glb'\n");
     }
     fs::write(project.join("types.toml"), types).unwrap();
+    folder
+}
 
+pub fn explaining_one() {
+    let folder = project_of_models();
+    let arguments = ["explain", "rocks7.part.Rock3_COL.damage", "--project", "project"];
+    let (one, all) = alternating(
+        5,
+        || process::cost(process::command(folder.path()).args(arguments)),
+        || process::cost(&mut process::build(folder.path())),
+    );
+    Target { must: 0.1, aim: 0.02 }.print_verdict(report(
+        ("`explain` of one value among 200 models, CPU", one.cpu),
+        ("a cold build", all.cpu),
+    ));
+}
+
+pub fn against_one_thread() {
+    let folder = project_of_models();
     let on = |threads: &str| {
         let mut build = process::bodyc("build", folder.path(), threads);
         process::cost(build.arg("--deny-warnings").env("RAYON_NUM_THREADS", threads))

@@ -14,11 +14,17 @@ const MEASURE_MEMORY: &str = "BODYC_BENCH_WEIGH";
 /// What [`build`] writes.
 pub const COLD_PACK: &str = "cold.bodypack";
 
+/// `bodyc` with no arguments yet, in `folder`.
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bodyc"));
+    command.current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
 /// `bodyc VERB project -o PACK`, in `folder`.
 pub fn bodyc(verb: &str, folder: &Path, pack: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_bodyc"));
-    command.args([verb, "project", "-o", pack]).current_dir(folder);
-    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut command = command(folder);
+    command.args([verb, "project", "-o", pack]);
     command
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::generated_project::GeneratedProject;
-use crate::measure::{TYPES, alternating, report};
+use crate::measure::{TYPES, alternating, report, report_in};
 use crate::process;
 use crate::target::Target;
 
@@ -28,6 +28,10 @@ pub fn against_linting() {
         (&format!("lint 10,000 types with {}, CPU", version.trim()), theirs.cpu),
         ("check and bake them, CPU", ours.cpu),
     ));
+    let [ours, theirs] =
+        [process::build(project.path()), lint(&project)].map(|it| process::peak_megabytes(&it));
+    report_in("MB", ("check and bake them, peak memory", ours), ("lint them", theirs));
+    Target { must: 33.0, aim: 25.0 }.print_verdict(ours);
 }
 
 fn lint(project: &GeneratedProject) -> Command {
