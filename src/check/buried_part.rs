@@ -2,6 +2,7 @@
 
 use bodyc_runtime::Stops;
 
+use super::bounds_index::BoundsIndex;
 use super::part_volume::PartVolume;
 use super::unplaced_part;
 use crate::diagnostic::{Code, Culprit, Diagnostic};
@@ -10,7 +11,7 @@ use crate::language::{Class, key};
 use crate::mesh::GENERATED;
 use crate::resolve::{Draft, Finished, MergedEntry, Part, PartGeometry};
 
-/// Every pair of parts is compared, so the number of a body's parts is limited.
+/// Parts that overlap are compared in pairs, so the number of a body's parts is limited.
 const MAX_BODY_PARTS: usize = 256;
 
 pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
@@ -42,24 +43,28 @@ pub fn check<'a>(draft: &mut Draft<'a>, finished: &Finished<'a>) {
             }))
             .collect();
 
+    let by_bounds = BoundsIndex::new(enclosers.iter().map(|(_, _, volume)| volume.loose_bounds()));
+    let mut candidates = Vec::new();
+
     let targets =
         enclosers.iter().enumerate().filter_map(|(index, (part, _, volume))| Some((index, (*part)?, volume)));
     for (index, part, volume) in targets.filter(|(_, part, _)| is_target(part)).take(MAX_BODY_PARTS) {
+        candidates.clear();
+        candidates.extend(by_bounds.containing(volume.bounds()).filter(|&at| at != index));
+        candidates.sort_unstable();
         // A part that was left at the origin has been reported already.
-        if unplaced_part::is_reported(part, draft) {
+        if candidates.is_empty() || unplaced_part::is_reported(part, draft) {
             continue;
         }
         // If two parts fill the same space, only the later one is reported as buried.
         // Parts that ride different bones come apart as the body moves.
         let bone_of = |part: &Part<'_>| part.bone.as_ref().map(|bone| bone.index);
         let buries = |at: usize| {
-            at != index
-                && enclosers[at].0.and_then(bone_of) == bone_of(part)
+            enclosers[at].0.and_then(bone_of) == bone_of(part)
                 && enclosers[at].2.encloses(volume)
                 && (at < index || !volume.encloses(&enclosers[at].2))
         };
-        let Some((encloser, merged, _)) =
-            (0..enclosers.len()).find(|&at| buries(at)).map(|at| &enclosers[at])
+        let Some((encloser, merged, _)) = candidates.iter().find(|&&at| buries(at)).map(|&at| &enclosers[at])
         else {
             continue;
         };

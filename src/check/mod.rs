@@ -1,5 +1,6 @@
 //! The rules that check finished types, one to a file. The rules that check scenes and the tables of levels are in `scene`.
 
+mod bounds_index;
 mod buried_part;
 mod costly_prop;
 mod crouch_taller;

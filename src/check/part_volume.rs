@@ -3,6 +3,7 @@
 use parry3d::math::{Pose, Rot3, Vec3};
 use parry3d::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, Shape};
 
+use super::bounds_index::{Bounds, contains};
 use crate::language::solids::ShapeKind;
 use crate::mesh::{Collider, ColliderKind, Transform};
 use crate::resolve::{Part, PartGeometry, SizedSolid, quaternion};
@@ -22,7 +23,7 @@ const RAMP_FACES: [[u32; 3]; 8] =
 
 pub struct PartVolume<'a> {
     form: VolumeForm<'a>,
-    bounds: (Vector, Vector),
+    bounds: Bounds,
 }
 
 enum VolumeForm<'a> {
@@ -69,21 +70,29 @@ impl<'a> PartVolume<'a> {
         }
     }
 
-    pub fn bounds(&self) -> (Vector, Vector) {
+    pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// Its bounds, grown by the distance at which surfaces count as touching. It encloses nothing that sticks out of them.
+    pub fn loose_bounds(&self) -> Bounds {
+        let (min, max) = self.bounds;
+        let tolerance = self.tolerance();
+        (min.map(|side| side - tolerance), max.map(|side| side + tolerance))
+    }
+
+    fn tolerance(&self) -> f64 {
+        let (min, max) = self.bounds;
+        TOUCH_TOLERANCE * min.into_iter().chain(max).map(f64::abs).fold(0.0, f64::max)
     }
 
     /// Whether `other` lies wholly inside this volume. Every volume is convex, so it is enough to test the
     /// other's extreme points.
     pub fn encloses(&self, other: &PartVolume<'_>) -> bool {
-        let (min, max) = self.bounds;
-        let (inner_min, inner_max) = other.bounds;
-        let tolerance = TOUCH_TOLERANCE * min.into_iter().chain(max).map(f64::abs).fold(0.0, f64::max);
-        if (0..3)
-            .any(|axis| inner_min[axis] < min[axis] - tolerance || inner_max[axis] > max[axis] + tolerance)
-        {
+        if !contains(self.loose_bounds(), other.bounds) {
             return false;
         }
+        let tolerance = self.tolerance();
         let (points, radius) = other.core_points();
         if let VolumeForm::Node { collider, .. } = self.form
             && collider.points.len() * points.len() > MAX_WORK
