@@ -127,6 +127,14 @@ impl<'a> Data<'a> {
         Data { active, ..self }
     }
 
+    /// Where its fields are stored. Within one pack, and with no status applied, tables at one place are equal. It is for
+    /// the compiler, and no part of the stable interface.
+    #[doc(hidden)]
+    #[inline]
+    pub fn place(&self) -> core::ops::Range<usize> {
+        self.run.range()
+    }
+
     /// The fields that are stored for this owner alone, and the defaults that it shares with others.
     pub(crate) fn split(&self) -> [Data<'a>; 2] {
         let runs = match self.stored().next() {

@@ -2,81 +2,121 @@
 
 use std::io::{self, Write};
 
-use bodyc_runtime::Pack;
-use foldhash::HashMap;
-use serde_json::{Value as Json, json};
+use bodyc_runtime::{Pack, Record, Status, Type};
+use serde_json::Value as Json;
 
-use super::flatten::{FlatValues, flatten};
+use super::cell_guard::{guarded_text, quoted_cell};
+use super::flatten::{Nodes, Row, RowSink};
+use super::leaf::Leaf;
 use super::listing::{records_by_name, statuses_by_name, types_by_name};
-use super::values::{Points, of_record, of_status, of_type};
+use super::paths::{PathId, Paths, ROOT};
+use super::values::of_status;
+use super::walk::{self, Sink};
+
+/// What one row is about.
+enum Subject<'a> {
+    Type(Type<'a>),
+    Status(Status<'a>),
+    Record(Record<'a>),
+}
+
+/// A column with the last value that it was given. Most cells repeat the one above, and formatting is the slow part.
+struct Column<'a> {
+    path: PathId,
+    value: Leaf<'a>,
+    text: String,
+}
 
 pub fn write_csv(pack: &Pack<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let (types, statuses) = (types_by_name(pack), statuses_by_name(pack));
-    let records = records_by_name(pack);
+    let mut subjects = Vec::from_iter(types_by_name(pack).into_iter().map(Subject::Type));
+    subjects.extend(statuses_by_name(pack).into_iter().map(Subject::Status));
+    subjects.extend(records_by_name(pack).into_iter().map(Subject::Record));
+
     // The rows are made twice, so that they never have to be held at once.
-    let rows = || {
-        let types = types.iter().map(|baked| (baked.name(), without_nodes(of_type(baked, Points::Counted))));
-        let statuses = statuses.iter().map(|status| {
-            let mut described = of_status(status, &[]);
-            described["tier"] = json!("status");
-            remove_key(&mut described, "applies_to");
-            (status.name(), described)
-        });
-        let records = records.iter().map(|record| {
-            let mut described = of_record(record);
-            described["tier"] = json!("record");
-            (record.full_name(), described)
-        });
-        types.chain(statuses).chain(records).map(|(name, described)| -> FlatValues {
-            [("name".to_owned(), json!(name))].into_iter().chain(flatten(described)).collect()
-        })
-    };
-
-    let mut first_seen: HashMap<String, usize> = HashMap::default();
-    for (path, _) in rows().flatten() {
-        let next = first_seen.len();
-        first_seen.entry(path).or_insert(next);
-    }
-    let mut columns: Vec<&str> = first_seen.keys().map(String::as_str).collect();
-    columns.sort_by_key(|&path| {
-        (column_rank(path), path.rsplit_once('.').map(|(table, _)| table), first_seen[path])
-    });
-    if columns.is_empty() {
-        columns.push("name");
-    }
-
+    let mut paths = Paths::default();
+    let (mut columns, are_cells_ascii) = find_columns(&subjects, &mut paths);
+    let headings = Vec::from_iter(columns.iter().map(|column| text_cell(&paths[column.path]))).join(",");
     // Without the byte-order mark, Excel reads names in other scripts as Latin-1. Plain text needs none.
-    let is_ascii = || {
-        columns.iter().all(|column| column.is_ascii())
-            && rows().flatten().all(|(_, value)| cell(&value).is_ascii())
-    };
-    write!(out, "{}", if is_ascii() { "" } else { "\u{feff}" })?;
-    write_row(out, columns.iter().map(|path| text_cell(path)))?;
-    for row in rows() {
-        let values: HashMap<String, Json> = row.into_iter().collect();
-        write_row(out, columns.iter().map(|&path| values.get(path).map_or_else(String::new, cell)))?;
+    let mark = if are_cells_ascii && headings.is_ascii() { "" } else { "\u{feff}" };
+    write!(out, "{mark}{headings}\r\n")?;
+
+    let mut row = Row::default();
+    let mut line = String::new();
+    for subject in &subjects {
+        row.fill(&mut paths, Nodes::Tuned, |sink| subject.walk(sink));
+        line.clear();
+        for column in &mut columns {
+            if let Some(value) = row.get(column.path) {
+                line.push_str(column.text_of(value));
+            }
+            line.push(',');
+        }
+        line.pop();
+        line.push_str("\r\n");
+        out.write_all(line.as_bytes())?;
     }
     Ok(())
 }
 
-/// Removes the parts that come from a model's nodes, unless their damage is tuned. Designers do not balance them,
-/// and a level has thousands.
-fn without_nodes(mut described: Json) -> Json {
-    let is_tuned = |part: &Json| part.get("aabb_min").is_none() || part["damage"] != 1;
-    if let Some(parts) = described["parts"].as_array_mut() {
-        parts.retain(is_tuned);
+/// Returns the columns in order, and whether every cell under them is ASCII.
+fn find_columns<'a>(subjects: &[Subject<'a>], paths: &mut Paths<'a>) -> (Vec<Column<'a>>, bool) {
+    let name = paths.child(ROOT, "name");
+    let mut found = vec![name];
+    let mut is_found = vec![true; name + 1];
+    let mut are_cells_ascii = true;
+    let mut row = Row::default();
+    for subject in subjects {
+        row.fill(paths, Nodes::Tuned, |sink| subject.walk(sink));
+        for (path, value) in row.values() {
+            if path >= is_found.len() {
+                is_found.resize(path + 1, false);
+            }
+            if !std::mem::replace(&mut is_found[path], true) {
+                found.push(path);
+            }
+            are_cells_ascii &= is_ascii(value);
+        }
     }
-    if let Some(stances) = described.get_mut("stances").and_then(Json::as_object_mut) {
-        stances.values_mut().for_each(|stance| remove_key(stance, "parts"));
-    }
-    remove_key(&mut described, "hidden_nodes");
-    remove_key(&mut described, "bones");
-    described
+    found.sort_by_key(|&path| {
+        (column_rank(&paths[path]), paths[path].rsplit_once('.').map(|(table, _)| table))
+    });
+    let column = |path| Column { path, value: Leaf::Null, text: String::new() };
+    (found.into_iter().map(column).collect(), are_cells_ascii)
 }
 
-fn remove_key(value: &mut Json, key: &str) {
-    if let Some(object) = value.as_object_mut() {
-        object.shift_remove(key);
+impl<'a> Subject<'a> {
+    fn walk(&self, sink: &mut RowSink<'_, 'a>) {
+        match self {
+            Subject::Type(baked) => {
+                sink.value("name", Leaf::Text(baked.name()));
+                walk::baked_type(baked, sink);
+            }
+            Subject::Status(status) => {
+                let mut described = of_status(status, &[]);
+                if let Some(members) = described.as_object_mut() {
+                    members.shift_remove("applies_to");
+                }
+                sink.value("name", Leaf::Text(status.name()));
+                sink.members(described);
+                sink.value("id", Leaf::Id(status.id()));
+                sink.value("tier", Leaf::Text("status"));
+            }
+            Subject::Record(record) => {
+                sink.value("name", Leaf::Text(record.full_name()));
+                walk::record(record, sink);
+                sink.value("tier", Leaf::Text("record"));
+            }
+        }
+    }
+}
+
+impl<'a> Column<'a> {
+    fn text_of(&mut self, value: &Leaf<'a>) -> &str {
+        if self.value != *value {
+            self.value = value.clone();
+            self.text = cell(value);
+        }
+        &self.text
     }
 }
 
@@ -88,34 +128,27 @@ pub fn column_rank(path: &str) -> usize {
     ORDER.iter().position(|known| *known == table).unwrap_or(ORDER.len())
 }
 
-fn write_row(out: &mut dyn Write, cells: impl Iterator<Item = String>) -> io::Result<()> {
-    write!(out, "{}\r\n", Vec::from_iter(cells).join(","))
+fn is_ascii(value: &Leaf<'_>) -> bool {
+    match value {
+        Leaf::Text(text) => text.is_ascii(),
+        Leaf::List(items) => items.iter().all(is_ascii),
+        Leaf::Table(_) | Leaf::Json(_) => cell(value).is_ascii(),
+        _ => true,
+    }
 }
 
-fn cell(value: &Json) -> String {
+fn cell(value: &Leaf<'_>) -> String {
     let plain = |item: &Json| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
-    match value {
+    match value.to_json() {
         Json::Null => String::new(),
-        Json::String(text) => text_cell(text),
+        // Programs match ids, so one is marked only if it reads as a number. No date has sixteen hex digits.
+        Json::String(id) if matches!(value, Leaf::Id(_)) && id.parse::<f64>().is_err() => id,
+        Json::String(text) => text_cell(&text),
         Json::Array(items) => text_cell(&items.iter().map(plain).collect::<Vec<_>>().join("; ")),
         other => other.to_string(),
     }
 }
 
-/// A leading apostrophe keeps a spreadsheet from running text as a formula, or reading it as a number or a date.
 fn text_cell(text: &str) -> String {
-    let is_formula = text.starts_with(['\t', '\r', '\n'])
-        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let is_number = text.starts_with(|first: char| first.is_ascii_digit())
-        && (text.parse::<f64>().is_ok() || text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'));
-    quoted_cell(if is_formula || is_number { format!("'{text}") } else { text.to_owned() })
-}
-
-/// Quotes a cell that holds anything which some spreadsheet takes for a delimiter.
-pub fn quoted_cell(text: String) -> String {
-    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
-    }
+    quoted_cell(guarded_text(text))
 }

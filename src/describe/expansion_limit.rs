@@ -1,6 +1,7 @@
 //! Guards the reports against a damaged pack, in which structs that hold each other would unfold almost without end.
 
-use bodyc_runtime::{Data, Field, Pack, Value};
+use bodyc_runtime::{Data, Field, Pack, Stance, Value};
+use foldhash::HashSet;
 
 /// The compiler's own limits keep every type, part, status and record far below this.
 pub const MAX_VALUES_IN_STRUCTS: usize = 2_000_000;
@@ -11,12 +12,17 @@ pub fn is_listable(pack: &Pack<'_>) -> bool {
         return true;
     }
     let stances = pack.types().filter_map(|baked| baked.as_body()).flat_map(|body| body.stances());
+    // The other stances have their body's parts.
+    let stances = stances.filter(Stance::is_posed);
     let parts = pack.types().flat_map(|baked| baked.parts()).chain(stances.flat_map(|stance| stance.parts()));
-    let mut tables = (pack.types().map(|baked| baked.data()))
+    let tables = (pack.types().map(|baked| baked.data()))
         .chain(parts.map(|part| part.data()))
         .chain(pack.statuses().map(|status| status.data()))
         .chain(pack.records().map(|record| record.data()));
-    tables.all(|data| fits(data.fields())) && fits(pack.modifiers().map(|modifier| modifier.field()))
+    // Many owners share one table.
+    let mut places = HashSet::default();
+    tables.filter(|data| places.insert(data.place())).all(|data| fits(data.fields()))
+        && fits(pack.modifiers().map(|modifier| modifier.field()))
 }
 
 fn fits<'a>(mut fields: impl Iterator<Item = Field<'a>>) -> bool {

@@ -5,7 +5,8 @@ use bodyc_runtime::blueprint::Setting;
 use bodyc_runtime::{Level, Marker, Pack, Placed, PlacedKind, Stops};
 use serde_json::{Value as Json, json};
 
-use super::values::{Points, exact_number, of_part, of_shape, stops};
+use super::leaf::exact_number;
+use super::values::{Points, of_part, of_shape};
 use crate::language::scene::DEFAULT_LAYER;
 
 /// Each table of a level, as a type file and as the JSON name it.
@@ -73,7 +74,7 @@ fn of_placed(placed: &Placed<'_>, pack: &Pack<'_>, points: Points) -> Json {
             Setting::Max | Setting::Shape | Setting::Size => continue,
             Setting::Path if described.get(key.name()).is_some() => continue,
             Setting::Path => blueprint.all(key).map(vector).collect(),
-            Setting::Stops => stops(Stops::from_bits(number as u8)),
+            Setting::Stops => Stops::from_bits(number as u8).names().collect(),
             Setting::Layers | Setting::Mask => layers(number as u32, pack),
             Setting::Active | Setting::Gravity | Setting::Held => json!(number != 0.0),
             Setting::Steer => json!(if number == 0.0 { "direct" } else { "player" }),

@@ -7,7 +7,8 @@ use bodyc_runtime::{Body, Data, Level, Pack, Part, Record, Solid, Status, Type};
 use super::flatten::{flatten, flatten_record};
 use super::levels;
 use super::listing::{declared_bodies, levels_by_name, records_by_name, statuses_by_name, types_by_name};
-use super::values::{Points, material_names, of_data, of_modifiers};
+use super::values::{Points, of_data, of_modifiers};
+use super::walk::material_names;
 use crate::diagnostic::{plain_text, words};
 
 pub fn write_text(pack: &Pack<'_>, out: &mut dyn Write) -> io::Result<()> {

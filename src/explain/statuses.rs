@@ -9,8 +9,8 @@ use super::explainer::{is_length, sign};
 use super::explanation::{Explanation, Reason};
 use super::{Subject, explain};
 use crate::compiler::Compiler;
+use crate::describe::flatten_type;
 use crate::describe::stacking::{applies, hidden_overrides};
-use crate::describe::{self, Points};
 use crate::diagnostic::words;
 use crate::language::Operation;
 use crate::resolve::{Graph, Modifier};
@@ -42,8 +42,7 @@ pub fn explain_under_statuses(
     let applying = Vec::from_iter(ranked.into_iter().filter(|(_, status)| applies(status, worn)));
 
     let mut explanations = explain(Subject::named(worn.body().name(), graph)?, compiler);
-    let final_values =
-        BTreeMap::from_iter(describe::flatten(describe::of_type(&worn.modified(), Points::Counted)));
+    let final_values = BTreeMap::from_iter(flatten_type(&worn.modified()));
     for &(node, status) in &applying {
         for fallback in graph.statuses[node as usize].modifiers.iter().filter(|modifier| modifier.is_fallback)
         {

@@ -1,25 +1,11 @@
 //! The text of a cell. Each value has exactly one, so two values are equal when their texts are.
 
+use crate::describe::{guarded_text, needs_guard};
 use crate::diagnostic::words;
 use crate::language::{Kind, Role, Value};
 
 /// A spreadsheet saves a number as it shows it, and by default shows no more characters than this.
 const MAX_NUMBER_LENGTH: usize = 11;
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 
 /// A number as the pack holds it.
 pub fn number_text(number: f64, is_whole: bool) -> String {
@@ -80,10 +66,6 @@ pub fn guarded(text: &str, kind: &Kind) -> String {
     }
 }
 
-pub fn guarded_text(text: &str) -> String {
-    if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
-}
-
 /// The reverse of [`guarded`], which also drops the spaces around a cell. Google Sheets takes one apostrophe off as it
 /// opens a file and Excel does not, so an apostrophe that guards nothing is part of the text.
 pub fn unguarded(cell: &str) -> String {
@@ -92,25 +74,4 @@ pub fn unguarded(cell: &str) -> String {
         _ => cell.trim(),
     };
     text.replace("\r\n", "\n")
-}
-
-fn needs_guard(text: &str) -> bool {
-    text.trim() != text
-        || text.starts_with(['\'', '=', '+', '-', '@', '＝', '＋', '－', '＠'])
-        || ["true", "false"].iter().any(|switch| text.eq_ignore_ascii_case(switch))
-        || looks_like_a_number_or_date(text)
-}
-
-/// Recognises `007`, `1e5`, `3-4`, `50%`, `mar-1` and `9 am`, but not `9mm` or `tier_2`.
-fn looks_like_a_number_or_date(text: &str) -> bool {
-    let starts_with_a_digit = text.starts_with(|first: char| first.is_ascii_digit());
-    let is_part_of_one = |word: &str| {
-        let word = word.to_lowercase();
-        (starts_with_a_digit && ["e", "t", "a", "p", "am", "pm"].contains(&word.as_str()))
-            || (word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word)))
-    };
-    let mut words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
-    text.contains(|digit: char| digit.is_ascii_digit())
-        && !text.contains([';', '_', '#', '['])
-        && words.all(is_part_of_one)
 }

@@ -3,13 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::MAX_BYTES;
-use super::cell::{guarded, guarded_text};
+use super::cell::guarded;
 use super::check::Check;
 use super::field_path::{FieldPath, PathError, is_one_cell};
 use super::final_values::{TextByPath, final_values};
 use super::row::{CHECK, NAME, Row, SheetKind, class_named, sheet_classes};
 use crate::compiler::Analysis;
-use crate::describe::{column_rank, quoted_cell};
+use crate::describe::{column_rank, guarded_text, quoted_cell};
 use crate::diagnostic::words;
 use crate::language::{Class, Kind, name};
 use crate::resolve::Graph;

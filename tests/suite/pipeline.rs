@@ -50,6 +50,20 @@ fn csv_has_a_row_for_each_type_and_keeps_formulas_as_text() {
 }
 
 #[test]
+fn csv_marks_the_same_text_as_a_sheet_does() {
+    let mottos = ["mar-1", "50%", "true", "'tis", "9mm"];
+    let body = |(index, motto)| format!("[body.b{index}]\nextends = 'human'\ndata.motto = \"{motto}\"\n");
+    let bodies = String::from_iter(mottos.iter().enumerate().map(body));
+    let project = Project::with_human(&format!("{bodies}# bodyc.toml\nfield.motto.type = 'string'"));
+    project.run(&["build", "-o", "pack"]).ok();
+    let text = project.run(&["inspect", "pack", "--csv"]).ok().out;
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let column = reader.headers().unwrap().iter().position(|heading| heading == "data.motto").unwrap();
+    let cells = Vec::from_iter(reader.records().map(|row| row.unwrap()[column].to_owned()));
+    assert_eq!(cells, ["'mar-1", "'50%", "'true", "''tis", "9mm"]);
+}
+
+#[test]
 fn a_build_reads_only_what_its_depfile_lists() {
     let project = Project::new(
         "# my game/bodyc.toml\nexclude = ['junk']\n# my game/a $b/#1.toml\n[model.a]\nmesh = '../../stairs.gltf'\n# my game/junk/x.toml\n?\n# other/x.toml\n?",

@@ -78,7 +78,7 @@ struct Cause<'a, 'e> {
     types: Vec<&'e Heir<'a>>,
 }
 
-/// `everything` lists all the types of the new pack, or all its records of the kind that `edited` has.
+/// `everything` lists all the declared types of the new pack, or all its records of the kind that `edited` has.
 pub fn group_by_cause<'a>(
     mut edited: Vec<(Heir<'a>, Vec<ValueChange>)>,
     everything: impl Iterator<Item = Heir<'a>> + Clone,
@@ -114,7 +114,7 @@ pub fn group_by_cause<'a>(
     let mut descendants = None;
     let mut groups: BTreeMap<(ChangeSource<'a>, Vec<&'a str>), Vec<ValueChange>> = BTreeMap::new();
     for cluster in clusters(causes) {
-        let descendants = if cluster.len() > 1 {
+        let descendants = if cluster.len() > 1 && status_of(cluster[0].types[0]).is_none() {
             &*descendants.get_or_insert_with(|| template_descendant_counts(everything.clone()))
         } else {
             &HashMap::default()
@@ -159,8 +159,7 @@ fn template_descendant_counts<'a>(
     everything: impl Iterator<Item = Heir<'a>> + Clone,
 ) -> HashMap<&'a str, usize> {
     let mut descendants: HashMap<&str, usize> = HashMap::default();
-    for ancestor in everything.clone().filter(|baked| baked.base.is_none()).flat_map(|baked| baked.ancestors)
-    {
+    for ancestor in everything.clone().flat_map(|baked| baked.ancestors) {
         *descendants.entry(ancestor).or_default() += 1;
     }
     for baked in everything {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bodyc_runtime::{Id, Pack, Type};
+use bodyc_runtime::{Id, Pack, Stance, Type};
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::words;
@@ -56,19 +56,16 @@ pub fn find<'a>(
     }
 
     let stances = |baked: &Type<'a>| baked.as_body().into_iter().flat_map(|body| body.stances());
-    let stance_names = |baked: &Type<'a>| stances(baked).map(|stance| stance.name()).collect::<BTreeSet<_>>();
+    let stance_names = |baked: &Type<'a>| stances(baked).map(|stance| stance.name());
     let part_names = |baked: &Type<'a>| {
-        baked
-            .parts()
-            .chain(stances(baked).flat_map(|stance| stance.parts()))
-            .map(|part| part.name())
-            .collect::<BTreeSet<_>>()
+        let posed = stances(baked).filter(Stance::is_posed).flat_map(|stance| stance.parts());
+        baked.parts().chain(posed).map(|part| part.name())
     };
     for [was, now] in changed {
-        for (kind, before, after) in
-            [("stance", stance_names(was), stance_names(now)), ("part", part_names(was), part_names(now))]
-        {
-            breaks.extend(before.difference(&after).map(|&name| BreakingChange {
+        let lost_stances = lost_names(stance_names(was), stance_names(now));
+        let lost_parts = lost_names(part_names(was), part_names(now));
+        for (kind, names) in [("stance", lost_stances), ("part", lost_parts)] {
+            breaks.extend(names.into_iter().map(|name| BreakingChange {
                 kind,
                 name,
                 owner: Some(now.name()),
@@ -78,6 +75,14 @@ pub fn find<'a>(
     breaks.sort_unstable();
     breaks.dedup();
     breaks
+}
+
+fn lost_names<'a, Names: Iterator<Item = &'a str> + Clone>(before: Names, after: Names) -> Vec<&'a str> {
+    if before.clone().eq(after.clone()) {
+        return Vec::new();
+    }
+    let after = BTreeSet::from_iter(after);
+    before.filter(|name| !after.contains(name)).collect()
 }
 
 pub fn lines(breaks: &[BreakingChange<'_>]) -> Vec<String> {

@@ -4,6 +4,7 @@ mod attribution;
 mod breaking_changes;
 mod level_changes;
 mod record_changes;
+mod rows;
 mod value_changes;
 
 use bodyc_runtime::{Changes, Id, Pack, Type};
@@ -14,7 +15,11 @@ use self::attribution::{ChangeGroup, ChangeSource, Heir};
 use self::breaking_changes::BreakingChange;
 use self::level_changes::LevelChanges;
 use self::record_changes::RecordChanges;
+use self::rows::Rows;
 use self::value_changes::ValueChange;
+
+/// Each batch of types makes the text of its paths again, so a batch has at least this many.
+const BATCH: usize = 128;
 
 #[derive(Default)]
 pub struct Diff<'a> {
@@ -55,10 +60,17 @@ impl<'a> Diff<'a> {
             names.statuses.sort_unstable();
             names
         };
-        let both = |id: Id| Some([old.get(id).ok()?, new.get(id).ok()?]);
-        let every_pair: Vec<[Type<'a>; 2]> = types.changed.iter().filter_map(|&id| both(id)).collect();
-        let pairs: Vec<[Type<'a>; 2]> =
-            types.changed.iter().filter_map(|&id| both(id).filter(|[was, _]| was.id() == id)).collect();
+        // The pairs that an id finds, and the positions of those whose id is no old name.
+        let mut every_pair: Vec<[Type<'a>; 2]> = Vec::with_capacity(types.changed.len());
+        let mut positions = Vec::new();
+        for &id in &types.changed {
+            let (Ok(was), Ok(now)) = (old.get(id), new.get(id)) else { continue };
+            positions.extend((was.id() == id).then_some(every_pair.len()));
+            every_pair.push([was, now]);
+        }
+        let mut pairs = Vec::from_iter(positions.into_iter().map(|position| &every_pair[position]));
+        // In order of name, the types that overrides make follow their body, and share much of its row.
+        pairs.sort_by_cached_key(|[was, _]| was.name());
         let is_listed =
             |ids: &[Id], name: &str| ids.binary_search(&Id::of(name)).is_ok() && !name.contains('+');
         let old_types = old.renamed_types().filter(|(name, _)| is_listed(&types.changed, name));
@@ -69,13 +81,16 @@ impl<'a> Diff<'a> {
                 .chain(old_statuses.filter_map(|(name, was)| {
                     Some(([name, was.name(), new.status(name).ok()?.name()], true))
                 }));
-        let edited =
-            pairs.par_iter().map(|pair| (Heir::of_type(pair[1]), value_changes::of_type(pair))).collect();
+        let compare = |rows: &mut Rows<'a>, &pair: &&[Type<'a>; 2]| {
+            (Heir::of_type(pair[1]), value_changes::of_type(pair, rows))
+        };
+        let edited = pairs.par_iter().with_min_len(BATCH).map_init(Rows::default, compare).collect();
+        let is_declared = |baked: &Type<'a>| baked.as_body().is_none_or(|body| body.base().is_none());
         let mut diff = Diff {
             added: names(new, &types.added, &statuses.added),
             removed: names(old, &types.removed, &statuses.removed),
             renamed: pairs.iter().map(|[was, now]| (was.name(), now.name(), false)).collect(),
-            groups: attribution::group_by_cause(edited, new.types().map(Heir::of_type)),
+            groups: attribution::group_by_cause(edited, new.types().filter(is_declared).map(Heir::of_type)),
             records: RecordChanges::new(old, new, &records),
             levels: LevelChanges::new(old, new, &levels),
             breaks: breaking_changes::find(old, new, &types.removed, &every_pair),

@@ -1,17 +1,19 @@
 //! Finds the values that differ in one type, status or record, and leaves out those that only follow from other changes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
+use bodyc_runtime::fields::{self, FieldDef, FieldKind};
 use bodyc_runtime::{Body, Pack, Record, Status, Type};
 use serde_json::{Value as Json, json};
 
-use crate::describe::flatten::{flatten, flatten_record, is_own_field};
+use super::rows::{NEW, OLD, Rows};
+use crate::describe::flatten::is_own_field;
 use crate::describe::listing::declared_bodies;
-use crate::describe::values::{Points, number, of_status as describe_status, of_type as describe_type};
+use crate::describe::values::of_status as describe_status;
+use crate::describe::walk;
 use crate::diagnostic::words;
 use crate::language::types::STEPS_IN_A_HEIGHT;
-use crate::mesh::GENERATED;
 
 /// One changed value. Null stands for a value, stance or part that is absent on that side.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +22,6 @@ pub struct ValueChange {
     pub old: Json,
     pub new: Json,
 }
-
-type Values = BTreeMap<String, Json>;
 
 impl ValueChange {
     /// The change in words, for a record, none of whose paths has a built-in meaning.
@@ -78,11 +78,11 @@ fn are_proportional(ours: [&Json; 2], theirs: [&Json; 2]) -> bool {
         && ours.iter().zip(&theirs).all(|(ours, theirs)| is_close(ours * factor, *theirs))
 }
 
-pub fn of_type(pair: &[Type<'_>; 2]) -> Vec<ValueChange> {
-    let [old, new]: [Values; 2] = pair.each_ref().map(values_of);
+pub fn of_type<'a>(pair: &[Type<'a>; 2], rows: &mut Rows<'a>) -> Vec<ValueChange> {
+    let unchanged = unchanged_groups(pair);
+    rows.fill(pair, |baked, sink| walk::baked_type(baked, &mut sink.without(&unchanged)));
     let is_bookkeeping = |path: &str| ["id", "ancestors", "base", "hidden_nodes"].contains(&path);
-    let mut edits: Vec<ValueChange> =
-        differences(&old, &new).filter(|edit| !is_bookkeeping(&edit.path)).collect();
+    let mut edits: Vec<ValueChange> = differences(rows).filter(|edit| !is_bookkeeping(&edit.path)).collect();
     if edits.is_empty() && pair[0].id() == pair[1].id() {
         // The type changed but none of its values did, so the points of a collider must have moved.
         return vec![ValueChange { path: "collision".to_owned(), old: json!("old"), new: json!("new") }];
@@ -91,7 +91,7 @@ pub fn of_type(pair: &[Type<'_>; 2]) -> Vec<ValueChange> {
     if !edits.iter().all(|edit| edit.path.starts_with("bones")) {
         edits.retain(|edit| !edit.path.starts_with("bones"));
     }
-    edits.retain(|edit| !is_consequence(edit, [&old, &new]));
+    edits.retain(|edit| !is_consequence(edit, rows));
 
     // A stance or part that came or went is one edit, and not one for each of its values.
     let tables: Vec<ValueChange> = edits
@@ -104,6 +104,11 @@ pub fn of_type(pair: &[Type<'_>; 2]) -> Vec<ValueChange> {
             })
         })
         .collect();
+    if tables.is_empty() {
+        // These are kept for every changed type, and most of what was here has been left out.
+        edits.shrink_to_fit();
+        return edits;
+    }
     let whole: BTreeSet<&str> = tables.iter().map(|table| table.path.as_str()).collect();
     let is_inside = |path: &str| path.match_indices('.').any(|(dot, _)| whole.contains(&path[..dot]));
     edits.retain(|edit| !is_inside(&edit.path));
@@ -111,32 +116,20 @@ pub fn of_type(pair: &[Type<'_>; 2]) -> Vec<ValueChange> {
     edits
 }
 
-fn values_of(baked: &Type<'_>) -> Values {
-    let mut described = describe_type(baked, Points::Counted);
-    if let Some(parts) = described["parts"].as_array_mut() {
-        join_generated_hulls(parts);
-    }
-    flatten(described).into_iter().collect()
+/// The tables such as `movement` whose fields have the same bits in both types. They hold half of a body's values.
+fn unchanged_groups([old, new]: &[Type<'_>; 2]) -> Vec<&'static str> {
+    let readers = [old.field_reader(), new.field_reader()];
+    let is_same = |FieldDef { spec, .. }: &FieldDef| {
+        spec.kind != FieldKind::Liquids && readers[0].count(spec) == readers[1].count(spec)
+    };
+    let of_bodies = if old.is_body() && new.is_body() { fields::bodies::TABLE.groups } else { &[] };
+    let groups = fields::types::TABLE.groups.iter().chain(of_bodies);
+    groups.filter(|group| group.fields.iter().all(is_same)).map(|group| group.name).collect()
 }
 
-/// Generated hulls have no names or order of their own, so they are compared as one part with their totals.
-fn join_generated_hulls(parts: &mut Vec<Json>) {
-    let hulls: Vec<Json> =
-        parts.extract_if(.., |part| part["name"] == GENERATED && part["kind"] == "hull").collect();
-    let Some(mut joined) = hulls.first().and_then(Json::as_object).cloned() else { return };
-    joined.retain(|key, _| !["aabb_min", "aabb_max", "vertices", "faces"].contains(&key.as_str()));
-    let volume: f64 = hulls.iter().filter_map(|hull| hull["volume"].as_f64()).sum();
-    joined.insert("volume".to_owned(), number(volume as f32));
-    joined.insert("hulls".to_owned(), hulls.len().into());
-    parts.push(joined.into());
-}
-
-fn differences<'v>(old: &'v Values, new: &'v Values) -> impl Iterator<Item = ValueChange> + 'v {
-    let paths = old.keys().chain(new.keys().filter(|path| !old.contains_key(*path)));
-    paths.filter(|path| old.get(*path) != new.get(*path)).flat_map(|path| {
-        let value = |values: &Values| values.get(path).cloned().unwrap_or_default();
-        within_structs(ValueChange { path: path.clone(), old: value(old), new: value(new) })
-    })
+fn differences(rows: &Rows<'_>) -> impl Iterator<Item = ValueChange> {
+    rows.differences()
+        .flat_map(|(path, [old, new])| within_structs(ValueChange { path: path.to_owned(), old, new }))
 }
 
 /// Splits a change to a list of structs that has kept its length into the changes to their members, such as
@@ -165,48 +158,47 @@ pub fn to_json(edits: &[ValueChange]) -> Json {
 }
 
 pub fn of_record(pair: &[Record<'_>; 2]) -> Vec<ValueChange> {
-    let [old, new]: [Values; 2] = pair.each_ref().map(|record| flatten_record(record).into_iter().collect());
-    differences(&old, &new).collect()
+    let mut rows = Rows::default();
+    rows.fill(pair, |record, sink| walk::data(record.data(), sink));
+    differences(&rows).collect()
 }
 
 /// Whether `edit` is only a consequence of another change to the same type, as a new width is of a new `scale`.
-fn is_consequence(edit: &ValueChange, sides: [&Values; 2]) -> bool {
+fn is_consequence(edit: &ValueChange, rows: &Rows<'_>) -> bool {
+    let sides = [OLD, NEW];
     let (table, key) = edit.path.rsplit_once('.').unwrap_or(("", &edit.path));
-    let number = |side: &Values, path: &str| side.get(path)?.as_f64();
-    let height = |side: &Values, table: &str| {
-        number(side, &format!("{table}.height"))
-            .or(number(side, &format!("{table}.radius")).map(|radius| radius * 2.0))
+    let number = |side: usize, path: &str| rows.get(side, path)?.to_json().as_f64();
+    let height = |side: usize, table: &str| {
+        number(side, &[table, ".height"].concat())
+            .or_else(|| Some(2.0 * number(side, &[table, ".radius"].concat())?))
     };
-    let mirrors = |path: &str| sides.iter().all(|side| side.get(path) == side.get(&edit.path));
+    let mirrors = |path: &str| sides.iter().all(|&side| rows.get(side, path) == rows.get(side, &edit.path));
     let scaled_by = |power: i32| {
-        let factor = number(sides[1], "scale")
-            .zip(number(sides[0], "scale"))
-            .map_or(1.0, |(new, old)| (new / old).powi(power));
+        let factor =
+            number(NEW, "scale").zip(number(OLD, "scale")).map_or(1.0, |(new, old)| (new / old).powi(power));
         let (old, new) = (numbers(&edit.old), numbers(&edit.new));
         old.len() == new.len()
             && !old.is_empty()
             && old.iter().zip(new).all(|(old, new)| is_close(old * factor, new))
     };
-    let share = |side: &Values, of: &str| Some(number(side, &edit.path)? / height(side, of)?);
+    let share = |side: usize, of: &str| Some([&edit.old, &edit.new][side].as_f64()? / height(side, of)?);
     let is_stance = table.starts_with("stance.") && !table.contains(".part.");
     match key {
         _ if is_own_field(&edit.path) => false,
-        _ if is_stance && key != "kind" && mirrors(&format!("shape.{key}")) => true,
+        _ if is_stance && key != "kind" && mirrors(&["shape.", key].concat()) => true,
         "kind" => is_stance && mirrors("shape.kind") && !edit.old.is_null() && !edit.new.is_null(),
         "stops" => !table.is_empty() && mirrors("stops"),
         "step_height"
-            if sides.iter().all(|side| {
+            if sides.iter().all(|&side| {
                 share(side, "shape").is_some_and(|ratio| is_close(ratio * STEPS_IN_A_HEIGHT, 1.0))
             }) =>
         {
             true
         }
-        "eye_height" => {
-            share(sides[0], table).zip(share(sides[1], table)).is_some_and(|(old, new)| is_close(old, new))
-        }
+        "eye_height" => share(OLD, table).zip(share(NEW, table)).is_some_and(|(old, new)| is_close(old, new)),
         "at" if table == "shape"
-            && sides.iter().all(|side| {
-                side.get("shape.at").map(numbers)
+            && sides.iter().all(|&side| {
+                rows.get(side, "shape.at").map(|at| numbers(&at.to_json()))
                     == height(side, table).map(|height| vec![0.0, height / 2.0, 0.0])
             }) =>
         {
@@ -222,9 +214,9 @@ fn is_consequence(edit: &ValueChange, sides: [&Values; 2]) -> bool {
 }
 
 pub fn of_status(pair: [&Status<'_>; 2], packs: [&Pack<'_>; 2]) -> Vec<ValueChange> {
-    let [old, new]: [Values; 2] =
-        pair.map(|status| flatten(describe_status(status, &[])).into_iter().collect());
-    let mut edits: Vec<ValueChange> = differences(&old, &new).filter(|edit| edit.path != "id").collect();
+    let mut rows = Rows::default();
+    rows.fill(&pair, |status, sink| sink.members(describe_status(status, &[])));
+    let mut edits: Vec<ValueChange> = differences(&rows).filter(|edit| edit.path != "id").collect();
 
     // The bodies that only the old status applies to, and those that only the new one does.
     let mut targets: [Vec<&str>; 2] = Default::default();
