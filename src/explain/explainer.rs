@@ -1,5 +1,6 @@
 //! Explains one value, by finding each line that wrote, changed or unset it.
 
+use super::derived::Derived;
 use super::explanation::{Explanation, Reason};
 use crate::compiler::Compiler;
 use crate::describe::is_own_field;
@@ -77,13 +78,21 @@ impl Explainer<'_> {
         self.explanations.push(Explanation { path: path.to_owned(), value: value.to_string(), reasons });
     }
 
-    /// Explains `path` by what was written there, or else by a value that is worked out from the line at `source`.
-    pub fn explain_derived(&mut self, path: &str, value: Value, why: String, source: Span) {
-        self.explain_value(path, &[], Some((value, why.clone())));
-        let reasons = self.explanations.last_mut().into_iter().flat_map(|last| &mut last.reasons);
-        for reason in reasons.filter(|reason| reason.why.starts_with(&why)) {
-            reason.place = self.compiler.sources().place(source);
+    /// If `derived` says how the key with this id is worked out, explains `path` by what was written there or else by
+    /// that, and returns true.
+    pub fn explain_if_derived(&mut self, path: &str, id: u64, derived: &[Derived]) -> bool {
+        let Some(Derived { value, why: Some(why), source, .. }) =
+            derived.iter().find(|each| each.key.id == id)
+        else {
+            return false;
+        };
+        self.explain_value(path, &[], Some((value.clone(), why.clone())));
+        if let Some((source, last)) = source.zip(self.explanations.last_mut()) {
+            for reason in last.reasons.iter_mut().filter(|reason| reason.why.starts_with(why)) {
+                reason.place = self.compiler.sources().place(source);
+            }
         }
+        true
     }
 
     /// Lists every line that wrote, changed or unset `path`, whose keys have these `ids`. `shown` is the path being explained, which may

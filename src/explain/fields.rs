@@ -1,8 +1,9 @@
 //! Walks the fields of a type or status, and supplies the default for each one that is not written.
 
-use super::explainer::{Explainer, default, list};
+use super::derived::{self, Derived};
+use super::explainer::{Explainer, default};
 use crate::diagnostic::words;
-use crate::language::solids::{DEFAULT_EYE_SHARE, SIZES};
+use crate::language::solids::SIZES;
 use crate::language::{Field, Kind, Language, Value, key};
 use crate::mesh::{ColliderKind, GENERATED};
 use crate::resolve::{
@@ -15,14 +16,11 @@ pub fn value_fields(table: &Kind) -> impl Iterator<Item = &Field> {
     table.offered().filter(|field| !Language::is_directive(field.id))
 }
 
-fn stops(stops: bodyc_runtime::Stops) -> Value {
-    list(stops.names().map(|name| Value::Text(name.into())))
-}
-
 impl Explainer<'_> {
     pub fn explain_type(&mut self, draft: &Draft<'_>, finished: &Finished<'_>) {
         let graph = draft.graph;
         let owner = draft.owner();
+        let derived = derived::of_type(finished);
         for field in value_fields(graph.language.definition(draft.class)) {
             match field.name.as_str() {
                 // An abstract type may be too incomplete to finish. Only its written values are then shown.
@@ -36,11 +34,11 @@ impl Explainer<'_> {
                     self.explain_value("skeleton", &[], Some((Value::Bool(true), why)));
                 }
                 "skeleton" => self.written(&field.name),
-                "shape" => self.stance("shape", &finished.stances[0], &field.kind),
+                "shape" => self.stance("shape", &finished.stances[0], &field.kind, draft),
                 "stance" => {
                     let kind = field.kind.child(0).unwrap_or(&field.kind);
                     for stance in &finished.stances[1..] {
-                        self.stance(&format!("stance.{}", stance.name), stance, kind);
+                        self.stance(&format!("stance.{}", stance.name), stance, kind, draft);
                     }
                 }
                 "part" => {
@@ -55,25 +53,7 @@ impl Explainer<'_> {
                         self.written(&format!("part.{}", table.key()));
                     }
                 }
-                "stops" => self.explain_value(
-                    "stops",
-                    &[],
-                    Some((
-                        stops(finished.stops),
-                        "the default for its tier and `physics.immovable`".to_owned(),
-                    )),
-                ),
-                "step_height" => {
-                    let fifth = (
-                        Value::Number(finished.step_height),
-                        "the default: a fifth of the standing height".to_owned(),
-                    );
-                    self.explain_value(
-                        "step_height",
-                        &[],
-                        Some(fifth).filter(|_| !finished.stances.is_empty()),
-                    );
-                }
+                _ if self.explain_if_derived(&field.name, field.id, &derived) => {}
                 _ => self.field("", field, &owner, graph),
             }
         }
@@ -109,35 +89,21 @@ impl Explainer<'_> {
         }
     }
 
-    fn stance(&mut self, table: &str, stance: &Stance<'_>, kind: &Kind) {
-        self.solid(table, &["shape"], &stance.solid);
+    fn stance(&mut self, table: &str, stance: &Stance<'_>, kind: &Kind, draft: &Draft<'_>) {
+        let derived = derived::of_stance(stance, draft);
+        self.solid(table, &["shape"], &stance.solid, &derived);
         for field in kind.offered().filter(|field| !is_solid_key(field)) {
             let path = format!("{table}.{}", field.name);
-            if field.id == key::EYE_HEIGHT.id {
-                let value = Value::Number(stance.eye_height);
-                if let Some(standing) = self.root.at(&[key::SHAPE.id, field.id]) {
-                    let why = "the same share of its height as `shape.eye_height` is when standing";
-                    self.explain_derived(&path, value, why.to_owned(), standing.entry.span);
-                } else {
-                    let why = format!("the default: {DEFAULT_EYE_SHARE} of its height");
-                    self.explain_value(&path, &[], Some((value, why)));
-                }
-            } else if field.id == key::POSE.id {
+            if self.explain_if_derived(&path, field.id, &derived) {
+                continue;
+            }
+            if field.id == key::POSE.id {
                 let is_posed = pose_value(self.root, stance.merged, key::CLIP).is_some();
                 for inner in field.kind.offered().filter(|_| is_posed) {
                     let of_shape = format!("shape.pose.{}", inner.name);
                     let fallback = default(inner.default.as_ref());
                     self.explain_value(&format!("{path}.{}", inner.name), &[&of_shape], fallback);
                 }
-            } else if field.id == key::AT.id {
-                self.explain_value(
-                    &path,
-                    &[],
-                    Some((
-                        list(stance.centre.map(Value::Number)),
-                        "the default: it stands on the origin".to_owned(),
-                    )),
-                );
             } else {
                 self.explain_value(
                     &path,
@@ -150,6 +116,7 @@ impl Explainer<'_> {
 
     fn part(&mut self, part: &Part<'_>, kind: &Kind, draft: &Draft<'_>) {
         let table = format!("part.{}", part.name);
+        let derived = derived::of_part(part, draft);
         if let Some(node) = part.node.map(|index| &draft.colliders()[index]) {
             let generated = draft.model.and_then(|model| model.generated.as_ref()?.outcome.as_ref().ok());
             let why = match generated.filter(|_| node.name == GENERATED) {
@@ -171,7 +138,7 @@ impl Explainer<'_> {
                 Some((Value::Text(node.name.as_str().into()), why)),
             );
         } else if let PartGeometry::Solid(solid) = part.form {
-            self.solid(&table, &[], &solid);
+            self.solid(&table, &[], &solid, &derived);
         }
         let owner = FieldOwner { part: Some(part.name), ..draft.owner() };
         for field in kind.offered().filter(|field| !is_solid_key(field)) {
@@ -182,19 +149,6 @@ impl Explainer<'_> {
                     let why = "its node is under that bone in `mesh`".to_owned();
                     self.explain_value(&format!("{table}.bone"), &[], above.map(|name| (name, why)));
                 }
-                (key @ ("at" | "rotation"), None)
-                    if part.bone.is_some() && part.merged.get(key::AT).is_none() =>
-                {
-                    let fitted = part.bone.as_ref().map(|bone| {
-                        let value = if key == "at" { bone.rest_at } else { bone.rest_rotation };
-                        (list(value.map(Value::Number)), "fitted to its `bone`, before any `pose`".to_owned())
-                    });
-                    self.explain_value(&format!("{table}.{key}"), &[], fitted);
-                }
-                ("solid", Some(node)) if draft.colliders()[node].is_trigger => {
-                    let why = "`mesh` says that it is a trigger".to_owned();
-                    self.explain_value(&format!("{table}.solid"), &[], Some((Value::Bool(false), why)));
-                }
                 ("surface", _) => {
                     for inner in field.kind.offered() {
                         let of_owner = format!("surface.{}", inner.name);
@@ -202,18 +156,7 @@ impl Explainer<'_> {
                         self.explain_value(&format!("{table}.{of_owner}"), &[&of_owner], fallback);
                     }
                 }
-                ("stops", _) => {
-                    let why = if part.is_solid {
-                        "the default: what its owner stops"
-                    } else {
-                        "a trigger stops nothing"
-                    };
-                    self.explain_value(
-                        &format!("{table}.stops"),
-                        &[],
-                        Some((stops(part.stops), why.to_owned())),
-                    );
-                }
+                _ if self.explain_if_derived(&format!("{table}.{}", field.name), field.id, &derived) => {}
                 _ => self.field(&format!("{table}."), field, &owner, draft.graph),
             }
         }
@@ -221,19 +164,10 @@ impl Explainer<'_> {
 
     /// Explains a solid's kind and sizes. `beneath` names the table that it takes unwritten values from, if
     /// there is one.
-    fn solid(&mut self, table: &str, beneath: &[&str], solid: &SizedSolid<'_>) {
+    fn solid(&mut self, table: &str, beneath: &[&str], solid: &SizedSolid<'_>, derived: &[Derived]) {
         for size in [key::KIND].iter().chain(solid.kind.sizes()) {
             let path = format!("{table}.{}", size.name);
-            let axis = [key::HEIGHT, key::DEPTH].iter().position(|key| key == size).map_or(0, |at| at + 1);
-            let source = solid.sources[axis];
-            if [key::FIT.id, key::BONE.id].contains(&source.entry.id)
-                && ![key::KIND, key::STEPS].contains(size)
-            {
-                let extent = if *size == key::RADIUS { solid.radius() } else { solid.size[axis] };
-                let measured = if source.entry.id == key::FIT.id { "bounds" } else { "vertices" };
-                let why = format!("from the {measured} of {}, by `{}`", source.value(), source.key());
-                self.explain_derived(&path, Value::Number(extent), why, source.entry.span);
-            } else {
+            if !self.explain_if_derived(&path, size.id, derived) {
                 let others: Vec<String> =
                     beneath.iter().map(|base| format!("{base}.{}", size.name)).collect();
                 let others: Vec<&str> = others.iter().map(String::as_str).collect();

@@ -1,5 +1,6 @@
 //! Answers "why is this 2.16?": lists each final value of a type, with every line that contributed to it.
 
+pub mod derived;
 mod explainer;
 mod explanation;
 mod fields;

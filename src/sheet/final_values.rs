@@ -1,18 +1,17 @@
 //! Lists a row's final values, after inheritance, defaults and `scale`, each under the path that a type file writes it at.
 
-use bodyc_runtime::{Stops, fields};
+use bodyc_runtime::fields;
 use foldhash::HashMap;
 
 use super::cell::text_of;
 use super::field_path::{is_struct_list, is_value, item_key};
 use super::row::{Row, SheetKind};
 use crate::compiler::with_draft;
-use crate::explain::{is_length, list, scaled};
+use crate::explain::derived::{self, Derived};
+use crate::explain::{is_length, scaled};
 use crate::language::solids::SIZES;
 use crate::language::{Entry, Kind, OwnTable, Place, Value, find_by_id, key, name};
-use crate::resolve::{
-    Assets, FieldOwner, Finished, Graph, MergedEntry, PartGeometry, SizedSolid, merge, pose_value,
-};
+use crate::resolve::{Assets, Draft, FieldOwner, Finished, Graph, merge, pose_value};
 
 pub struct FinalValue<'a> {
     pub path: String,
@@ -46,14 +45,14 @@ pub fn final_values<'a>(row: Row<'a>, assets: &Assets) -> Vec<FinalValue<'a>> {
         graph,
         owner: FieldOwner::of(row.node()),
         scale: 1.0,
-        derived: HashMap::default(),
+        adjusted: HashMap::default(),
         values: Vec::new(),
     };
     let root = match row.kind {
         SheetKind::Types => with_draft(row.index, row.status, graph, assets, |draft, finished| {
             walk.owner.order = graph.order(row.index);
             walk.scale = finished.scale;
-            walk.derived = derived_values(draft.root, &finished);
+            walk.adjusted = adjusted_values(draft, &finished);
             draft.root.to_value()
         }),
         _ => merge(&row.steps(), row.class(), graph, &mut Vec::new()).to_value(),
@@ -65,77 +64,58 @@ pub fn final_values<'a>(row: Row<'a>, assets: &Assets) -> Vec<FinalValue<'a>> {
     walk.values
 }
 
-/// The values that follow from other fields, before `scale`. `None` hides a written value that has no effect.
-type Derived = HashMap<String, Option<Value>>;
+/// The values that are not simply written or a default, before `scale`. `None` hides a written value that has no effect.
+type Adjusted = HashMap<String, Option<Value>>;
 
-fn derived_values(root: &MergedEntry<'_>, finished: &Finished<'_>) -> Derived {
-    let stops = |stops: Stops| Some(list(stops.names().map(|name| Value::Text(name.into()))));
-    let mut derived = Derived::from_iter([(key::STOPS.name.to_owned(), stops(finished.stops))]);
+fn adjusted_values(draft: &Draft<'_>, finished: &Finished<'_>) -> Adjusted {
+    let root = draft.root;
+    let mut adjusted = Adjusted::from_iter(shown("", derived::of_type(finished)));
     if root.get(key::MESH).is_none() {
-        derived.extend(
-            [key::MESH_SCALE.name, key::MARKERS.name, "materials"].map(|name| (name.to_owned(), None)),
-        );
+        adjusted.extend(hidden("", &[key::MESH_SCALE, key::MARKERS, key::MATERIALS]));
     }
     if root.get(key::SKELETON).is_none() && finished.bones.is_empty() {
-        derived.insert(key::SKELETON.name.to_owned(), None);
+        adjusted.extend(hidden("", &[key::SKELETON]));
     }
     for (index, stance) in finished.stances.iter().enumerate() {
-        let table = if index == 0 { key::SHAPE.name.to_owned() } else { format!("stance.{}", stance.name) };
+        let prefix = if index == 0 { "shape.".to_owned() } else { format!("stance.{}.", stance.name) };
+        // These are the values that a stance takes from `shape`.
         let shape = finished.stances[0].merged.children().iter();
         for merged in shape.filter(|merged| ![key::FIT.id, key::POSE.id].contains(&merged.entry.id)) {
             let value = stance.merged.child(merged.entry.id).unwrap_or(merged).to_value();
-            derived.insert(format!("{table}.{}", merged.key()), Some(value));
+            adjusted.insert(format!("{prefix}{}", merged.key()), Some(value));
         }
         for key in [key::CLIP, key::TIME] {
             if let Some(value) = pose_value(root, stance.merged, key) {
-                derived.insert(format!("{table}.pose.{}", key.name), Some(value.to_value()));
+                adjusted.insert(format!("{prefix}pose.{}", key.name), Some(value.to_value()));
             }
         }
-        derived.extend(sizes(&table, Some(&stance.solid)));
-        derived.insert(format!("{table}.at"), Some(list(stance.centre.map(Value::Number))));
-        derived.insert(format!("{table}.eye_height"), Some(Value::Number(stance.eye_height)));
-        derived.insert(key::STEP_HEIGHT.name.to_owned(), Some(Value::Number(finished.step_height)));
+        adjusted.extend(hidden(&prefix, &SIZES));
+        adjusted.extend(shown(&prefix, derived::of_stance(stance, draft)));
     }
     for part in finished.parts.iter().filter(|part| part.is_written()) {
-        let table = format!("part.{}", part.merged.key());
-        match (&part.form, part.node) {
-            (PartGeometry::Solid(solid), None) => derived.extend(sizes(&table, Some(solid))),
-            _ => {
-                derived.extend(sizes(&table, None));
-                derived.extend(
-                    [key::KIND, key::AT, key::ROTATION].map(|key| (format!("{table}.{}", key.name), None)),
-                );
-            }
-        }
-        if let Some(bone) = part.bone.as_ref().filter(|_| part.node.is_none()) {
-            for (key, value) in [(key::AT, bone.rest_at), (key::ROTATION, bone.rest_rotation)] {
-                derived.insert(format!("{table}.{}", key.name), Some(list(value.map(Value::Number))));
-            }
+        let prefix = format!("part.{}.", part.merged.key());
+        adjusted.extend(hidden(&prefix, &SIZES));
+        if part.node.is_some() {
+            adjusted.extend(hidden(&prefix, &[key::KIND, key::AT, key::ROTATION]));
         }
         // These are the numbers that a part takes from its owner.
         for group in fields::parts::TABLE.groups {
             for field in group.fields {
                 let number = Value::Number(part.values.number(&field.spec));
-                derived.insert(format!("{table}.{}.{}", group.name, field.name), Some(number));
+                adjusted.insert(format!("{prefix}{}.{}", group.name, field.name), Some(number));
             }
         }
-        derived.insert(format!("{table}.stops"), stops(part.stops));
-        derived.insert(format!("{table}.solid"), Some(Value::Bool(part.is_solid)));
+        adjusted.extend(shown(&prefix, derived::of_part(part, draft)));
     }
-    derived
+    adjusted
 }
 
-fn sizes(table: &str, solid: Option<&SizedSolid<'_>>) -> [(String, Option<Value>); SIZES.len()] {
-    SIZES.map(|size| {
-        let number = solid.filter(|solid| solid.kind.sizes().contains(&size)).map(|solid| match size {
-            key::WIDTH => solid.size[0],
-            key::HEIGHT => solid.size[1],
-            key::DEPTH => solid.size[2],
-            key::RADIUS => solid.radius(),
-            _ => f64::from(solid.steps),
-        });
-        (format!("{table}.{}", size.name), number.map(Value::Number))
-    })
+fn shown(prefix: &str, derived: Vec<Derived>) -> impl Iterator<Item = (String, Option<Value>)> {
+    derived.into_iter().map(move |each| (format!("{prefix}{}", each.key.name), Some(each.value)))
+}
+
+fn hidden(prefix: &str, keys: &[key::Key]) -> impl Iterator<Item = (String, Option<Value>)> {
+    keys.iter().map(move |key| (format!("{prefix}{}", key.name), None))
 }
 
 fn child(table: Option<&Value>, id: u64) -> Option<&Value> {
@@ -152,7 +132,7 @@ struct Walk<'a> {
     graph: &'a Graph,
     owner: FieldOwner<'a>,
     scale: f64,
-    derived: Derived,
+    adjusted: Adjusted,
     values: Vec<FinalValue<'a>>,
 }
 
@@ -178,7 +158,7 @@ impl<'a> Walk<'a> {
                 Kind::Table(_) => self.table(&format!("{path}."), &field.kind, written),
                 _ => {
                     let value =
-                        self.derived.remove(&path).unwrap_or(written.or(field.default.as_ref()).cloned());
+                        self.adjusted.remove(&path).unwrap_or(written.or(field.default.as_ref()).cloned());
                     let Some(value) = value else { continue };
                     let is_default = field.default.as_ref() == Some(&value);
                     let value = if is_length(&path) { scaled(&value, self.scale) } else { value };
