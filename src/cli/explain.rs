@@ -5,9 +5,10 @@ use super::command_context::Console;
 use super::failure::{CommandResult, Failure};
 use super::overwrite_guard::Inputs;
 use super::packs;
-use crate::compiler::{Compiler, Project};
+use crate::compiler::{Compiler, DirtyFiles, Needs, Project};
 use crate::diagnostic::{Code, plain_text, words};
 use crate::explain::{Explanation, Subject, UnderStatuses, explain, explain_under_statuses};
+use crate::resolve::Graph;
 
 pub fn run(arguments: &Explain, console: &mut Console<'_>) -> CommandResult {
     let Some(asked) = arguments.subject.as_deref().map(str::trim) else {
@@ -28,7 +29,7 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> CommandResult {
     let project = console.locate(arguments.project.as_deref())?;
     let layers = arguments.layers.only.clone();
     let cache = arguments.caching.cache();
-    let mut compiler = console.compile(Project { layers, cache, ..project });
+    let mut compiler = compile(asked, arguments, Project { layers, cache, ..project }, console);
     let (name, field) =
         compiler.analysis().map_or((asked, ""), |analysis| Subject::split(asked, &analysis.graph));
     let subject = compiler.analysis().and_then(|analysis| Subject::named(name, &analysis.graph));
@@ -67,6 +68,22 @@ pub fn run(arguments: &Explain, console: &mut Console<'_>) -> CommandResult {
         return Err(Failure::Invalid(format!("`{name}` has no `{field}`; {help}")));
     }
     Ok(())
+}
+
+/// Compiles as little of the project as the answer needs.
+fn compile(asked: &str, arguments: &Explain, project: Project, console: &Console<'_>) -> Compiler {
+    let needs = |graph: &Graph| match Subject::named(Subject::split(asked, graph).0, graph)? {
+        Subject::Type(node, status) => Some(Needs::Type(node, status)),
+        Subject::Status(_) | Subject::Record(_) => Some(Needs::Nothing),
+        Subject::Level(_) => None,
+    };
+    // `--status` reads a whole pack, and `-o` must know every input so as not to replace one.
+    let needs_everything = !arguments.status.is_empty() || arguments.destination.output.is_some();
+    let mut compiler = Compiler::new(project);
+    if needs_everything || !compiler.compile_only(console.files, &*console.progress(), needs) {
+        console.update(&mut compiler, &DirtyFiles::default());
+    }
+    compiler
 }
 
 fn under_statuses(

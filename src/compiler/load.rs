@@ -243,7 +243,7 @@ impl Loader {
     }
 
     /// Every path that the content names.
-    pub fn paths(&self) -> impl Iterator<Item = &Reference> {
+    pub fn paths(&self) -> impl Iterator<Item = &Reference> + Clone {
         let in_settings = self
             .settings
             .references

@@ -16,6 +16,8 @@ mod load;
 mod loaded_model;
 mod model_cache;
 mod model_requests;
+#[cfg(feature = "cli")]
+mod one_type;
 mod pack_builder;
 mod path_lookup;
 mod progress;
@@ -35,6 +37,8 @@ pub use self::inputs::{DirtyFiles, Inputs};
 use self::levels::Levels;
 use self::load::Loader;
 use self::model_cache::{ModelCache, ModelReader};
+#[cfg(feature = "cli")]
+pub use self::one_type::Needs;
 use self::pack_builder::PackBuilder;
 use self::path_lookup::Locator;
 pub use self::path_lookup::spelt_on_disk;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use smol_str::SmolStr;
 
 use super::background_generation::{GenerationJobs, GenerationProgress};
 use super::hull_cache::CacheFolder;
@@ -43,6 +44,26 @@ pub struct ModelReader<'a> {
     pub progress: &'a dyn Progress,
 }
 
+impl ModelReader<'_> {
+    /// Finds what is at each path. The result has no models yet.
+    pub fn locate<'r>(&self, references: impl Iterator<Item = &'r Reference>) -> Assets {
+        let mut assets = Assets::default();
+        let mut guesses = 0..MAX_GUESSES;
+        for Reference { text, .. } in references {
+            assets.places.entry(text.clone()).or_insert_with(|| {
+                match self.locator.locate(text, FileKind::File) {
+                    PathStatus::Missing { .. } if guesses.next().is_some() => {
+                        self.locator.locate_or_guess(text, FileKind::File)
+                    }
+                    PathStatus::Found(on_disk) => PathStatus::Found(self.locator.normal_path(&on_disk)),
+                    place => place,
+                }
+            });
+        }
+        assets
+    }
+}
+
 impl ModelCache {
     pub fn generate_in_background(&mut self) {
         self.jobs = Some(GenerationJobs::default());
@@ -56,40 +77,21 @@ impl ModelCache {
     /// those of the last run are assumed.
     pub fn load<'r>(
         &mut self,
-        references: impl Iterator<Item = &'r Reference>,
+        references: impl Iterator<Item = &'r Reference> + Clone,
         reader: &ModelReader<'_>,
     ) -> Assets {
-        let mut assets = Assets::default();
-        let mut paths = BTreeSet::new();
-        let mut layouts = BTreeSet::new();
-        let locator = reader.locator;
-        let mut guesses = 0..MAX_GUESSES;
-        for Reference { need, text, .. } in references {
-            let place = assets.places.entry(text.clone()).or_insert_with(|| {
-                match locator.locate(text, FileKind::File) {
-                    PathStatus::Missing { .. } if guesses.next().is_some() => {
-                        locator.locate_or_guess(text, FileKind::File)
-                    }
-                    PathStatus::Found(on_disk) => PathStatus::Found(locator.normal_path(&on_disk)),
-                    place => place,
-                }
-            });
-            match need {
-                ReferenceKind::Model => paths.extend(place.found().cloned()),
-                // A layout is read only with options, since what is inside a placed type must not be read at all.
-                ReferenceKind::Layout => layouts.extend(place.found().cloned()),
-                _ => {}
-            }
-        }
+        let mut assets = reader.locate(references.clone());
+        let found = |wanted: ReferenceKind| -> BTreeSet<SmolStr> {
+            let written = references.clone().filter(|reference| reference.need == wanted);
+            written.filter_map(|reference| assets.places[&reference.text].found().cloned()).collect()
+        };
+        let paths = found(ReferenceKind::Model);
+        // A layout is read only with options, since what is inside a placed type must not be read at all.
+        let layouts = found(ReferenceKind::Layout);
         self.current.clear();
         self.reads = 0;
         self.take_finished_jobs(reader);
-
-        let plain = |path| ModelRequest { path, options: ModelOptions::default() };
-        let plain: Vec<ModelRequest> = paths.into_iter().map(plain).collect();
-        self.read_changed(&Vec::from_iter(&plain), reader);
-        assets.models =
-            plain.iter().map(|request| (request.path.clone(), self.loaded[request].model.clone())).collect();
+        self.load_plain(paths, &mut assets, reader);
 
         let still_named = self.with_options.keys().filter(|request| match request.options.layout {
             Some(_) => layouts.contains(&request.path),
@@ -97,6 +99,15 @@ impl ModelCache {
         });
         self.load_with_options(still_named.cloned().collect(), &mut assets, reader);
         assets
+    }
+
+    /// Replaces the models with no options in `assets` by those at `paths`, reading them as needed.
+    pub fn load_plain(&mut self, paths: BTreeSet<SmolStr>, assets: &mut Assets, reader: &ModelReader<'_>) {
+        let plain = |path| ModelRequest { path, options: ModelOptions::default() };
+        let plain: Vec<ModelRequest> = paths.into_iter().map(plain).collect();
+        self.read_changed(&Vec::from_iter(&plain), reader);
+        assets.models =
+            plain.iter().map(|request| (request.path.clone(), self.loaded[request].model.clone())).collect();
     }
 
     /// Replaces the models with options in `assets` by those in `wanted`, reading them as needed.

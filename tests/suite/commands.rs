@@ -161,3 +161,42 @@ fn explain_shows_every_line_that_contributed_to_a_value() {
         assert!(output.contains("did you mean `captain.shape.height`?"), "{output}");
     }
 }
+
+#[test]
+fn explain_reads_only_the_models_of_its_subject() {
+    let project = Project::with_human(
+        "[model.gate]\nmesh = 'torii.glb'\n[model.box]\nmesh = 'crate.glb'\ncollision = 'box'\n\
+         [model.big_box]\nextends = 'box'\nscale = 2\n[model.plan]\nabstract = true\nmesh = 'torii.glb'\n\
+         [body.cat]\nextends = 'human'\n[status.boxed]\noverride.health = 5",
+    );
+    for (subject, model) in [
+        ("gate", Some("/torii.glb")),
+        ("big_box", Some("/crate.glb")),
+        ("plan", Some("/torii.glb")),
+        ("cat+boxed", None),
+        ("boxed", None),
+    ] {
+        project.files.take_opened();
+        let printed = project.run(&["explain", subject]).ok().out;
+        let mut opened = project.files.take_opened();
+        opened.retain(|path| path.extension().is_some_and(|extension| extension == "glb"));
+        opened.dedup();
+        assert_eq!(opened, Vec::from_iter(model.map(std::path::PathBuf::from)), "{subject}");
+        // With `-o`, the whole project is compiled.
+        assert_eq!(project.run(&["explain", subject, "-o", "-"]).ok().out, printed, "{subject}");
+    }
+
+    project.files.write("torii.glb", "not a model");
+    project.run(&["explain", "cat"]).ok();
+    for (subject, path, text) in [
+        ("gate", "torii.glb", "still not a model"),
+        ("plan", "torii.glb", "still not a model"),
+        ("cat", "other.toml", "[body.dog]\nextends = 'wolf'"),
+        ("cat", "bodyc.toml", "oops"),
+    ] {
+        project.files.write(path, text);
+        let [narrow, whole] =
+            [&[][..], &["-o", "-"]].map(|flags| project.run(&[&["explain", subject], flags].concat()));
+        assert_eq!((narrow.code, &narrow.out, &narrow.err), (1, &whole.out, &whole.err), "{subject}, {path}");
+    }
+}
