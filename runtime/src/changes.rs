@@ -10,8 +10,9 @@ use crate::directory::Pack;
 use crate::fields::{self, FieldKind, FieldSpec};
 use crate::id::Id;
 use crate::layout::{
-    BoneRecord, EffectRecord, F32, GeometryRecord, MaterialRangeRecord, MeshRecord, NONE, NameRecord,
-    PartRecord, Record, RotationRecord, Run, Section, StanceRecord, StatusRecord, TypeRecord, U32, Vec3,
+    BoneRecord, EffectRecord, Extended, F32, GeometryRecord, MaterialRangeRecord, MeshRecord, NONE,
+    NameRecord, PartRecord, Record, RotationRecord, Run, Section, StanceRecord, StatusRecord, TypeRecord,
+    U32, U64, Vec3,
 };
 use crate::level::Level;
 use crate::modifier_list::Modifier;
@@ -50,6 +51,8 @@ impl Changes {
     pub fn between(old: &Pack<'_>, new: &Pack<'_>) -> Changes {
         let mut comparison = Comparison {
             sides: [PackTables::new(*old), PackTables::new(*new)],
+            has_same_type_ids: type_ids(old).eq(type_ids(new)),
+            has_same_other_sections: has_same_other_sections(old, new),
             geometries: BTreeMap::new(),
             materials: BTreeMap::new(),
             tables: BTreeMap::new(),
@@ -175,6 +178,11 @@ impl<'a> PackTables<'a> {
 /// whether they are equal. Indices are followed and not compared, since they mean something only in their own pack.
 struct Comparison<'a> {
     sides: [PackTables<'a>; 2],
+    /// Whether an index of a type means the same in both packs.
+    has_same_type_ids: bool,
+    /// Whether the packs differ only in the records of types, stances and parts, as they do after an edit to a number.
+    /// Any other index then means the same in both.
+    has_same_other_sections: bool,
     /// The answers so far, which are kept because many parts can share one large hull.
     geometries: BTreeMap<[u32; 2], bool>,
     /// The same for runs of material ranges.
@@ -186,6 +194,9 @@ struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     fn types(&mut self, old: &Type<'_>, new: &Type<'_>) -> bool {
         let (a, b) = (old.record, new.record);
+        if self.has_same_other_sections && old.index == new.index && self.has_same_bytes([a, b]) {
+            return true;
+        }
         let same_field = self.same_field([a.as_bytes(), b.as_bytes()]);
         let has_same_fields = fields::types::all(same_field) && fields::bodies::all(same_field);
         has_same_fields
@@ -195,6 +206,19 @@ impl<'a> Comparison<'a> {
             && self.meshes([a.mesh, b.mesh])
             && self.each([old, new].map(|it| it.pack.bone_run(it.index)), Self::bone)
             && self.data(Section::TypeData, [old.index, new.index])
+    }
+
+    /// Whether the records of two types, and those of their stances and parts, are equal byte for byte.
+    fn has_same_bytes(&self, [a, b]: [&Extended<TypeRecord>; 2]) -> bool {
+        let [old, new] = &self.sides;
+        let has_same_parts = |parts: Run| old.parts.run_bytes(parts) == new.parts.run_bytes(parts);
+        a.as_bytes() == b.as_bytes()
+            && old.stances.run_bytes(a.stances) == new.stances.run_bytes(a.stances)
+            && has_same_parts(a.parts)
+            && old
+                .stances
+                .run(a.stances)
+                .all(|stance| stance.parts.count == 0 || has_same_parts(stance.parts))
     }
 
     fn levels(&mut self, old: &Level<'_>, new: &Level<'_>) -> bool {
@@ -384,10 +408,31 @@ impl<'a> Comparison<'a> {
             && self.data(Section::StatusData, [old.index, new.index])
             && self.modifiers(old.id())
             && match has_same_default {
+                true if self.has_same_type_ids
+                    && self.runs::<EffectRecord>(Section::Effects, [a.effects, b.effects]) =>
+                {
+                    true
+                }
                 true => listed(old_pack, a).chain(listed(new_pack, b)).all(treats_alike),
                 false => old_pack.types().map(|it| it.id()).all(treats_alike),
             }
     }
+}
+
+fn type_ids<'a>(pack: &Pack<'a>) -> impl Iterator<Item = U64> + use<'a> {
+    pack.table::<TypeRecord>(Section::Types).iter().map(|record| record.id)
+}
+
+/// Whether every section has records of the same size in both packs, and each has the same records too, apart from the
+/// types, stances and parts.
+fn has_same_other_sections(old: &Pack<'_>, new: &Pack<'_>) -> bool {
+    Section::ALL.iter().all(|&section| {
+        let is_tuned = matches!(section, Section::Types | Section::Stances | Section::Parts);
+        let [old_bytes, new_bytes] = [old, new].map(|pack| pack.section_bytes(section));
+        old.count(section) == new.count(section)
+            && old_bytes.len() == new_bytes.len()
+            && (is_tuned || old_bytes == new_bytes)
+    })
 }
 
 fn are_none(indices: [U32; 2]) -> bool {

@@ -117,6 +117,13 @@ impl<'a> Pack<'a> {
         self.bytes.get(start..start + stride).unwrap_or_default()
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn section_bytes(&self, section: Section) -> &'a [u8] {
+        let Some(entry) = self.entry(section) else { return &[] };
+        let start = entry.offset.get() as usize;
+        self.bytes.get(start..start + self.count(section) * entry.stride.get() as usize).unwrap_or_default()
+    }
+
     pub(crate) fn text(&self) -> &'a [u8] {
         self.table::<u8>(Section::Text).bytes
     }

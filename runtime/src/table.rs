@@ -62,9 +62,14 @@ impl<'a, R: Record> Table<'a, R> {
     /// The records of `run`, or none if it passes the end.
     #[inline]
     pub fn run(self, run: Run) -> Records<'a, R> {
+        Records(Table { bytes: self.run_bytes(run), ..self })
+    }
+
+    #[inline]
+    pub fn run_bytes(self, run: Run) -> &'a [u8] {
         let [start, end] =
             [run.range().start, run.range().end].map(|index| index.saturating_mul(self.stride));
-        Records(Table { bytes: self.bytes.get(start..end).unwrap_or_default(), ..self })
+        self.bytes.get(start..end).unwrap_or_default()
     }
 
     /// The index of the record in `range` whose key is `wanted`, where keys ascend.

@@ -68,14 +68,21 @@ impl Name {
     }
 }
 
+impl CookedPart {
+    /// Whether the two are equal in everything but their records.
+    pub fn has_same_links(&self, other: &CookedPart) -> bool {
+        fn links(part: &CookedPart) -> impl PartialEq {
+            let CookedPart { name, record: _, collider, rotation, moved, bone, data } = part;
+            let rotation = rotation.as_deref().map(IntoBytes::as_bytes);
+            (name, collider, rotation, moved.as_deref().map(move_bits), bone, data)
+        }
+        links(self) == links(other)
+    }
+}
+
 impl PartialEq for CookedPart {
     fn eq(&self, other: &CookedPart) -> bool {
-        fn contents(part: &CookedPart) -> impl PartialEq {
-            let CookedPart { name, record, collider, rotation, moved, bone, data } = part;
-            let rotation = rotation.as_deref().map(IntoBytes::as_bytes);
-            (name, record.as_bytes(), collider, rotation, moved.as_deref().map(move_bits), bone, data)
-        }
-        contents(self) == contents(other)
+        self.record.as_bytes() == other.record.as_bytes() && self.has_same_links(other)
     }
 }
 

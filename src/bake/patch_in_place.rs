@@ -1,13 +1,14 @@
 //! Speeds up hot reload: writes edited numbers into the last pack, when that gives the same bytes as assembling would.
 
-use bodyc_runtime::layout::{Record, Section, StanceRecord, TypeRecord};
+use bodyc_runtime::layout::{
+    NONE, PartRecord, PlacementRecord, Record, Run, Section, StanceRecord, TypeRecord,
+};
+use foldhash::{HashMap, HashSet};
 use zerocopy::IntoBytes;
 
-use super::cook::{Cooked, CookedStance};
+use super::cook::{Cooked, CookedPart, CookedStance};
+use super::pool::run;
 use super::writer;
-
-/// Each edit may cost a pass over the types, and more passes than this cost as much as assembling.
-const MAX_EDITS: usize = 16;
 
 /// A type that has kept its name, its ancestors and its model.
 pub struct Edit<'a> {
@@ -18,45 +19,53 @@ pub struct Edit<'a> {
 
 /// `None` if an edit would move a record, or change which records are shared.
 pub fn patch_in_place(mut pack: Vec<u8>, edits: &[Edit<'_>]) -> Option<Vec<u8>> {
-    if edits.len() > MAX_EDITS || !edits.iter().all(Edit::keeps_the_layout) {
+    if !edits.iter().all(Edit::keeps_the_layout) {
         return None;
     }
-    let (type_range, type_stride) = writer::find_section(&pack, Section::Types);
-    let (stance_range, stance_stride) = writer::find_section(&pack, Section::Stances);
-    let [types, stances] = pack.get_disjoint_mut([type_range, stance_range]).ok()?;
-    let mut types = records_in::<TypeRecord>(types, type_stride)?;
-    let mut stances = records_in::<StanceRecord>(stances, stance_stride)?;
+    let sections = [Section::Types, Section::Stances, Section::Parts, Section::Placements];
+    let places = sections.map(|section| writer::find_section(&pack, section));
+    let mut strides = places.iter().map(|&(_, stride)| stride);
+    let bytes = pack.get_disjoint_mut(places.clone().map(|(range, _)| range)).ok()?;
+    let [mut types, mut stances, mut parts, placements] =
+        bytes.map(|bytes| Stored { bytes, stride: strides.next().unwrap_or_default() });
+
+    let mut new_stances = Vec::new();
+    let mut new_parts = Vec::new();
     for edit in edits {
-        edit.write_stances(&types, &mut stances)?;
-        edit.write_type(types[edit.position]);
+        let stored: &mut TypeRecord = types.record_mut(edit.position)?;
+        edit.write_type(stored);
+        new_stances.push(stances.list_with(stored.stances, &edit.new.stances, write_stance));
+        new_parts.push(parts.list_with(stored.parts, &edit.new.parts, write_part));
+        for (stored, new) in stances.records::<StanceRecord>(stored.stances).zip(&edit.new.stances) {
+            new_parts.push(parts.list_with(stored.parts, &new.parts, write_part));
+        }
     }
+    stances.replace_lists(&new_stances, types.all::<TypeRecord>().map(|record| record.stances))?;
+
+    let of_types = types.all::<TypeRecord>().flat_map(|record| {
+        stances.records::<StanceRecord>(record.stances).map(|stance| stance.parts).chain([record.parts])
+    });
+    let placed = placements.all::<PlacementRecord>().filter(|placed| placed.part != NONE);
+    parts
+        .replace_lists(&new_parts, of_types.chain(placed.map(|placed| run(placed.part.get() as usize, 1))))?;
     writer::write_checksum(&mut pack);
     Some(pack)
 }
 
-/// A section's records, without the fields that later versions added.
-fn records_in<R: Record>(bytes: &mut [u8], stride: usize) -> Option<Vec<&mut R>> {
-    let mut records = Vec::with_capacity(bytes.len() / stride);
-    for record in bytes.chunks_mut(stride) {
-        records.push(R::mut_from_prefix(record).ok()?.0);
-    }
-    Some(records)
-}
-
 impl Edit<'_> {
-    /// Whether it changes nothing but the records of the type and of its stances. What a later format version added
-    /// must stay the same too, since it decides the pack's version and so the size of its records.
+    /// Whether it changes nothing but the records of the type, its stances and its parts. What a later format version
+    /// added must stay the same too, since it decides the pack's version and so the size of its records.
     fn keeps_the_layout(&self) -> bool {
         let Cooked { record, stances, parts, bones, liquids, data } = self.old;
         let is_alike = |(old, new): (&CookedStance, &CookedStance)| {
-            old.name == new.name && old.record.later == new.record.later && old.parts == new.parts
+            old.name == new.name && old.record.later == new.record.later && are_alike(&old.parts, &new.parts)
         };
         record.tier == self.new.record.tier
             && writer::is_blocking_body(record) == writer::is_blocking_body(&self.new.record)
             && record.later == self.new.record.later
             && stances.len() == self.new.stances.len()
             && stances.iter().zip(&self.new.stances).all(is_alike)
-            && *parts == self.new.parts
+            && are_alike(parts, &self.new.parts)
             && *bones == self.new.bones
             && *liquids == self.new.liquids
             && *data == self.new.data
@@ -66,30 +75,97 @@ impl Edit<'_> {
         let old = *stored;
         let TypeRecord { id, name, base, mesh, stances, parts, .. } = old;
         *stored = TypeRecord { id, name, base, mesh, stances, parts, ..self.new.record.first };
-        for list in &self.new.liquids {
+        for list in self.new.liquids.iter() {
             list.field.write_run(stored.as_mut_bytes(), list.field.read_run(old.as_bytes()));
         }
     }
+}
 
-    /// Equal lists of stances are stored once, so both the old list and the new one must be this type's alone.
-    fn write_stances(&self, types: &[&mut TypeRecord], stances: &mut [&mut StanceRecord]) -> Option<()> {
-        let own = types[self.position].stances.range();
-        let new: Vec<StanceRecord> = (stances[own.clone()].iter().zip(&self.new.stances))
-            .map(|(stored, new)| StanceRecord { name: stored.name, parts: stored.parts, ..new.record.first })
-            .collect();
-        let equals_new = |list: &[&mut StanceRecord]| {
-            list.len() == new.len()
-                && list.iter().zip(&new).all(|(stored, new)| stored.as_bytes() == new.as_bytes())
-        };
-        if equals_new(&stances[own.clone()]) {
+fn are_alike(old: &[CookedPart], new: &[CookedPart]) -> bool {
+    let is_alike = |(old, new): (&CookedPart, &CookedPart)| {
+        old.has_same_links(new)
+            && old.record.geometry == new.record.geometry
+            && old.record.later == new.record.later
+    };
+    old.len() == new.len() && old.iter().zip(new).all(is_alike)
+}
+
+fn write_stance(stored: &mut StanceRecord, new: &CookedStance) {
+    *stored = StanceRecord { name: stored.name, parts: stored.parts, ..new.record.first };
+}
+
+fn write_part(stored: &mut PartRecord, new: &CookedPart) {
+    let PartRecord { name, rotation, geometry, .. } = *stored;
+    *stored = PartRecord { name, rotation, geometry, ..new.record.first };
+}
+
+/// One section of the pack. Its records are read without the fields that later versions added.
+struct Stored<'p> {
+    bytes: &'p mut [u8],
+    stride: usize,
+}
+
+/// A stored list of records, and the bytes that one of its users now wants there.
+type NewList = (Run, Vec<u8>);
+
+impl Stored<'_> {
+    fn list(&self, run: Run) -> &[u8] {
+        &self.bytes[run.range().start * self.stride..run.range().end * self.stride]
+    }
+
+    fn records<R: Record>(&self, run: Run) -> impl Iterator<Item = &R> {
+        self.list(run).chunks(self.stride).filter_map(|bytes| Some(R::ref_from_prefix(bytes).ok()?.0))
+    }
+
+    fn all<R: Record>(&self) -> impl Iterator<Item = &R> {
+        self.records(run(0, self.bytes.len() / self.stride))
+    }
+
+    fn record_mut<R: Record>(&mut self, index: usize) -> Option<&mut R> {
+        Some(R::mut_from_prefix(&mut self.bytes[index * self.stride..]).ok()?.0)
+    }
+
+    /// A copy of a list, in which `write` has changed each record to match its item of `cooked`.
+    fn list_with<R: Record, C>(&self, run: Run, cooked: &[C], write: fn(&mut R, &C)) -> NewList {
+        let mut list = self.list(run).to_vec();
+        let records =
+            list.chunks_mut(self.stride).filter_map(|bytes| Some(R::mut_from_prefix(bytes).ok()?.0));
+        for (record, cooked) in records.zip(cooked) {
+            write(record, cooked);
+        }
+        (run, list)
+    }
+
+    /// Equal lists are stored once. So this fails unless all the users of a list want the same new one, and no two
+    /// lists become equal. `uses` gives every list of the section, once for each of its users.
+    fn replace_lists(&mut self, wanted: &[NewList], uses: impl Iterator<Item = Run>) -> Option<()> {
+        // The new bytes of each list that changes, and how many users want them, by the index of its first record.
+        let mut changed: HashMap<usize, (&[u8], usize)> = HashMap::default();
+        for (run, list) in wanted.iter().filter(|(run, list)| self.list(*run) != list) {
+            let (agreed, users) = changed.entry(run.range().start).or_insert((list, 0));
+            if agreed != list {
+                return None;
+            }
+            *users += 1;
+        }
+        if changed.is_empty() {
             return Some(());
         }
-        let lists = types.iter().map(|record| record.stances.range());
-        if lists.filter(|list| *list == own || equals_new(&stances[list.clone()])).count() != 1 {
+        let new_lists = HashSet::from_iter(changed.values().map(|&(list, _)| list));
+        if new_lists.len() < changed.len() {
             return None;
         }
-        for (stored, new) in stances[own].iter_mut().zip(new) {
-            **stored = new;
+        let mut is_checked = vec![false; self.bytes.len() / self.stride];
+        for run in uses.filter(|run| run.count != 0) {
+            let first = run.range().start;
+            if let Some((_, users)) = changed.get_mut(&first) {
+                *users = users.checked_sub(1)?;
+            } else if !std::mem::replace(&mut is_checked[first], true) && new_lists.contains(self.list(run)) {
+                return None;
+            }
+        }
+        for (first, (list, _)) in changed {
+            self.bytes[first * self.stride..][..list.len()].copy_from_slice(list);
         }
         Some(())
     }

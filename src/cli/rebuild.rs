@@ -43,7 +43,7 @@ impl Rebuilder {
         console.print_status(format_args!("Watching `{}`. Press Ctrl-C to stop.", project.root.display()));
         let compiler = Compiler::new(Project { root, shown_as: Some(project.root.clone()), ..project });
         Ok(Rebuilder {
-            compiler: compiler.generating_in_background(),
+            compiler: compiler.generating_in_background().expecting_edits(),
             watcher,
             suspects: DirtyFiles::default(),
             scan_time: Duration::ZERO,

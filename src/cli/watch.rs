@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use bodyc_runtime::Pack;
+use bodyc_runtime::Generation;
 
 use super::arguments::Watch;
 use super::command_context::Console;
@@ -44,7 +44,7 @@ pub fn run(arguments: &Watch, console: &mut Console<'_>) -> CommandResult {
 struct PackFile<'a> {
     path: PathBuf,
     shown: &'a Path,
-    published: Option<Vec<u8>>,
+    published: Option<Generation>,
     state: PackState,
 }
 
@@ -82,7 +82,7 @@ impl PackFile<'_> {
             ));
             return Ok(());
         };
-        let is_same = self.published.as_ref() == Some(&pack);
+        let is_same = self.published.as_ref().is_some_and(|old| old.pack().as_bytes() == pack);
         let written = Output::named(self.shown, &self.path, Inputs::Project(compiler), console.files)
             .and_then(|output| {
                 let is_on_disk = is_same && output.holds(&pack, console.files);
@@ -101,10 +101,12 @@ impl PackFile<'_> {
         }
         let time = time_and_warnings(compiler, start);
         let old = self.published.take();
+        self.published = Generation::new(pack).ok();
         self.state = PackState::Current;
 
         console.show_diagnostics(compiler);
-        let mut lines = old.as_deref().map_or_else(Vec::new, |old| changes(old, &pack));
+        let mut lines =
+            old.as_ref().zip(self.published.as_ref()).map_or_else(Vec::new, |(old, new)| changes(old, new));
         lines.push(match old {
             None => baked_line(compiler, self.shown.display(), &time),
             Some(_) if is_same => format!("Rebuilt {time}: no value changed."),
@@ -114,14 +116,12 @@ impl PackFile<'_> {
             generating(compiler)
                 .map(|status| format!("{status}. Until then, the pack has the earlier collision.")),
         );
-        self.published = Some(pack);
         console.print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", plain_text(line))))
     }
 }
 
-fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
-    let [Ok(old), Ok(new)] = [old, new].map(Pack::open) else { return Vec::new() };
-    let mut lines = Diff::new(&old, &new).lines();
+fn changes(old: &Generation, new: &Generation) -> Vec<String> {
+    let mut lines = Diff::new(&old.pack(), &new.pack()).lines();
     if lines.len() > MAX_CHANGE_LINES {
         let more = lines.split_off(MAX_CHANGE_LINES - 1).len();
         lines.push(format!("and {}", words::counted(more, "more change")));

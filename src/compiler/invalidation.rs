@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::pack_builder::PackBuilder;
 use super::resolve_types::{Analysis, Resolved};
-use crate::language::OwnField;
-use crate::parse::TypeFile;
-use crate::resolve::{Assets, BakedType, Graph, Namespace, Node};
+use crate::language::{Class, Entry, OwnField, key};
+use crate::parse::{Definition, TypeFile};
+use crate::resolve::{Assets, BakedType, Graph, Namespace, Node, Status};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
@@ -32,8 +32,11 @@ pub fn carry_over(
     link: impl FnOnce() -> Graph,
 ) -> (Graph, Vec<Option<Arc<Resolved>>>) {
     match (previous, edits) {
-        (Some(previous), Some(edits)) if previous.graph.is_unchanged_by(edits) => {
-            update_graph_in_place(previous, edits, packer)
+        (Some(previous), Some(edits))
+            if previous.graph.is_unchanged_by(edits)
+                && let Some(statuses) = retuned_statuses(&previous.graph, edits) =>
+        {
+            update_graph_in_place(previous, edits, statuses, packer)
         }
         (previous, _) => {
             packer.forget();
@@ -44,15 +47,57 @@ pub fn carry_over(
     }
 }
 
-/// Swaps the edited definitions into the old graph, for edits that it [can take](Graph::can_take). Returns that
-/// graph, and each type's old result if that is still valid.
+/// A status of an edited file: its node, its new definition, and what that resolves to.
+type RetunedStatus<'e> = (usize, &'e Arc<Definition>, Status);
+
+/// Returns `None` if one of the statuses has something to report, which only building the graph does.
+fn retuned_statuses<'e>(graph: &Graph, edits: &'e [[Arc<TypeFile>; 2]]) -> Option<Vec<RetunedStatus<'e>>> {
+    let retune = |new: &'e Arc<Definition>| {
+        let index = graph.status_names.with_fold_id(new.fold_id)?;
+        Some((index as usize, new, graph.retuned_status(index, new)?))
+    };
+    edits
+        .iter()
+        .flat_map(|[_, new]| &new.definitions)
+        .filter(|new| new.class == Class::Status)
+        .map(retune)
+        .collect()
+}
+
+/// Swaps the statuses into the graph, and returns how the `override` of each status has changed.
+fn swap_statuses(
+    graph: &mut Graph,
+    statuses: Vec<RetunedStatus<'_>>,
+    packer: &mut PackBuilder,
+) -> Vec<Change> {
+    fn own_values(definition: &Definition) -> impl Iterator<Item = &Entry> {
+        definition.table.0.iter().filter(|entry| entry.id != key::OVERRIDE.id)
+    }
+    let mut changes = vec![Change::None; graph.statuses.len()];
+    for (index, new, status) in statuses {
+        let old = std::mem::replace(&mut graph.status_names.nodes[index].definition, new.clone());
+        // Only types are patched into the last pack.
+        if own_values(&old).ne(own_values(new)) {
+            packer.forget();
+        }
+        changes[index] =
+            if graph.statuses[index].overrides == status.overrides { Change::Moved } else { Change::Meaning };
+        graph.statuses[index] = status;
+    }
+    changes
+}
+
+/// Swaps the edited definitions into the old graph, for edits that [leave it unchanged](Graph::is_unchanged_by). Returns
+/// that graph, and each type's old result if that is still valid.
 fn update_graph_in_place(
     Analysis { mut graph, types, .. }: Analysis,
     edits: &[[Arc<TypeFile>; 2]],
+    statuses: Vec<RetunedStatus<'_>>,
     packer: &mut PackBuilder,
 ) -> (Graph, Vec<Option<Arc<Resolved>>>) {
+    let status_changes = swap_statuses(&mut graph, statuses, packer);
     let mut changes = vec![Change::None; graph.types.nodes.len()];
-    for new in edits.iter().flat_map(|[_, new]| &new.definitions) {
+    for new in edits.iter().flat_map(|[_, new]| &new.definitions).filter(|new| new.class != Class::Status) {
         if let Some(index) = graph.types.with_fold_id(new.fold_id) {
             let old = std::mem::replace(&mut graph.types.nodes[index as usize].definition, new.clone());
             changes[index as usize] = if old.means_same_as(new) { Change::Moved } else { Change::Meaning };
@@ -63,7 +108,8 @@ fn update_graph_in_place(
     };
     let changes: Vec<Change> = graph.types.indices().map(inherited).collect();
     let keep = |(position, (baked, resolved)): (usize, (&BakedType, Arc<Resolved>))| {
-        if changes[baked.node as usize].allows_reuse(&resolved) {
+        let of_status = baked.status.map_or(Change::None, |status| status_changes[status as usize]);
+        if changes[baked.node as usize].max(of_status).allows_reuse(&resolved) {
             return Some(resolved);
         }
         packer.note_replaced(position, resolved);

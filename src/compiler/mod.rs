@@ -109,6 +109,12 @@ impl Compiler {
         self
     }
 
+    /// Keeps even the first pack, so that the first edit can be patched into it as later ones are.
+    pub fn expecting_edits(mut self) -> Compiler {
+        self.packer.expects_edits = true;
+        self
+    }
+
     /// The progress of background generation, if there is any whose results have not been collected.
     pub fn generating(&self) -> Option<GenerationProgress> {
         self.models.generating()

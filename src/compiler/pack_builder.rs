@@ -9,8 +9,8 @@ use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Default)]
 pub struct PackBuilder {
-    /// A copy of the pack is kept only from the second bake on, so a one-off build does not pay for it.
-    has_baked: bool,
+    /// Whether to keep a copy of each pack. A one-off build does not pay for one.
+    pub expects_edits: bool,
     /// The last pack, kept until the type graph is rebuilt.
     last: Option<Arc<Vec<u8>>>,
     /// The old results of the types that have been resolved again since that pack, by position.
@@ -33,7 +33,7 @@ impl PackBuilder {
     pub fn bake(&mut self, analysis: &Analysis) -> Result<Vec<u8>, Box<Diagnostic>> {
         let pack = self.patch_last_pack(analysis).map_or_else(|| assemble(analysis), Ok);
         self.forget();
-        if std::mem::replace(&mut self.has_baked, true) {
+        if std::mem::replace(&mut self.expects_edits, true) {
             self.last = pack.as_ref().ok().cloned().map(Arc::new);
         }
         pack

@@ -101,6 +101,21 @@ impl Value {
         }
     }
 
+    fn differs_only_in_numbers(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Number(_), Value::Number(_)) => true,
+            (Value::Table(one), Value::Table(other)) => one.differs_only_in_numbers(other),
+            (Value::List(one), Value::List(other)) => {
+                one.len() == other.len()
+                    && one
+                        .iter()
+                        .zip(other)
+                        .all(|(one, other)| one.value.differs_only_in_numbers(&other.value))
+            }
+            _ => self == other,
+        }
+    }
+
     fn holds_poison(&self) -> bool {
         self.items().iter().any(|it| it.value.is_poisoned())
             || self.entries().iter().any(|it| it.value.is_poisoned())
@@ -149,6 +164,14 @@ impl Table {
     /// How many keys and list items it holds, at any depth.
     pub fn size(&self) -> usize {
         self.0.iter().map(|entry| 1 + entry.value.size()).sum()
+    }
+
+    /// Whether the two have the same keys and values, apart from which numbers those are.
+    pub fn differs_only_in_numbers(&self, other: &Table) -> bool {
+        let is_alike = |(one, other): (&Entry, &Entry)| {
+            one.key == other.key && one.value.differs_only_in_numbers(&other.value)
+        };
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(is_alike)
     }
 
     /// The entry at a path of ids.

@@ -1,5 +1,7 @@
 //! Merges each status with its patches, and works out which bodies it applies to.
 
+use std::sync::Arc;
+
 use bodyc_runtime::fields;
 use bodyc_runtime::layout::MAX_STATUSES_WITH_MODIFY;
 use foldhash::{HashMap, HashSet};
@@ -14,6 +16,7 @@ use super::status::{Status, StatusAction, StatusOutcome};
 use super::unset::check_unsets;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::{Class, Key, Value, key};
+use crate::parse::Definition;
 
 /// The most pairs of a status and a body that may need an outcome of their own.
 const MAX_PAIRS: usize = 20_000_000;
@@ -70,6 +73,18 @@ pub fn resolve_all(graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> Vec<Stat
         status.exceptions = outcomes.filter(|&(_, outcome)| outcome != status.usual).collect();
     }
     statuses
+}
+
+impl Graph {
+    /// Resolves a status again with a `definition` that differs from its own only in numbers, and so applies to the same
+    /// bodies. Returns `None` if there is anything to report.
+    pub fn retuned_status(&self, index: u32, definition: &Arc<Definition>) -> Option<Status> {
+        let node = Node { definition: definition.clone(), ..self.status_names.node(index).clone() };
+        let mut diagnostics = Vec::new();
+        let (status, _) = resolve(&node, self, &mut diagnostics);
+        let Status { usual, exceptions, .. } = &self.statuses[index as usize];
+        diagnostics.is_empty().then(|| Status { usual: *usual, exceptions: exceptions.clone(), ..status })
+    }
 }
 
 fn resolve(node: &Node, graph: &Graph, diagnostics: &mut Vec<Diagnostic>) -> (Status, Targets) {

@@ -34,17 +34,20 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Whether building the graph again after these edits would give the same graph. Each edit is a file
-    /// before and after. Most saves only change a value, and linking ten thousand types again would cost more
-    /// than all the rest of such a rebuild.
+    /// Whether building the graph again after these edits would give the same graph, apart from the numbers in its
+    /// statuses. Each edit is a file before and after. Most saves only change a value, and linking ten thousand types
+    /// again would cost more than all the rest of such a rebuild.
     pub fn is_unchanged_by(&self, edits: &[[Arc<TypeFile>; 2]]) -> bool {
         let was_fully_read = |file: &TypeFile| file.lost_names.is_empty() && !file.is_lost;
         let can_replace = |(old, new): (&Arc<Definition>, &Arc<Definition>)| {
-            let node = self.types.with_fold_id(old.fold_id).map(|index| self.types.node(index));
+            let is_status = old.class == Class::Status;
+            let among = if is_status { &self.status_names } else { &self.types };
+            let node = among.with_fold_id(old.fold_id).map(|index| among.node(index));
             // The graph holds the final values of records, so an edit to a record rebuilds it.
             node.is_some_and(|node| Arc::ptr_eq(&node.definition, old))
                 && old.has_same_links(new)
                 && !old.class.is_record()
+                && (!is_status || old.table.differs_only_in_numbers(&new.table))
         };
         self.diagnostics.is_empty()
             && edits.iter().all(|[old, new]| {

@@ -86,7 +86,7 @@ pub use rotation::quaternion;
 pub use shared_list::SharedList;
 pub use solid::SizedSolid;
 pub use stances::Stance;
-pub use status::{StatusAction, StatusOutcome};
+pub use status::{Status, StatusAction, StatusOutcome};
 pub use unset::{check_unsets, path_ids};
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use bodyc::internal::{Format, Session};
+use bodyc_runtime::{Changes, Pack};
 use fastrand::Rng;
 use serde_json::json;
 
@@ -273,6 +274,78 @@ fn tuning_numbers_gives_the_cold_builds_pack() {
     }
 }
 
+/// Bodies and statuses in one file. `numbers` has each one's choices among very few values.
+fn bodies_and_overrides(numbers: &[[u8; 4]; 6]) -> String {
+    let body = |(index, [health, scale, damage, width]): (usize, &[u8; 4])| {
+        format!(
+            "[body.t{index}]\nextends = 'human'\nhealth = 1{health}\nscale = 1.{scale}\npart.head.damage = 2.{damage}\n\
+             part.hat = {{ kind = 'box', width = 0.{width}5, height = 0.1, depth = 0.1, at = [0, 1.9, 0], \
+             stance.crouch.damage = 2 }}\n"
+        )
+    };
+    // A radius of 0.95 is too wide for a capsule, and a speed of 20 and a tie in priority are warnings.
+    let status = |(index, [priority, radius, damage, speed]): (usize, &[u8; 4])| {
+        format!(
+            "[status.s{index}]\napplies_to = ['t0', 't{index}']\npriority = {priority}\nspeed = {}\n\
+             override.shape.radius = {}\noverride.part.head.damage = 2.{damage}\n",
+            ["1", "0.5", "20"][usize::from(*speed)],
+            [0.4, 0.45, if index == 0 { 0.95 } else { 0.3 }][usize::from(*radius)],
+        )
+    };
+    let (bodies, statuses) = numbers.split_at(3);
+    String::from_iter(bodies.iter().enumerate().map(body).chain(statuses.iter().enumerate().map(status)))
+}
+
+#[test]
+fn tuning_parts_and_overrides_gives_the_cold_builds_pack_and_diagnostics() {
+    let (mut packs, mut refusals) = (0, 0);
+    for seed in seeds(4) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut numbers = [[0; 4]; 6];
+        let project = Project::with_human("");
+        let mut warm = Session::new(".");
+        for edit in 0..80 {
+            numbers[rng.usize(..6)][rng.usize(..4)] = rng.u8(..3);
+            project.files.write("tuned.toml", "\n".repeat(rng.usize(..2)) + &bodies_and_overrides(&numbers));
+            warm.update(&project.files);
+            let mut cold = project.session();
+            assert_eq!(
+                warm.diagnostics(Format::Json),
+                cold.diagnostics(Format::Json),
+                "seed {seed}, edit {edit}"
+            );
+            if rng.u8(..4) > 0 {
+                let pack = cold.pack();
+                assert!(warm.pack() == pack, "seed {seed}, edit {edit}");
+                *(if pack.is_some() { &mut packs } else { &mut refusals }) += 1;
+            }
+        }
+    }
+    assert!(packs > 100 && refusals > 5, "{packs} packs, {refusals} refusals");
+}
+
+/// Packs that differ only in numbers are compared by their bytes. One more type moves the rest, and rules that out.
+#[test]
+fn comparing_bytes_finds_the_changes_that_comparing_values_does() {
+    let bake = |numbers: &[[u8; 4]; 6], more: &str| {
+        Project::with_human(&(bodies_and_overrides(numbers) + more)).pack()
+    };
+    let mut changed_types = 0;
+    for seed in seeds(40) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut numbers = [(); 6].map(|()| [(); 4].map(|()| rng.u8(..2)));
+        let old = bake(&numbers, "");
+        numbers[rng.usize(..6)][rng.usize(..4)] ^= 1;
+        let [by_bytes, by_values] = ["", "[body.extra]\nextends = 'human'"].map(|more| {
+            Changes::between(&Pack::open(&old).unwrap(), &Pack::open(&bake(&numbers, more)).unwrap())
+        });
+        assert_eq!(by_bytes.types.changed, by_values.types.changed, "seed {seed}");
+        assert_eq!(by_bytes.statuses, by_values.statuses, "seed {seed}");
+        changed_types += by_bytes.types.changed.len();
+    }
+    assert!(changed_types > 40, "{changed_types}");
+}
+
 #[test]
 fn only_a_pack_with_a_blocking_body_needs_format_version_2() {
     let project = Project::with_human("");
@@ -285,6 +358,6 @@ fn only_a_pack_with_a_blocking_body_needs_format_version_2() {
         warm.update(&project.files);
         let pack = project.pack();
         assert!(warm.pack().as_ref() == Some(&pack));
-        assert_eq!(bodyc_runtime::Pack::open(&pack).unwrap().format_version(), version);
+        assert_eq!(Pack::open(&pack).unwrap().format_version(), version);
     }
 }
