@@ -208,7 +208,7 @@ impl<'a> Sections<'a> {
             self.stances.push(stance_record);
         }
         record.stances = self.stances.close();
-        for list in &cooked.liquids {
+        for list in cooked.liquids.iter() {
             for name in &list.names {
                 self.liquids.push(self.names.share(name.id, &name.text));
             }

@@ -1,5 +1,8 @@
 //! Turns one finished type into records. Lengths are scaled here, and each number is rounded to 32 bits once.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use bodyc_runtime::fields::{self, FieldKind, FieldSpec};
 use bodyc_runtime::layout::{NONE, RotationRecord, Section, ShapeRecord, Vec3, kind, tier, turn};
 use bodyc_runtime::{Id, Stops};
@@ -24,19 +27,19 @@ pub struct Cooked {
     pub stances: Box<[CookedStance]>,
     pub parts: SharedList<CookedPart>,
     pub bones: Box<[CookedBone]>,
-    /// A body's lists of liquids. A model has none.
-    pub liquids: Box<[LiquidList]>,
+    /// A body's lists of liquids. A model has none, and the bodies that write none share the defaults.
+    pub liquids: Cow<'static, [LiquidList]>,
     pub data: SharedList<OwnFieldValue>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LiquidList {
     pub field: &'static FieldSpec,
     /// Sorted, with no repeats.
     pub names: Box<[Name]>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Name {
     pub id: Id,
     pub text: SmolStr,
@@ -134,12 +137,18 @@ pub fn cook(finished: Finished<'_>) -> Cooked {
         stances: stances.iter().map(|stance| cook_stance(stance, scale, is_body)).collect(),
         parts: cook_parts(&parts, scale, is_body),
         bones: CookedBone::list(&bones),
-        liquids: if is_body { liquid_lists(&values) } else { Box::default() },
+        liquids: if is_body { body_liquids(&values) } else { Cow::default() },
         data: data.into(),
     }
 }
 
-fn liquid_lists(values: &FieldValues) -> Box<[LiquidList]> {
+fn body_liquids(values: &FieldValues) -> Cow<'static, [LiquidList]> {
+    static DEFAULTS: LazyLock<Vec<LiquidList>> = LazyLock::new(|| liquid_lists(&FieldValues::default()));
+    let writes_any = values.iter().any(|(field, _)| field.kind == FieldKind::Liquids);
+    if writes_any { Cow::Owned(liquid_lists(values)) } else { Cow::Borrowed(&DEFAULTS) }
+}
+
+fn liquid_lists(values: &FieldValues) -> Vec<LiquidList> {
     let list = |field: &'static FieldSpec| {
         let mut names: Vec<&str> = match (values.get(field), field.default) {
             (Some(written), _) => written.items().iter().filter_map(|item| item.value.text()).collect(),
@@ -174,7 +183,7 @@ fn cook_stance(stance: &Stance<'_>, scale: f64, is_body: bool) -> CookedStance {
 }
 
 fn cook_parts(parts: &[Part<'_>], scale: f64, is_body: bool) -> SharedList<CookedPart> {
-    Vec::from_iter(parts.iter().map(|part| cook_part(part, scale, is_body))).into()
+    parts.iter().map(|part| cook_part(part, scale, is_body)).collect()
 }
 
 fn cook_part(part: &Part<'_>, scale: f64, is_body: bool) -> CookedPart {

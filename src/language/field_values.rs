@@ -25,6 +25,10 @@ const PART_DEFAULTS: [[&FieldSpec; 2]; 2] = [
 pub struct FieldValues(Vec<(&'static FieldSpec, Value)>);
 
 impl FieldValues {
+    pub fn with_capacity(count: usize) -> FieldValues {
+        FieldValues(Vec::with_capacity(count))
+    }
+
     /// Takes the values that a checked tree has for `table`, in place of any earlier ones. Poisoned values are left out.
     pub fn read<'a>(&mut self, table: &FieldTable, tree: impl Tree<'a>) {
         for (key, child) in tree.children() {

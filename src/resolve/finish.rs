@@ -34,7 +34,7 @@ pub struct Finished<'a> {
 pub fn finish<'a>(draft: &mut Draft<'a>) -> Finished<'a> {
     let root = draft.root;
     let is_body = draft.class == Class::Body;
-    let mut values = FieldValues::default();
+    let mut values = FieldValues::with_capacity(root.children().len());
     values.read(&fields::types::TABLE, root);
     let scale = values.number(SCALE);
     let stops = match root.read::<StopsField>().stops {

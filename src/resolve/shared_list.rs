@@ -49,6 +49,14 @@ impl<T> From<Vec<T>> for SharedList<T> {
     }
 }
 
+/// Where the number of items is known, they are written straight into the shared list.
+impl<T> FromIterator<T> for SharedList<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> SharedList<T> {
+        let mut items = items.into_iter().peekable();
+        SharedList(items.peek().is_some().then(|| items.collect()))
+    }
+}
+
 impl<'a, T> IntoIterator for &'a SharedList<T> {
     type Item = &'a T;
     type IntoIter = std::slice::Iter<'a, T>;
