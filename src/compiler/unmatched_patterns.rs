@@ -18,11 +18,9 @@ struct Miss<'a> {
     is_in_a_kit: bool,
 }
 
-pub fn unmatched(Analysis { graph, types, .. }: &Analysis) -> Vec<Diagnostic> {
-    let meshes = || types.iter().filter_map(|resolved| resolved.mesh.as_ref());
-    if meshes()
-        .all(|mesh| mesh.model.generated.as_ref().is_none_or(|generated| generated.unmatched.is_empty()))
-    {
+pub fn unmatched(Analysis { graph, types, assets, .. }: &Analysis) -> Vec<Diagnostic> {
+    let mut models = assets.models_with_options.values();
+    if models.all(|model| model.generated.as_ref().is_none_or(|generated| generated.unmatched.is_empty())) {
         return Vec::new();
     }
     let mut misses: HashMap<(Span, String), Vec<Miss<'_>>> = HashMap::default();

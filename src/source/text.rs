@@ -124,7 +124,8 @@ impl SourceFile {
             let bytes = self.text.as_bytes();
             let ends_line =
                 |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-            let later_lines = (0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1);
+            let line_ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| ends_line(at));
+            let later_lines = line_ends.map(|at| at as u32 + 1);
             let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
                 *total += count_characters(block) as u32;
                 Some(*total)
@@ -138,6 +139,9 @@ impl SourceFile {
 }
 
 fn count_characters(utf8: &[u8]) -> usize {
+    if utf8.is_ascii() {
+        return utf8.len();
+    }
     utf8.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 

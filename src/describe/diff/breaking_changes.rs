@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bodyc_runtime::{Id, Pack, Stance, Type};
+use bodyc_runtime::{Id, Pack, Part, Stance, Type};
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::words;
@@ -56,14 +56,12 @@ pub fn find<'a>(
     }
 
     let stances = |baked: &Type<'a>| baked.as_body().into_iter().flat_map(|body| body.stances());
-    let stance_names = |baked: &Type<'a>| stances(baked).map(|stance| stance.name());
-    let part_names = |baked: &Type<'a>| {
-        let posed = stances(baked).filter(Stance::is_posed).flat_map(|stance| stance.parts());
-        baked.parts().chain(posed).map(|part| part.name())
+    let parts = |baked: &Type<'a>| {
+        baked.parts().chain(stances(baked).filter(Stance::is_posed).flat_map(|stance| stance.parts()))
     };
     for [was, now] in changed {
-        let lost_stances = lost_names(stance_names(was), stance_names(now));
-        let lost_parts = lost_names(part_names(was), part_names(now));
+        let lost_stances = lost_names(|| [was, now].map(stances), Stance::id, Stance::name);
+        let lost_parts = lost_names(|| [was, now].map(parts), Part::id, Part::name);
         for (kind, names) in [("stance", lost_stances), ("part", lost_parts)] {
             breaks.extend(names.into_iter().map(|name| BreakingChange {
                 kind,
@@ -77,12 +75,19 @@ pub fn find<'a>(
     breaks
 }
 
-fn lost_names<'a, Names: Iterator<Item = &'a str> + Clone>(before: Names, after: Names) -> Vec<&'a str> {
-    if before.clone().eq(after.clone()) {
+/// The names of the old stances or parts that the new ones lack. `sides` gives the old ones and the new ones.
+fn lost_names<'a, T, Items: Iterator<Item = T>>(
+    sides: impl Fn() -> [Items; 2],
+    id: impl Fn(&T) -> Id,
+    name: impl Fn(&T) -> &'a str,
+) -> Vec<&'a str> {
+    let [before, after] = sides();
+    if before.map(|item| id(&item)).eq(after.map(|item| id(&item))) {
         return Vec::new();
     }
-    let after = BTreeSet::from_iter(after);
-    before.filter(|name| !after.contains(name)).collect()
+    let [before, after] = sides();
+    let after = BTreeSet::from_iter(after.map(|item| name(&item)));
+    before.map(|item| name(&item)).filter(|name| !after.contains(name)).collect()
 }
 
 pub fn lines(breaks: &[BreakingChange<'_>]) -> Vec<String> {

@@ -3,6 +3,7 @@
 //! miette sees only a cleaned copy of the lines to show: it panics on a label far along a line, loses
 //! one at the end of a file, and prints control characters as they are.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use miette::{
     SourceSpan, SpanContents, ThemeStyles,
 };
 
-use super::{Renderer, plain_text, visible};
+use super::{Renderer, is_printable_ascii, plain_text, visible};
 use crate::diagnostic::{Label, Severity};
 use crate::source::{Position, SourceFile};
 
@@ -85,9 +86,12 @@ impl Excerpt {
                 file.text.floor_char_boundary(focus.saturating_sub(BYTES_BEFORE_LABEL).max(line.start));
             shown.end = file.text.floor_char_boundary((shown.start + MAX_LINE_BYTES / 2).min(line.end));
         }
-        let clean = |range: Range<usize>| -> String {
-            file.text[range]
-                .chars()
+        let clean = |range: Range<usize>| -> Cow<'_, str> {
+            let text = &file.text[range];
+            if is_printable_ascii(text) {
+                return text.into();
+            }
+            text.chars()
                 .map(|character| if character == '\t' { character } else { visible(character) })
                 .collect()
         };

@@ -110,7 +110,11 @@ fn help_lines(help: &str) -> Vec<String> {
 
 /// Replaces control characters and invisible characters with visible ones, so that `text` is safe to print.
 pub fn plain_text(text: &str) -> String {
-    text.chars().map(visible).collect()
+    if is_printable_ascii(text) { text.to_owned() } else { text.chars().map(visible).collect() }
+}
+
+fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 fn visible(character: char) -> char {
