@@ -22,8 +22,15 @@ pub fn guarded_text(text: &str) -> String {
 
 pub fn needs_guard(text: &str) -> bool {
     text.trim() != text
-        || text.starts_with(['\'', '=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || text.starts_with('\'')
         || ["true", "false"].iter().any(|switch| text.eq_ignore_ascii_case(switch))
+        || is_formula_number_or_date(text)
+}
+
+/// `inspect --csv` marks only this text, since programs rely on its cells and nothing reads them back.
+pub fn is_formula_number_or_date(text: &str) -> bool {
+    text.starts_with(['\t', '\r', '\n'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || looks_like_a_number_or_date(text)
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use bodyc_runtime::{Pack, Record, Status, Type};
 use serde_json::Value as Json;
 
-use super::cell_guard::{guarded_text, quoted_cell};
+use super::cell_guard::{is_formula_number_or_date, quoted_cell};
 use super::flatten::{Nodes, Row, RowSink};
 use super::leaf::Leaf;
 use super::listing::{records_by_name, statuses_by_name, types_by_name};
@@ -150,5 +150,5 @@ fn cell(value: &Leaf<'_>) -> String {
 }
 
 fn text_cell(text: &str) -> String {
-    quoted_cell(guarded_text(text))
+    quoted_cell(if is_formula_number_or_date(text) { format!("'{text}") } else { text.to_owned() })
 }

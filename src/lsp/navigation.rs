@@ -17,23 +17,23 @@ use crate::source::{FileKind, Files, Span};
 /// Anything that can be referred to by name.
 #[derive(Clone, Copy)]
 pub enum Symbol {
-    InProject(ProjectSymbol),
-    InLevel(LevelSymbol),
-    InScene(SceneSymbol),
+    Project(ProjectSymbol),
+    Level(LevelSymbol),
+    Scene(SceneSymbol),
 }
 
 pub fn symbol_at(Cursor { view, file, word }: &Cursor<'_>) -> Option<Symbol> {
-    let symbol = semantics::project_symbol(*view, file, word).map(Symbol::InProject);
-    let symbol = symbol.or_else(|| level_symbols::symbol(*view, file, word).map(Symbol::InLevel));
-    symbol.or_else(|| scene_symbols::symbol(*view, file, word).map(Symbol::InScene))
+    let symbol = semantics::project_symbol(*view, file, word).map(Symbol::Project);
+    let symbol = symbol.or_else(|| level_symbols::symbol(*view, file, word).map(Symbol::Level));
+    symbol.or_else(|| scene_symbols::symbol(*view, file, word).map(Symbol::Scene))
 }
 
 pub fn defined_at(cursor: &Cursor<'_>, named: Symbol) -> Option<Span> {
     let Cursor { view, file, word } = cursor;
     match named {
-        Symbol::InLevel(_) => Some(level_names::named(cursor).filter(|_| !word.is_key)?.1.key_span),
-        Symbol::InProject(symbol) => Some(node(*view, symbol)?.definition.span),
-        Symbol::InScene(local) => Some(Span::new(file.id, scene_symbols::definition(file, local)?.1.range)),
+        Symbol::Level(_) => Some(level_names::named(cursor).filter(|_| !word.is_key)?.1.key_span),
+        Symbol::Project(symbol) => Some(node(*view, symbol)?.definition.span),
+        Symbol::Scene(local) => Some(Span::new(file.id, scene_symbols::definition(file, local)?.1.range)),
     }
 }
 
@@ -86,9 +86,9 @@ fn origin(Cursor { view, file, word }: &Cursor<'_>) -> Option<lsp::Location> {
 /// Every word in the project that refers to `named`, even in tables with syntax errors.
 pub fn occurrences(&Cursor { view, file, .. }: &Cursor<'_>, named: Symbol) -> Vec<(Span, TomlWord)> {
     let symbol = match named {
-        Symbol::InProject(symbol) => symbol,
-        Symbol::InLevel(symbol) => return symbol.occurrences(view),
-        Symbol::InScene(local) => {
+        Symbol::Project(symbol) => symbol,
+        Symbol::Level(symbol) => return symbol.occurrences(view),
+        Symbol::Scene(local) => {
             let words = scanner::words(&file.text)
                 .filter(|word| scene_symbols::symbol(view, file, word) == Some(local));
             return words.map(|word| (Span::new(file.id, word.range.clone()), word)).collect();
@@ -121,7 +121,7 @@ pub fn references(workspace: &Workspace<'_>, params: &ReferenceParams) -> Option
     let cursor = &workspace.cursor(&params.text_document_position_params)?;
     let named = symbol_at(cursor)?;
     let is_declaration = |word: &TomlWord| match named {
-        Symbol::InLevel(_) => word.is_key,
+        Symbol::Level(_) => word.is_key,
         _ => (word.is_key && word.path.len() == 1) || scene_symbols::defines(word).is_some(),
     };
     let wanted = occurrences(cursor, named)

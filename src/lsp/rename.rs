@@ -29,12 +29,12 @@ fn renamable(cursor: &Cursor<'_>) -> Result<Symbol, RequestError> {
                 .to_owned(),
         )
     })?;
-    if let (Symbol::InProject(symbol), Some(graph)) = (named, cursor.view.graph())
+    if let (Symbol::Project(symbol), Some(graph)) = (named, cursor.view.graph())
         && let Some(kit) = &semantics::namespace(graph, symbol.is_status).node(symbol.node).definition.kit
     {
         return Err(refuse(format!("the kit `{kit}` names this model after its file, so rename the file")));
     }
-    if let (Symbol::InProject(symbol), Some(analysis)) = (named, cursor.view.compiler.analysis())
+    if let (Symbol::Project(symbol), Some(analysis)) = (named, cursor.view.compiler.analysis())
         && !symbol.is_status
         && let Some(layout) =
             layout_that_places(analysis.graph.types.node(symbol.node).name(), &analysis.assets)
@@ -43,7 +43,7 @@ fn renamable(cursor: &Cursor<'_>) -> Result<Symbol, RequestError> {
             "the layout `{layout}` places this type by name, so rename it by hand and list the old name in `renamed_from`"
         )));
     }
-    if let Symbol::InLevel(symbol) = named
+    if let Symbol::Level(symbol) = named
         && let Some(layout) = symbol.layout(cursor.view)
     {
         return Err(refuse(format!("the layout `{layout}` gives this its name, so rename the node there")));
@@ -101,19 +101,19 @@ pub fn rename(
 /// Where something already has the name `new`. A change of letter case alone conflicts with nothing.
 fn conflict(cursor: &Cursor<'_>, named: Symbol, new: &str) -> Option<Span> {
     match named {
-        Symbol::InProject(symbol) => {
+        Symbol::Project(symbol) => {
             let graph = cursor.view.graph()?;
             let name = short_name(semantics::namespace(graph, symbol.is_status).node(symbol.node).name());
             let holder =
                 symbol.sibling(new, graph).filter(|&holder| holder != symbol || !name::alike(name, new));
-            defined_at(cursor, Symbol::InProject(holder?))
+            defined_at(cursor, Symbol::Project(holder?))
         }
-        Symbol::InLevel(symbol) => symbol.conflict(cursor.view, new),
-        Symbol::InScene(local) => {
+        Symbol::Level(symbol) => symbol.conflict(cursor.view, new),
+        Symbol::Scene(local) => {
             let renamed = Some(local.renamed(new)).filter(|&renamed| renamed != local)?;
             let in_level =
                 || level_symbols::defined_at(cursor.view, loaded_by(cursor.view, cursor.file)?, renamed);
-            defined_at(cursor, Symbol::InScene(renamed)).or_else(in_level)
+            defined_at(cursor, Symbol::Scene(renamed)).or_else(in_level)
         }
     }
 }

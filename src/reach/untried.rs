@@ -39,9 +39,12 @@ pub fn aids(traveller: &Traveller, abilities: &Abilities) -> Option<String> {
         (is_given(Aid::RootMotion), "root motion"),
     ];
     let usable =
-        Vec::from_iter(all.into_iter().filter_map(|(is_usable, name)| is_usable.then(|| name.to_owned())));
+        Vec::from_iter(all.into_iter().filter(|&(is_usable, _)| is_usable).map(|(_, name)| name.to_owned()));
     (!usable.is_empty()).then(|| words::joined(usable, "or"))
 }
+
+/// Says whether a way that a stand-in found has used its advantage.
+type WayFilter<'a> = &'a dyn Fn(&[Tick]) -> bool;
 
 /// For each of `goals`, the reason why it is undecided, if it is. `met` are the props and moving solids that the real body
 /// came to.
@@ -60,7 +63,7 @@ pub fn doubts(
     };
     let any_way = |_: &[Tick]| true;
 
-    let mut candidates: Vec<(String, Vec<Advantage>, &dyn Fn(&[Tick]) -> bool)> = Vec::new();
+    let mut candidates: Vec<(String, Vec<Advantage>, WayFilter<'_>)> = Vec::new();
     if let Some(aids) =
         aids(stand_ins.traveller, real).filter(|_| !real.movement.fly || explorer.was_harmed())
     {

@@ -50,7 +50,7 @@ fn csv_has_a_row_for_each_type_and_keeps_formulas_as_text() {
 }
 
 #[test]
-fn csv_marks_the_same_text_as_a_sheet_does() {
+fn csv_marks_text_that_would_become_a_number_or_a_date_and_no_other() {
     let mottos = ["mar-1", "50%", "true", "'tis", "9mm"];
     let body = |(index, motto)| format!("[body.b{index}]\nextends = 'human'\ndata.motto = \"{motto}\"\n");
     let bodies = String::from_iter(mottos.iter().enumerate().map(body));
@@ -60,7 +60,7 @@ fn csv_marks_the_same_text_as_a_sheet_does() {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let column = reader.headers().unwrap().iter().position(|heading| heading == "data.motto").unwrap();
     let cells = Vec::from_iter(reader.records().map(|row| row.unwrap()[column].to_owned()));
-    assert_eq!(cells, ["'mar-1", "'50%", "'true", "''tis", "9mm"]);
+    assert_eq!(cells, ["'mar-1", "'50%", "true", "'tis", "9mm"]);
 }
 
 #[test]
