@@ -22,5 +22,5 @@ pub fn run(rows: &[&str]) {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(top.join("tests/peers")).env("CARGO_TARGET_DIR", scratch.with_file_name("peers"));
     let status = cargo.args(["run", "--release", "--"]).arg(scratch).args(rows).status().unwrap();
-    assert!(status.success(), "the peers did not run; they need g++");
+    assert!(status.success(), "the peers did not run; they need gcc and g++");
 }

@@ -94,7 +94,8 @@ impl Judge for RoomJudge {
         self.walked += (feet - self.feet[walker]).with_y(0.0).length();
         self.feet[walker] = feet;
         let axis = Segment::new(feet + Vector::Y * RADIUS, feet + Vector::Y * (HEIGHT - RADIUS));
-        let depth = RADIUS - distance(&Pose::IDENTITY, &self.surfaces, &Pose::IDENTITY, &axis).unwrap().distance;
+        let depth =
+            RADIUS - distance(&Pose::IDENTITY, &self.surfaces, &Pose::IDENTITY, &axis).unwrap().distance;
         self.ticks_inside += usize::from(depth > MAX_PENETRATION);
         self.deepest = self.deepest.max(depth);
     }
