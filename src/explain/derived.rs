@@ -4,6 +4,7 @@
 use bodyc_runtime::Stops;
 
 use super::explainer::list;
+use super::explanation::Origin;
 use crate::language::solids::DEFAULT_EYE_SHARE;
 use crate::language::{Key, Value, key};
 use crate::resolve::{Draft, Finished, Part, PartGeometry, SizedSolid, Stance};
@@ -14,22 +15,22 @@ pub struct Derived {
     pub key: Key,
     pub value: Value,
     /// Where it comes from when its key is not written. With none, it is a plain default or is written elsewhere.
-    pub why: Option<String>,
+    pub why: Option<(Origin, String)>,
     /// The line that it is worked out from, if there is one.
     pub source: Option<Span>,
 }
 
 impl Derived {
-    fn new(key: Key, value: Value, why: Option<&str>) -> Derived {
-        Derived { key, value, why: why.map(str::to_owned), source: None }
+    fn new(key: Key, value: Value, why: Option<(Origin, &str)>) -> Derived {
+        Derived { key, value, why: why.map(|(origin, why)| (origin, why.to_owned())), source: None }
     }
 }
 
 pub fn of_type(finished: &Finished<'_>) -> Vec<Derived> {
-    let why = "the default for its tier and `physics.immovable`";
+    let why = (Origin::Default, "the default for its tier and `physics.immovable`");
     let mut derived = vec![Derived::new(key::STOPS, stops(finished.stops), Some(why))];
     if !finished.stances.is_empty() {
-        let why = "the default: a fifth of the standing height";
+        let why = (Origin::Derived, "the default: a fifth of the standing height");
         derived.push(Derived::new(key::STEP_HEIGHT, Value::Number(finished.step_height), Some(why)));
     }
     derived
@@ -37,7 +38,8 @@ pub fn of_type(finished: &Finished<'_>) -> Vec<Derived> {
 
 pub fn of_stance(stance: &Stance<'_>, draft: &Draft<'_>) -> Vec<Derived> {
     let mut derived = sizes(&stance.solid);
-    derived.push(Derived::new(key::AT, vector(stance.centre), Some("the default: it stands on the origin")));
+    let why = (Origin::Default, "the default: it stands on the origin");
+    derived.push(Derived::new(key::AT, vector(stance.centre), Some(why)));
     let source = draft.root.at(&[key::SHAPE.id, key::EYE_HEIGHT.id]).map(|standing| standing.entry.span);
     let why = match source {
         Some(_) => "the same share of its height as `shape.eye_height` is when standing".to_owned(),
@@ -46,7 +48,7 @@ pub fn of_stance(stance: &Stance<'_>, draft: &Draft<'_>) -> Vec<Derived> {
     derived.push(Derived {
         key: key::EYE_HEIGHT,
         value: Value::Number(stance.eye_height),
-        why: Some(why),
+        why: Some((Origin::Derived, why)),
         source,
     });
     derived
@@ -58,14 +60,19 @@ pub fn of_part(part: &Part<'_>, draft: &Draft<'_>) -> Vec<Derived> {
         _ => Vec::new(),
     };
     if let Some(bone) = part.bone.as_ref().filter(|_| part.node.is_none()) {
-        let why = part.merged.get(key::AT).is_none().then_some("fitted to its `bone`, before any `pose`");
+        let is_fitted = part.merged.get(key::AT).is_none();
+        let why = is_fitted.then_some((Origin::Derived, "fitted to its `bone`, before any `pose`"));
         derived.push(Derived::new(key::AT, vector(bone.rest_at), why));
         derived.push(Derived::new(key::ROTATION, vector(bone.rest_rotation), why));
     }
-    let why = if part.is_solid { "the default: what its owner stops" } else { "a trigger stops nothing" };
+    let why = if part.is_solid {
+        (Origin::Default, "the default: what its owner stops")
+    } else {
+        (Origin::Derived, "a trigger stops nothing")
+    };
     derived.push(Derived::new(key::STOPS, stops(part.stops), Some(why)));
     let is_trigger_node = part.node.is_some_and(|node| draft.colliders()[node].is_trigger);
-    let why = is_trigger_node.then_some("`mesh` says that it is a trigger");
+    let why = is_trigger_node.then_some((Origin::Derived, "`mesh` says that it is a trigger"));
     derived.push(Derived::new(key::SOLID, Value::Bool(part.is_solid), why));
     derived
 }
@@ -84,7 +91,7 @@ fn sizes(solid: &SizedSolid<'_>) -> Vec<Derived> {
         let fit = source.filter(|source| [key::FIT.id, key::BONE.id].contains(&source.entry.id));
         let why = fit.map(|fit| {
             let measured = if fit.entry.id == key::FIT.id { "bounds" } else { "vertices" };
-            format!("from the {measured} of {}, by `{}`", fit.value(), fit.key())
+            (Origin::Derived, format!("from the {measured} of {}, by `{}`", fit.value(), fit.key()))
         });
         Derived { key: size, value: Value::Number(number), why, source: fit.map(|fit| fit.entry.span) }
     };

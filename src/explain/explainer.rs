@@ -1,7 +1,7 @@
 //! Explains one value, by finding each line that wrote, changed or unset it.
 
 use super::derived::Derived;
-use super::explanation::{Explanation, Reason};
+use super::explanation::{Explanation, Origin, Reason};
 use crate::compiler::Compiler;
 use crate::describe::is_own_field;
 use crate::diagnostic::words;
@@ -19,10 +19,22 @@ pub struct Explainer<'a> {
 }
 
 /// The value that applies when nothing wrote one, and a description of where it comes from.
-pub type Fallback = Option<(Value, String)>;
+pub struct Fallback {
+    pub value: Value,
+    pub origin: Origin,
+    pub why: String,
+    /// The line that it is worked out from, if there is one.
+    pub source: Option<Span>,
+}
 
-pub fn default(value: Option<&Value>) -> Fallback {
-    Some((value?.clone(), "the default".to_owned()))
+impl Fallback {
+    pub fn fixed_default(value: Option<&Value>) -> Option<Fallback> {
+        Some(Fallback::new(value?.clone(), Origin::FixedDefault, "the default"))
+    }
+
+    pub fn new(value: Value, origin: Origin, why: impl Into<String>) -> Fallback {
+        Fallback { value, origin, why: why.into(), source: None }
+    }
 }
 
 /// How a change is shown. With no operation, it sets the value.
@@ -36,16 +48,16 @@ pub fn list(values: impl IntoIterator<Item = Value>) -> Value {
 
 impl Explainer<'_> {
     /// Explains `path` by what was written there, or else at one of `others`, or else by `fallback`.
-    pub fn explain_value(&mut self, path: &str, others: &[&str], fallback: Fallback) {
+    pub fn explain_value(&mut self, path: &str, others: &[&str], fallback: Option<Fallback>) {
         let source =
             [path].iter().chain(others).find_map(|&path| Some((path, self.root.at(&path_ids(path))?)));
         let written = source.map_or(path, |(written, _)| written);
         let mut reasons = self.history(&path_ids(written), written, path, fallback.as_ref());
         let mut value = match (source, fallback) {
             (Some((_, merged)), _) => merged.value().clone(),
-            (None, Some((value, why))) => {
-                reasons.push(Reason { change: format!("= {value}"), place: String::new(), why });
-                value
+            (None, Some(fallback)) => {
+                reasons.push(self.fallback_reason(format!("= {}", fallback.value), &fallback));
+                fallback.value
             }
             (None, None) if reasons.is_empty() => return,
             (None, None) => {
@@ -66,7 +78,7 @@ impl Explainer<'_> {
                     ),
                 )
             });
-            reasons.push(Reason { change: format!("× {}", words::number(self.scale)), place, why });
+            reasons.push(Reason::new(Origin::Scale, format!("× {}", words::number(self.scale)), place, why));
         }
         let is_set = !is_own && matches!(value.items().first(), Some(Item { value: Value::Text(_), .. }));
         if is_set && !path.ends_with("unset") {
@@ -81,38 +93,34 @@ impl Explainer<'_> {
     /// If `derived` says how the key with this id is worked out, explains `path` by what was written there or else by
     /// that, and returns true.
     pub fn explain_if_derived(&mut self, path: &str, id: u64, derived: &[Derived]) -> bool {
-        let Some(Derived { value, why: Some(why), source, .. }) =
+        let Some(Derived { value, why: Some((origin, why)), source, .. }) =
             derived.iter().find(|each| each.key.id == id)
         else {
             return false;
         };
-        self.explain_value(path, &[], Some((value.clone(), why.clone())));
-        if let Some((source, last)) = source.zip(self.explanations.last_mut()) {
-            for reason in last.reasons.iter_mut().filter(|reason| reason.why.starts_with(why)) {
-                reason.place = self.compiler.sources().place(source);
-            }
-        }
+        self.explain_value(
+            path,
+            &[],
+            Some(Fallback { source: *source, ..Fallback::new(value.clone(), *origin, why) }),
+        );
         true
     }
 
     /// Lists every line that wrote, changed or unset `path`, whose keys have these `ids`. `shown` is the path being explained, which may
     /// take its value from `path`.
-    pub fn history(
-        &self,
-        ids: &[u64],
-        path: &str,
-        shown: &str,
-        fallback: Option<&(Value, String)>,
-    ) -> Vec<Reason> {
+    pub fn history(&self, ids: &[u64], path: &str, shown: &str, fallback: Option<&Fallback>) -> Vec<Reason> {
         let mut reasons: Vec<Reason> = Vec::new();
         // The reasons before this position have been overridden or unset.
         let mut first_in_effect = 0;
-        let through = if path == shown { String::new() } else { format!(", as `{path}`") };
+        let (origin, through) = if path == shown {
+            (Origin::Written, String::new())
+        } else {
+            (Origin::OtherKey, format!(", as `{path}`"))
+        };
         for step in self.steps {
-            let reason = |change: String, entry: &Entry| Reason {
-                change,
-                place: self.compiler.sources().place(entry.span),
-                why: format!("by {}{through}", self.describe_writer(step, entry)),
+            let reason = |change: String, entry: &Entry| {
+                let why = format!("by {}{through}", self.describe_writer(step, entry));
+                Reason::new(origin, change, self.compiler.sources().place(entry.span), why)
             };
             let unset = step
                 .table
@@ -120,32 +128,35 @@ impl Explainer<'_> {
                 .filter(|entry| entry.texts().any(|(unset, _)| ids.starts_with(&path_ids(unset))));
             let unset = unset
                 .filter(|_| first_in_effect < reasons.len())
-                .map(|entry| (reason("unset".to_owned(), entry), false));
-            let write = step.table.at(ids).map(|entry| (reason(format!("= {}", entry.value), entry), true));
-            for (reason, is_write) in unset.into_iter().chain(write) {
-                for earlier in &mut reasons[first_in_effect..] {
-                    earlier.why += " (overridden)";
-                }
-                first_in_effect = reasons.len() + usize::from(!is_write);
+                .map(|entry| reason("unset".to_owned(), entry).without_effect());
+            let write = step.table.at(ids).map(|entry| reason(format!("= {}", entry.value), entry));
+            for reason in unset.into_iter().chain(write) {
+                reasons[first_in_effect..].iter_mut().for_each(Reason::mark_overridden);
+                first_in_effect = reasons.len() + usize::from(!reason.is_in_effect());
                 reasons.push(reason);
             }
             for operation in Operation::ALL {
                 let Some(entry) = step.table.at(&[&[operation.key().id], ids].concat()) else {
                     continue;
                 };
-                if let Some((value, why)) = fallback.filter(|_| first_in_effect == reasons.len()) {
+                if let Some(fallback) = fallback.filter(|_| first_in_effect == reasons.len()) {
                     // The fallback for `stops` is its final value, not its default, so it is not shown here.
                     let change = if path == "stops" && !self.steps[0].definition.class.is_record() {
                         String::new()
                     } else {
-                        format!("= {value}")
+                        format!("= {}", fallback.value)
                     };
-                    reasons.push(Reason { change, place: String::new(), why: why.clone() });
+                    reasons.push(self.fallback_reason(change, fallback));
                 }
                 reasons.push(reason(format!("{} {}", sign(Some(operation)), entry.value), entry));
             }
         }
         reasons
+    }
+
+    fn fallback_reason(&self, change: String, fallback: &Fallback) -> Reason {
+        let place = fallback.source.map(|source| self.compiler.sources().place(source));
+        Reason::new(fallback.origin, change, place.unwrap_or_default(), fallback.why.clone())
     }
 
     fn describe_writer(&self, step: &Step<'_>, entry: &Entry) -> String {

@@ -18,10 +18,12 @@ pub struct Explanation {
 impl Explanation {
     /// Whether it is worked out from a model or from other values, and is not a fixed default or a number as written.
     pub fn is_derived(&self) -> bool {
-        let follows_height = self.path == "step_height" || self.path.ends_with(".eye_height");
-        self.reasons.iter().find(|reason| reason.is_in_effect()).is_some_and(|first| {
-            !first.why.starts_with("by ") && (follows_height || !first.why.starts_with("the default"))
-        })
+        self.reasons_in_effect().next().is_some_and(|first| first.origin == Origin::Derived)
+    }
+
+    /// The reasons that still have a hand in the final value.
+    pub fn reasons_in_effect(&self) -> impl Iterator<Item = &Reason> {
+        self.reasons.iter().filter(|reason| reason.is_in_effect)
     }
 
     /// Whether it is the value at `path`, or one in the table there. Everything is under the empty path.
@@ -40,12 +42,46 @@ pub struct Reason {
     /// Where it is written, such as "types/humans.toml:3". This is empty for a default.
     pub place: String,
     pub why: String,
+    pub origin: Origin,
+    is_in_effect: bool,
+}
+
+/// The kind of thing that a [`Reason`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A line that names the value itself.
+    Written,
+    /// A line that names another key, whose value this one takes. A stance takes its sizes from `shape`, for example.
+    OtherKey,
+    /// A built-in field's constant default.
+    FixedDefault,
+    /// Any other default that does not follow from the type's sizes.
+    Default,
+    /// A model, or other values.
+    Derived,
+    /// The type's `scale`.
+    Scale,
+    /// The `scale` of one of the body's statuses.
+    StatusScale,
 }
 
 impl Reason {
-    /// Whether it still has a hand in the final value.
-    pub fn is_in_effect(&self) -> bool {
-        !(self.change == "unset" || self.why.ends_with("(overridden)") || self.why.ends_with("wins)"))
+    pub(super) fn new(origin: Origin, change: String, place: String, why: String) -> Reason {
+        Reason { change, place, why, origin, is_in_effect: true }
+    }
+
+    /// The same reason, as one that has no hand in the final value.
+    pub(super) fn without_effect(self) -> Reason {
+        Reason { is_in_effect: false, ..self }
+    }
+
+    pub(super) fn mark_overridden(&mut self) {
+        self.why += " (overridden)";
+        self.is_in_effect = false;
+    }
+
+    pub(super) fn is_in_effect(&self) -> bool {
+        self.is_in_effect
     }
 }
 
@@ -60,7 +96,7 @@ impl fmt::Display for Explanation {
             self.reasons.iter().map(|reason| column(reason).chars().count()).max().unwrap_or(0).min(60)
         };
         let (changes, places) = (width(|reason| &reason.change), width(|reason| &reason.place));
-        for Reason { change, place, why } in &self.reasons {
+        for Reason { change, place, why, .. } in &self.reasons {
             writeln!(f, "{}", plain_text(&format!("    {change:changes$}  {place:places$}  {why}")))?;
         }
         Ok(())

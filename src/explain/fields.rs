@@ -1,7 +1,8 @@
 //! Walks the fields of a type or status, and supplies the default for each one that is not written.
 
 use super::derived::{self, Derived};
-use super::explainer::{Explainer, default};
+use super::explainer::{Explainer, Fallback};
+use super::explanation::Origin;
 use crate::diagnostic::words;
 use crate::language::solids::SIZES;
 use crate::language::{Field, Kind, Language, Value, key};
@@ -30,8 +31,12 @@ impl Explainer<'_> {
                     self.written(&field.name)
                 }
                 "skeleton" if !finished.bones.is_empty() => {
-                    let why = "a `bone` or a `pose` turns it on".to_owned();
-                    self.explain_value("skeleton", &[], Some((Value::Bool(true), why)));
+                    let why = "a `bone` or a `pose` turns it on";
+                    self.explain_value(
+                        "skeleton",
+                        &[],
+                        Some(Fallback::new(Value::Bool(true), Origin::Derived, why)),
+                    );
                 }
                 "skeleton" => self.written(&field.name),
                 "shape" => self.stance("shape", &finished.stances[0], &field.kind, draft),
@@ -71,7 +76,7 @@ impl Explainer<'_> {
                 }
             }
             _ if field.id == key::ALLOW.id => self.written(&path),
-            _ => self.explain_value(&path, &[], default(field.default.as_ref())),
+            _ => self.explain_value(&path, &[], Fallback::fixed_default(field.default.as_ref())),
         }
     }
 
@@ -101,14 +106,14 @@ impl Explainer<'_> {
                 let is_posed = pose_value(self.root, stance.merged, key::CLIP).is_some();
                 for inner in field.kind.offered().filter(|_| is_posed) {
                     let of_shape = format!("shape.pose.{}", inner.name);
-                    let fallback = default(inner.default.as_ref());
+                    let fallback = Fallback::fixed_default(inner.default.as_ref());
                     self.explain_value(&format!("{path}.{}", inner.name), &[&of_shape], fallback);
                 }
             } else {
                 self.explain_value(
                     &path,
                     &[&format!("shape.{}", field.name)],
-                    default(field.default.as_ref()),
+                    Fallback::fixed_default(field.default.as_ref()),
                 );
             }
         }
@@ -135,7 +140,7 @@ impl Explainer<'_> {
             self.explain_value(
                 &format!("{table}.node"),
                 &[],
-                Some((Value::Text(node.name.as_str().into()), why)),
+                Some(Fallback::new(Value::Text(node.name.as_str().into()), Origin::Derived, why)),
             );
         } else if let PartGeometry::Solid(solid) = part.form {
             self.solid(&table, &[], &solid, &derived);
@@ -146,13 +151,14 @@ impl Explainer<'_> {
                 ("node", _) | ("at" | "rotation", Some(_)) => {}
                 ("bone", Some(_)) => {
                     let above = part.bone.as_ref().map(|bone| Value::Text(bone.bone.name.as_str().into()));
-                    let why = "its node is under that bone in `mesh`".to_owned();
-                    self.explain_value(&format!("{table}.bone"), &[], above.map(|name| (name, why)));
+                    let why = "its node is under that bone in `mesh`";
+                    let fallback = above.map(|name| Fallback::new(name, Origin::Derived, why));
+                    self.explain_value(&format!("{table}.bone"), &[], fallback);
                 }
                 ("surface", _) => {
                     for inner in field.kind.offered() {
                         let of_owner = format!("surface.{}", inner.name);
-                        let fallback = default(inner.default.as_ref());
+                        let fallback = Fallback::fixed_default(inner.default.as_ref());
                         self.explain_value(&format!("{table}.{of_owner}"), &[&of_owner], fallback);
                     }
                 }

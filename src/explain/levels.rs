@@ -1,7 +1,7 @@
 //! Explains a level: each value of each of its things, and whether a file or the layout gave it.
 
 use super::explainer::Explainer;
-use super::explanation::{Explanation, Reason};
+use super::explanation::{Explanation, Origin, Reason};
 use crate::language::{Entry, Value, key};
 use crate::source::Span;
 
@@ -28,21 +28,18 @@ impl Explainer<'_> {
             let mut reasons = self.history(&ids, &path, &path, None);
             match self.root.at(&ids) {
                 Some(written) if written.value().text().is_some() && entry.value.text().is_none() => {
-                    reasons.push(Reason {
-                        change: format!("= {value}"),
-                        place: String::new(),
-                        why: "that marker's place".to_owned(),
-                    });
+                    let why = "that marker's place".to_owned();
+                    reasons.push(Reason::new(Origin::Derived, format!("= {value}"), String::new(), why));
                 }
                 Some(_) => {}
                 None => {
-                    let why = match entry.id {
-                        _ if Some(entry.span) == layout => "by the layout",
-                        id if id == key::YAW.id => "as its marker faces",
-                        _ => "as for the volume that it is a copy of",
+                    let (origin, why) = match entry.id {
+                        _ if Some(entry.span) == layout => (Origin::Written, "by the layout"),
+                        id if id == key::YAW.id => (Origin::Derived, "as its marker faces"),
+                        _ => (Origin::Derived, "as for the volume that it is a copy of"),
                     };
                     let place = self.compiler.sources().place(entry.span);
-                    reasons.push(Reason { change: format!("= {value}"), place, why: why.to_owned() });
+                    reasons.push(Reason::new(origin, format!("= {value}"), place, why.to_owned()));
                 }
             }
             self.explanations.push(Explanation { path, value, reasons });

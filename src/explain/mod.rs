@@ -10,7 +10,7 @@ mod statuses;
 
 use self::explainer::Explainer;
 pub use self::explainer::{is_length, list, scaled};
-pub use self::explanation::{Explanation, Reason};
+pub use self::explanation::{Explanation, Origin, Reason};
 use self::fields::value_fields;
 pub use self::statuses::{UnderStatuses, explain_under_statuses};
 use crate::compiler::{Compiler, with_draft};

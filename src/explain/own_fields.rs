@@ -1,6 +1,7 @@
 //! Walks a game's own fields, down through their structs and maps, and supplies their defaults.
 
-use super::explainer::Explainer;
+use super::explainer::{Explainer, Fallback};
+use super::explanation::Origin;
 use crate::language::{Place, name};
 use crate::resolve::{FieldOwner, Graph, MergedEntry, path_ids};
 
@@ -29,7 +30,8 @@ impl Explainer<'_> {
         };
         if keys.is_empty() {
             let fallback = place.default.map(|(value, span)| {
-                (value.clone(), format!("the default, from {}", self.compiler.sources().place(span)))
+                let why = format!("the default, from {}", self.compiler.sources().place(span));
+                Fallback::new(value.clone(), Origin::Default, why)
             });
             return self.explain_value(path, &[], fallback);
         }

@@ -6,7 +6,7 @@ use bodyc_runtime::{Id, Pack, Status, Worn};
 use serde_json::Value as Json;
 
 use super::explainer::{is_length, sign};
-use super::explanation::{Explanation, Reason};
+use super::explanation::{Explanation, Origin, Reason};
 use super::{Subject, explain};
 use crate::compiler::Compiler;
 use crate::describe::flatten_type;
@@ -88,7 +88,8 @@ fn add_fallback(
         // The members replace the entry which says that the body has no such table.
         explanations.retain(|known| known.path != table);
         let why = format!("in the table that the `modify` of `{status}` gives it");
-        let reason = Reason { change: String::new(), place: compiler.sources().place(fallback.span), why };
+        let reason =
+            Reason::new(Origin::Derived, String::new(), compiler.sources().place(fallback.span), why);
         explanations.push(Explanation { path: path.clone(), value: as_toml(value), reasons: vec![reason] });
     }
 }
@@ -103,11 +104,10 @@ fn add_scales(
     let scaling = statuses.iter().filter(|(_, status)| status.scale() != 1.0);
     let scales = Vec::from_iter(scaling.map(|&(node, status)| {
         let scale = explain(Subject::Status(node), compiler).into_iter().find(|value| value.path == "scale");
-        Reason {
-            change: format!("× {}", status.scale()),
-            place: scale.and_then(|mut scale| scale.reasons.pop()).map(|last| last.place).unwrap_or_default(),
-            why: format!("the `scale` of `{}`", status.name()),
-        }
+        let place =
+            scale.and_then(|mut scale| scale.reasons.pop()).map(|last| last.place).unwrap_or_default();
+        let why = format!("the `scale` of `{}`", status.name());
+        Reason::new(Origin::StatusScale, format!("× {}", status.scale()), place, why)
     }));
     for explanation in explanations.iter_mut().filter(|explanation| is_length(&explanation.path)) {
         let Some(value) = final_values.get(&explanation.path) else { continue };
@@ -163,24 +163,25 @@ fn add_modifiers(
 ) {
     let mut number = explanation.value.parse::<f64>().ok();
     for (position, &(status, modifier)) in modifiers.iter().enumerate() {
-        let mut why = format!("by the `modify` of `{status}`");
+        let change = format!("{} {}", sign(modifier.operation), modifier.value);
+        let why = format!("by the `modify` of `{status}`");
+        let mut reason = Reason::new(Origin::Written, change, compiler.sources().place(modifier.span), why);
         let operand = modifier.value.number();
         match modifier.operation {
-            None if position > 0 => why += &format!(" (`{}` wins)", modifiers[0].0),
+            None if position > 0 => {
+                reason.why += &format!(" (`{}` wins)", modifiers[0].0);
+                reason = reason.without_effect();
+            }
             None => {
                 number = operand;
-                for earlier in
-                    explanation.reasons.iter_mut().filter(|earlier| !earlier.why.ends_with("(overridden)"))
-                {
-                    earlier.why += " (overridden)";
-                }
+                let in_effect = explanation.reasons.iter_mut().filter(|earlier| earlier.is_in_effect());
+                in_effect.for_each(Reason::mark_overridden);
             }
             Some(Operation::Multiply) => number = number.zip(operand).map(|(number, factor)| number * factor),
             Some(Operation::Add) => number = number.zip(operand).map(|(number, amount)| number + amount),
             Some(Operation::Append | Operation::Remove) => {}
         }
-        let change = format!("{} {}", sign(modifier.operation), modifier.value);
-        explanation.reasons.push(Reason { change, place: compiler.sources().place(modifier.span), why });
+        explanation.reasons.push(reason);
     }
     // Values are stored in 32 bits, so a sum may be off by a small share of its largest term.
     let terms = modifiers.iter().filter(|(_, modifier)| modifier.operation == Some(Operation::Add));
@@ -194,12 +195,13 @@ fn add_modifiers(
         // A product just short of a half is shown in full, since it rounds down.
         let shown = words::number(number);
         let shown = if shown.ends_with(".5") { number.to_string() } else { shown };
-        let reason = Reason {
-            change: format!("= {}", words::number(result)),
-            place: String::new(),
-            why: format!("{how}, from {shown}"),
-        };
-        explanation.reasons.push(reason);
+        let change = format!("= {}", words::number(result));
+        explanation.reasons.push(Reason::new(
+            Origin::Derived,
+            change,
+            String::new(),
+            format!("{how}, from {shown}"),
+        ));
     }
 }
 

@@ -4,7 +4,7 @@ use bodyc_runtime::Pack;
 
 use crate::compiler::Compiler;
 use crate::diagnostic::{Culprit, Diagnostic, TypeValue};
-use crate::explain::{Explanation, Reason, Subject, explain, explain_under_statuses};
+use crate::explain::{Explanation, Origin, Reason, Subject, explain, explain_under_statuses};
 use crate::language::scene::Scene;
 use crate::source::Sources;
 
@@ -57,8 +57,7 @@ impl Adviser<'_> {
             path.strip_prefix("stance.").and_then(|rest| Some(format!("shape.{}", rest.rsplit_once('.')?.1)));
         let find = |path: &str| all.iter().find(|explanation| explanation.path == path);
         let is_own = |explanation: &&Explanation| {
-            standing.is_none()
-                || !explanation.reasons.iter().any(|reason| reason.why.contains(", as `shape."))
+            standing.is_none() || explanation.reasons.iter().all(|reason| reason.origin != Origin::OtherKey)
         };
         let explanation = find(path).filter(is_own).or_else(|| find(standing.as_deref()?))?;
 
@@ -70,7 +69,7 @@ impl Adviser<'_> {
         }
         let mut advice =
             format!("change `{}` of `{name}`, which is {}", explanation.path, steps.join(", then "));
-        if explanation.reasons.iter().find(|reason| reason.is_in_effect())?.place.is_empty() {
+        if explanation.reasons_in_effect().next()?.place.is_empty() {
             let definition = &graph.types.node(graph.types.index_of(name)?).definition;
             advice += &format!("; set it in the type at {}", self.compiler.sources().place(definition.span));
         }
@@ -92,16 +91,15 @@ impl Adviser<'_> {
 
 /// Each change that is still in effect, in the order in which they apply.
 fn history(explanation: &Explanation) -> Vec<String> {
-    let describe = |Reason { change, place, why }: &Reason| {
-        let scale = if why.starts_with("`scale`") { " by `scale`" } else { "" };
-        match (change.strip_prefix("= "), place.is_empty()) {
-            (Some(value), true) if why == "the default" => format!("{value} by default"),
-            (Some(value), true) => format!("{value} ({why})"),
-            (Some(value), false) if why.starts_with("by ") => format!("set to {value} at {place}"),
-            (Some(value), false) => format!("{value} ({why}, at {place})"),
-            (None, _) if why.starts_with("the `scale`") => format!("{change} by {why} at {place}"),
-            (None, _) => format!("{change}{scale} at {place}"),
-        }
-    };
-    explanation.reasons.iter().filter(|reason| reason.is_in_effect()).map(describe).collect()
+    let describe =
+        |Reason { change, place, why, origin, .. }: &Reason| match (change.strip_prefix("= "), origin) {
+            (Some(value), Origin::FixedDefault) => format!("{value} by default"),
+            (Some(value), Origin::Written | Origin::OtherKey) => format!("set to {value} at {place}"),
+            (Some(value), _) if place.is_empty() => format!("{value} ({why})"),
+            (Some(value), _) => format!("{value} ({why}, at {place})"),
+            (None, Origin::Scale) => format!("{change} by `scale` at {place}"),
+            (None, Origin::StatusScale) => format!("{change} by {why} at {place}"),
+            (None, _) => format!("{change} at {place}"),
+        };
+    explanation.reasons_in_effect().map(describe).collect()
 }

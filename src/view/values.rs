@@ -88,7 +88,7 @@ pub fn of_status(name: &str, build: &GoodBuild) -> Result<Json, String> {
 
 /// `left_out` counts the values that have been dropped already.
 fn of(mut values: Vec<Explanation>, left_out: usize, node: &Node, build: &GoodBuild) -> Json {
-    let reason = |Reason { change, place, why }: &Reason| {
+    let reason = |Reason { change, place, why, .. }: &Reason| {
         json!({
             "change": plain_text(change),
             "place": plain_text(place),

@@ -3,6 +3,7 @@
 //! `cargo bench -- NAME` runs only the benchmarks whose names hold `NAME`. `--kit=FOLDER` names a kit to use in place of
 //! the sample game's.
 
+mod bake;
 mod box_field;
 mod compile;
 mod data;

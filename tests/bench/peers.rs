@@ -4,19 +4,17 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use crate::bake::bake_types;
 use crate::{level, room, shapes};
 
 pub const ROWS: [&str; 5] = ["jolt", "room", "box3d", "rapier", "parry"];
 
 pub fn run(rows: &[&str]) {
     let (top, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")));
-    let project = tempfile::tempdir().unwrap();
-    let pack = scratch.join("walker.bodypack");
     for collision in room::COLLISIONS.into_iter().filter(|_| rows.contains(&"room")) {
         fs::write(scratch.join(format!("{collision}.bodypack")), shapes::room_pack(collision)).unwrap();
     }
-    fs::write(project.path().join("types.toml"), level::TYPES).unwrap();
-    fs::write(&pack, bodyc::Build::new(project.path()).tell_cargo(false).run().unwrap().pack()).unwrap();
+    fs::write(scratch.join("walker.bodypack"), bake_types(level::TYPES)).unwrap();
 
     fs::copy(top.join("Cargo.lock"), top.join("tests/peers/Cargo.lock")).unwrap();
     let mut cargo = Command::new(env!("CARGO"));

@@ -3,6 +3,7 @@
 use bodyc_runtime::Generation;
 use bodyc_sim::{Checkpoint, Placement, Settings, Simulation, Solid, Spawn, Steer, Steering, Thing, Vec3};
 
+use crate::bake::bake_types;
 use crate::level::{ground, noise};
 use crate::measure::{alternating_in_process, report_in};
 
@@ -89,10 +90,7 @@ impl Shooter {
 }
 
 pub fn beside_its_ticks() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("types.toml"), TYPES).unwrap();
-    let pack =
-        Generation::new(bodyc::Build::new(folder.path()).tell_cargo(false).run().unwrap().pack()).unwrap();
+    let pack = Generation::new(bake_types(TYPES)).unwrap();
     let [mut usual, mut plain, mut large] = [1, 1, 3].map(|size| Shooter::new(&pack, size));
     let frames = |shooter: &mut Shooter| (0..FRAMES).for_each(|_| shooter.frame());
     let micros = |millis: f64| 1e3 * millis / FRAMES as f64;

@@ -5,6 +5,7 @@ use std::path::Path;
 use bodyc_runtime::Generation;
 use bodyc_sim::{Placement, Settings, Simulation, Solid, Spawn, Steering, Vec3};
 
+use crate::bake::{bake, bake_types};
 use crate::measure::{Cost, alternating, cost, report_in};
 use crate::room;
 use crate::target::Target;
@@ -19,10 +20,6 @@ body.capsule.shape = { kind = 'capsule', height = 1.8, radius = 0.4 }
 body.cylinder.shape = { kind = 'cylinder', height = 1.8, radius = 0.4 }
 body.box.shape = { kind = 'box', width = 0.8, height = 1.8, depth = 0.8 }
 ";
-
-fn bake(project: &Path) -> Vec<u8> {
-    bodyc::Build::new(project).tell_cargo(false).run().unwrap().pack().to_vec()
-}
 
 pub fn room_pack(collision: &str) -> Vec<u8> {
     let project = tempfile::tempdir().unwrap();
@@ -69,9 +66,7 @@ fn crowd(pack: &Generation, body: &str) -> Cost {
 }
 
 pub fn in_a_crowd() {
-    let project = tempfile::tempdir().unwrap();
-    std::fs::write(project.path().join("types.toml"), CROWD_TYPES).unwrap();
-    let pack = Generation::new(bake(project.path())).unwrap();
+    let pack = Generation::new(bake_types(CROWD_TYPES)).unwrap();
     for body in ["cylinder", "box"] {
         let costs = alternating(7, || crowd(&pack, body), || crowd(&pack, "capsule"));
         print_ratio(&format!("a tick of a {body} in a crowd of {CROWD}"), CROWD, costs);

@@ -8,6 +8,7 @@ use bodyc_runtime::Generation;
 use bodyc_sim::{Placement, Settings, Simulation};
 use tempfile::TempDir;
 
+use crate::bake::bake;
 use crate::level::{self, ground};
 use crate::measure::{alternating, cost, report};
 use crate::target::Target;
@@ -55,9 +56,7 @@ pub fn twenty_scenes() {
 }
 
 pub fn reload_and_second_simulation() {
-    let [before, after] = [100, 101].map(|health| {
-        bodyc::Build::new(project(health, 0).path()).tell_cargo(false).run().unwrap().pack().to_vec()
-    });
+    let [before, after] = [100, 101].map(|health| bake(project(health, 0).path()));
     let open = |bytes: &[u8]| Generation::new(bytes).unwrap();
     let load = |pack: &Generation| {
         let mut sim = Simulation::new(pack.clone(), Settings::default()).unwrap();

@@ -1,11 +1,11 @@
 //! Benchmarks the simulation: the cost of one body's tick, and how cost grows with bodies and props.
 
-use std::path::Path;
 use std::process::Command;
 
 use bodyc_runtime::Generation;
 use bodyc_sim::{Placement, Settings, Simulation, Solid, Spawn, Steering};
 
+use crate::bake::bake_types;
 use crate::level::{self, Level};
 use crate::measure::{alternating_in_process, report};
 use crate::walkers::Walkers;
@@ -20,9 +20,8 @@ shape = { kind = 'box', width = 1, height = 1, depth = 1 }
 physics.immovable = false
 ";
 
-fn bake(folder: &Path) -> Vec<u8> {
-    std::fs::write(folder.join("types.toml"), [level::TYPES, CRATE].concat()).unwrap();
-    bodyc::Build::new(folder).tell_cargo(false).run().unwrap().pack().to_vec()
+fn walker_and_crate() -> Vec<u8> {
+    bake_types(&[level::TYPES, CRATE].concat())
 }
 
 /// If [`instructions`] started this process under callgrind, runs the walk and returns true.
@@ -42,7 +41,7 @@ pub fn walk_if_counted() -> bool {
 pub fn instructions() {
     let folder = tempfile::tempdir().unwrap();
     let pack = folder.path().join("walk.bodypack");
-    std::fs::write(&pack, bake(folder.path())).unwrap();
+    std::fs::write(&pack, walker_and_crate()).unwrap();
     let count = |ticks: usize, spacing: bool| {
         let mut valgrind = Command::new("valgrind");
         valgrind
@@ -89,8 +88,7 @@ fn walkers_and_crates(pack: &Generation, count: usize) -> Simulation {
 }
 
 pub fn growth() {
-    let folder = tempfile::tempdir().unwrap();
-    let pack = Generation::new(bake(folder.path())).unwrap();
+    let pack = Generation::new(walker_and_crate()).unwrap();
     let [mut large, mut small] = [10_000, 1_000].map(|count| walkers_and_crates(&pack, count));
     let run = |sim: &mut Simulation| (0..10).for_each(|_| sim.tick());
     let (ours, baseline) = alternating_in_process(15, || run(&mut large), || run(&mut small));
