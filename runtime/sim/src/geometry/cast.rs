@@ -11,8 +11,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::closest_points::{segment_and_box, segment_and_triangle};
 use super::convex::{Capsule, Convex, Core, Cuboid, Triangle};
 use super::cylinder::CylinderSearch;
-use super::gjk::{Cutoff, Nearest};
-use super::separation::{MIN_OVERLAP, PairMethod, Separation, separation_on_path};
+use super::gjk::{Cutoff, MinkowskiDifference};
+use super::separation::{MIN_OVERLAP, PairMethod, Separation, separation_of, separation_on_path};
 use crate::math::{Vec3, max};
 
 /// A motion that closes by less than this for each metre runs along a surface, not into it.
@@ -136,28 +136,15 @@ fn cast_any(query: &Convex, params: &CastParams, target: &Convex, start: f64) ->
     let rounding = query.rounding() + target.rounding();
     let margin = max(params.margin, STANDOFF);
     let whole_motion = params.direction * params.length;
-    if params.method == PairMethod::Fastest
-        && let Some(mut search) = CylinderSearch::new(query, target)
-    {
-        let mut is_sure_to_miss = false;
-        let measure = |offset: Vec3| {
-            match search
-                .nearest(offset, &Cutoff { reach: rounding + margin, motion: whole_motion - offset })?
-            {
-                Nearest::Apart { apart, point } => return Some(Separation::of_apart(apart, point, rounding)),
-                Nearest::Beyond => is_sure_to_miss = true,
-                Nearest::Touching => {}
-            }
-            None
-        };
-        let answer = advance_to_contact(params, rounding, start, measure);
-        if answer.is_some() || is_sure_to_miss {
-            return answer.flatten();
-        }
-    }
+    let mut search = CylinderSearch::new(query, target).filter(|_| params.method == PairMethod::Fastest);
     // This gives up only when the rest of the motion is sure to miss.
     let measure = |offset: Vec3| {
-        separation_on_path(query, offset, target, margin, whole_motion - offset, params.method)
+        let pair = MinkowskiDifference { query, offset, target };
+        let cutoff = Cutoff { reach: rounding + margin, motion: whole_motion - offset };
+        match &mut search {
+            Some(search) => separation_of(search.nearest(offset, &cutoff), &pair, params.method),
+            None => separation_on_path(&pair, &cutoff, params.method),
+        }
     };
     advance_to_contact(params, rounding, start, measure).flatten()
 }

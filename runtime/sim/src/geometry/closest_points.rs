@@ -76,8 +76,32 @@ pub fn segment_and_box([a, b]: [Vec3; 2], half: Vec3) -> (Vec3, Vec3) {
     (point, nearest(point))
 }
 
+/// The point of a triangle that is closest to `point`.
+#[inline(always)]
+fn on_triangle(point: Vec3, triangle: &Triangle) -> Vec3 {
+    let Triangle { corners: [a, b, c], normal } = *triangle;
+    let is_outside = |from: Vec3, to: Vec3| (point - from).dot(normal.cross(to - from)) < 0.0;
+    // Outside two edges, the point is nearest to the one that it lies along, or else to their common corner.
+    let beside = |corner: Vec3, one: Vec3, other: Vec3| {
+        [corner, if (point - corner).dot(one - corner) > 0.0 { one } else { other }]
+    };
+    let edge = match (is_outside(a, b), is_outside(b, c), is_outside(c, a)) {
+        (false, false, false) => return point - normal * (point - a).dot(normal),
+        (true, false, false) => [a, b],
+        (false, true, false) => [b, c],
+        (false, false, true) => [c, a],
+        (true, true, _) => beside(b, a, c),
+        (false, true, true) => beside(c, b, a),
+        (true, false, true) => beside(a, b, c),
+    };
+    on_segment(point, edge)
+}
+
 #[inline(always)]
 pub fn segment_and_triangle([a, b]: [Vec3; 2], triangle: &Triangle) -> (Vec3, Vec3) {
+    if a == b {
+        return (a, on_triangle(a, triangle));
+    }
     let Triangle { corners, normal } = triangle;
     let (above_a, above_b) = ((a - corners[0]).dot(*normal), (b - corners[0]).dot(*normal));
     let edges = [[corners[0], corners[1]], [corners[1], corners[2]], [corners[2], corners[0]]];

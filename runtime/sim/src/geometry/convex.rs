@@ -244,6 +244,22 @@ impl Convex {
         }
     }
 
+    /// How far its core reaches from `origin` along `direction`, in multiples of that vector's length.
+    #[inline(always)]
+    pub(super) fn extent(&self, origin: Vec3, direction: Vec3) -> f64 {
+        match &self.0 {
+            Core::Hull { hull, pose, scale } => {
+                (pose.position - origin).dot(direction)
+                    + hull.extent(pose.rotation.apply_inverse(direction)) * scale
+            }
+            Core::Triangle(Triangle { corners: [a, b, c], .. }) => {
+                let along = |&corner: &Vec3| (corner - origin).dot(direction);
+                max(max(along(a), along(b)), along(c))
+            }
+            _ => (self.support(direction) - origin).dot(direction),
+        }
+    }
+
     /// A first guess at the direction from it to an upright segment, with which a search can often stop at once.
     #[inline]
     pub(super) fn direction_to(&self, middle: Vec3, half_length: f64) -> Vec3 {
@@ -269,7 +285,7 @@ impl Convex {
 
     /// Half the height of a capsule's segment, and zero for any other solid.
     #[inline]
-    pub(super) fn upright_half_length(&self) -> f64 {
+    pub(super) fn half_segment_height(&self) -> f64 {
         if let Core::Capsule(capsule) = &self.0 {
             (capsule.ends[1].y - capsule.ends[0].y).abs() / 2.0
         } else {

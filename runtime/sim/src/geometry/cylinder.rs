@@ -3,9 +3,11 @@
 //! GJK closes in on a cylinder's curve by only two bits with each iteration. This search keeps its simplex on the other solid
 //! alone, and measures each edge and face of that simplex against the whole cylinder. So it ends after a few steps.
 
+use std::ops::ControlFlow;
+
 use super::closest_points::{is_upright, upright_segment_and_edge};
 use super::convex::{Capsule, Convex, Core, Cylinder};
-use super::gjk::{Cutoff, Nearest, TOLERANCE, TOUCHING};
+use super::gjk::{Cutoff, MinkowskiDifference, Nearest, TOLERANCE, TOUCHING};
 use crate::math::{Vec3, clamp, max};
 
 const MAX_STEPS: usize = 24;
@@ -28,9 +30,12 @@ impl Closest {
 
 /// A search between one cylinder and one target. After the cylinder moves, it goes on from the face or edge that it had found.
 pub(super) struct CylinderSearch<'a> {
+    query: &'a Convex,
     cylinder: Cylinder,
     target: &'a Convex,
-    /// The target's corners that span the closest point, relative to the cylinder's centre before any offset.
+    /// The offset of the last search.
+    offset: Vec3,
+    /// The target's corners that span the closest point, relative to the cylinder's centre at that offset.
     simplex: [Vec3; 3],
     count: usize,
 }
@@ -38,7 +43,7 @@ pub(super) struct CylinderSearch<'a> {
 impl<'a> CylinderSearch<'a> {
     /// `None` unless the query is upright and round, and the pair has no quicker closed form.
     #[inline]
-    pub fn new(query: &Convex, target: &'a Convex) -> Option<CylinderSearch<'a>> {
+    pub fn new(query: &'a Convex, target: &'a Convex) -> Option<CylinderSearch<'a>> {
         let cylinder = match (&query.0, &target.0) {
             (&Core::Cylinder(cylinder), Core::Triangle(_) | Core::Hull { .. }) => cylinder,
             (&Core::Cylinder(cylinder), Core::Cuboid(cuboid))
@@ -54,71 +59,118 @@ impl<'a> CylinderSearch<'a> {
             },
             _ => return None,
         };
+        let simplex = [Vec3::ZERO; 3];
         is_upright(cylinder.axis).then_some(CylinderSearch {
+            query,
             cylinder,
             target,
-            simplex: [Vec3::ZERO; 3],
+            offset: Vec3::ZERO,
+            simplex,
             count: 0,
         })
     }
 
-    /// `None` if rounding stalls the search, or the cylinder may be inside the target. GJK must then decide.
-    pub fn nearest(&mut self, offset: Vec3, cutoff: &Cutoff) -> Option<Nearest> {
-        let CylinderSearch { cylinder, target, .. } = *self;
-        let centre = cylinder.centre + offset;
-        let corner_toward = |direction: Vec3| target.support(direction) - centre;
-        let mut simplex = [self.simplex[0] - offset, self.simplex[1] - offset, self.simplex[2] - offset];
-        let mut count = self.count;
-        let resumed = match count {
-            2 => Some(cylinder.closest_on_edge(simplex[0], simplex[1])),
-            3 => cylinder.closest_inside_face(simplex),
-            _ => None,
-        };
-        let mut best = resumed.unwrap_or_else(|| {
-            simplex[0] = corner_toward(target.direction_to(centre, cylinder.half_height));
-            count = 1;
-            cylinder.closest_to(simplex[0])
-        });
+    /// Searches with the cylinder moved by `offset`.
+    pub fn nearest(&mut self, offset: Vec3, cutoff: &Cutoff) -> Nearest {
+        let centre = self.cylinder.centre + offset;
+        if self.count > 0 {
+            self.simplex.iter_mut().for_each(|corner| *corner += self.offset - offset);
+        } else if self.start(centre, cutoff).is_break() {
+            return Nearest::Beyond;
+        }
+        self.offset = offset;
+        let mut best = self.measure_simplex();
         for _ in 0..MAX_STEPS {
             let square = best.square();
             if square < TOUCHING * TOUCHING {
-                return Some(Nearest::Touching);
+                return Nearest::Touching;
             }
-            let next = corner_toward(best.apart);
-            let gain = (next - best.point).dot(best.apart);
+            let gain = self.target.extent(centre, best.apart) - best.point.dot(best.apart);
             if gain * gain.abs() <= TOLERANCE * TOLERANCE * square {
-                self.simplex = [simplex[0] + offset, simplex[1] + offset, simplex[2] + offset];
-                self.count = count;
-                return Some(Nearest::Apart { apart: best.apart, point: best.point + centre });
+                return Nearest::Apart { apart: best.apart, point: best.point + centre };
             }
             if cutoff.is_cleared(best.apart, square - gain) {
-                return Some(Nearest::Beyond);
+                return Nearest::Beyond;
             }
-
-            // The new corner takes part in any better answer, so only the edges and faces that have it are tried.
-            let [a, b, c] = simplex;
-            let faces = [[a, b], [b, c], [c, a]];
-            let mut found = None;
-            for &[first, second] in &faces[..[0, 1, 3][count - 1]] {
-                if let Some(closest) = cylinder.closest_inside_face([first, second, next])
-                    && found.is_none_or(|(other, _): (Closest, _)| closest.square() < other.square())
-                {
-                    found = Some((closest, [first, second, next]));
-                }
+            self.add_corner(self.target.support(best.apart) - centre, &mut best);
+            if best.square() >= square {
+                break;
             }
-            // The inside of a lone triangle is nearer than its edges, if it is near at all.
-            let corners = if count == 2 && found.is_some() { &[][..] } else { &[a, b, c][..count] };
-            count = 3;
-            for &corner in corners {
-                let closest = cylinder.closest_on_edge(corner, next);
-                if found.is_none_or(|(other, _)| closest.square() < other.square()) {
-                    found = Some((closest, [corner, next, next]));
-                    count = 2;
-                }
-            }
-            (best, simplex) = found.filter(|(closest, _)| closest.square() < square)?;
         }
-        None
+        // Rounding has stalled the search, or the cylinder may be inside the target.
+        MinkowskiDifference { query: self.query, offset, target: self.target }.nearest(cutoff)
+    }
+
+    /// Fills the simplex with a first guess. Breaks if one of a hull's planes already puts the cylinder past `cutoff`.
+    #[inline]
+    fn start(&mut self, centre: Vec3, cutoff: &Cutoff) -> ControlFlow<()> {
+        let Cylinder { half_height, radius, .. } = self.cylinder;
+        if let Core::Hull { hull, pose, scale } = &self.target.0
+            && let local_centre = pose.apply_inverse(centre)
+            && let local_half = pose.rotation.apply_inverse(Vec3::up(half_height))
+            && let Some(face) =
+                hull.faces.farthest_below(local_centre * scale.recip(), local_half * scale.recip())
+        {
+            let normal = pose.rotation.apply(face.normal);
+            let reach = normal.y.abs() * half_height + normal.horizontal().length() * radius;
+            if cutoff.is_cleared(normal, face.normal.dot(local_centre) - face.distance * scale - reach) {
+                return ControlFlow::Break(());
+            }
+            for (corner, index) in self.simplex.iter_mut().zip(face.corners) {
+                *corner =
+                    pose.rotation.apply(hull.points[index as usize] * *scale) + (pose.position - centre);
+            }
+            self.count = 3;
+        } else {
+            self.simplex[0] = self.target.support(self.target.direction_to(centre, half_height)) - centre;
+            self.count = 1;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The closest point of the simplex. A face that the cylinder is not over is first cut down to an edge that it is beyond.
+    #[inline]
+    fn measure_simplex(&mut self) -> Closest {
+        if self.count == 3 {
+            match self.cylinder.closest_inside_face(self.simplex) {
+                Ok(closest) => return closest,
+                Err([from, to]) => self.simplex = [from, to, to],
+            }
+            self.count = 2;
+        }
+        match self.count {
+            2 => self.cylinder.closest_on_edge(self.simplex[0], self.simplex[1]),
+            _ => self.cylinder.closest_to(self.simplex[0]),
+        }
+    }
+
+    /// Replaces `best` and the simplex, if the corner `next` gives a closer point.
+    ///
+    /// The new corner takes part in any better answer, so only the edges and faces that have it are tried.
+    #[inline(never)]
+    fn add_corner(&mut self, next: Vec3, best: &mut Closest) {
+        let CylinderSearch { cylinder, simplex: old, count: old_count, .. } = *self;
+        let mut keep_if_closer = |closest: Closest, simplex: [Vec3; 3], count: usize| {
+            if closest.square() < best.square() {
+                *best = closest;
+                self.simplex = simplex;
+                self.count = count;
+            }
+        };
+        let old_edge_count = if old_count == 3 { 3 } else { old_count - 1 };
+        for first in 0..old_edge_count {
+            let face = [old[first], old[(first + 1) % 3], next];
+            if let Ok(closest) = cylinder.closest_inside_face(face) {
+                keep_if_closer(closest, face, 3);
+                // The inside of a lone triangle is nearer than its edges, if it is near at all.
+                if old_edge_count == 1 {
+                    return;
+                }
+            }
+        }
+        for &corner in &old[..old_count] {
+            keep_if_closer(cylinder.closest_on_edge(corner, next), [corner, next, next], 2);
+        }
     }
 }
 
@@ -171,9 +223,9 @@ impl Cylinder {
         self.closest_to(point)
     }
 
-    /// `None` if one of the face's edges is as close as any point inside it.
-    #[inline]
-    fn closest_inside_face(&self, [a, b, c]: [Vec3; 3]) -> Option<Closest> {
+    /// Fails if one of the face's edges is as close as any point inside it. The error is an edge that the cylinder is beyond.
+    #[inline(always)]
+    fn closest_inside_face(&self, [a, b, c]: [Vec3; 3]) -> Result<Closest, [Vec3; 2]> {
         // The normal keeps its length, which is twice the face's area, and heights are scaled by that.
         let area = (b - a).cross(c - a);
         let normal = if a.dot(area) > 0.0 { -area } else { area };
@@ -184,10 +236,13 @@ impl Cylinder {
         let height = centre_height + lowest.dot(normal);
         // If the face's plane cuts the cylinder, this point is in both.
         let over_face = if height > 0.0 { lowest } else { lowest * (centre_height / -lowest.dot(normal)) };
-        let is_inside = |from: Vec3, to: Vec3| (to - from).cross(over_face - from).dot(area) > 0.0;
-        (is_inside(a, b) && is_inside(b, c) && is_inside(c, a)).then(|| {
-            let apart = normal * (max(height, 0.0) / normal.length_squared());
-            Closest { point: over_face - apart, apart }
-        })
+        let check_side = |from: Vec3, to: Vec3| {
+            if (to - from).cross(over_face - from).dot(area) > 0.0 { Ok(()) } else { Err([from, to]) }
+        };
+        check_side(a, b)?;
+        check_side(b, c)?;
+        check_side(c, a)?;
+        let apart = normal * (max(height, 0.0) / normal.length_squared());
+        Ok(Closest { point: over_face - apart, apart })
     }
 }

@@ -38,6 +38,18 @@ pub enum Nearest {
     Beyond,
 }
 
+impl Nearest {
+    /// The result for two closest points, which may coincide.
+    #[inline]
+    pub fn new(apart: Vec3, point: Vec3) -> Nearest {
+        if apart.length_squared() >= TOUCHING * TOUCHING {
+            Nearest::Apart { apart, point }
+        } else {
+            Nearest::Touching
+        }
+    }
+}
+
 /// A caller has no use for cores that stay farther apart than `reach` while the query makes `motion`.
 #[derive(Clone, Copy)]
 pub struct Cutoff {
@@ -46,6 +58,7 @@ pub struct Cutoff {
 }
 
 impl Cutoff {
+    pub const NONE: Cutoff = Cutoff { reach: f64::INFINITY, motion: Vec3::ZERO };
     /// This is well above any rounding, so stopping early never changes an answer.
     const SLACK: f64 = 1e-6;
 
@@ -69,7 +82,7 @@ impl MinkowskiDifference<'_> {
     pub fn nearest(&self, cutoff: &Cutoff) -> Nearest {
         let found = |vertex: Vertex| Nearest::Apart { apart: vertex.point, point: vertex.on_target };
         let guess =
-            self.target.direction_to(self.query.middle() + self.offset, self.query.upright_half_length());
+            self.target.direction_to(self.query.middle() + self.offset, self.query.half_segment_height());
         let first = self.support(-guess);
         if cutoff.is_cleared(guess, guess.dot(first.point)) {
             return Nearest::Beyond;
@@ -112,7 +125,7 @@ impl MinkowskiDifference<'_> {
                 stalls += 1;
             }
         }
-        if best.point.length_squared() >= TOUCHING * TOUCHING { found(best) } else { Nearest::Touching }
+        Nearest::new(best.point, best.on_target)
     }
 }
 

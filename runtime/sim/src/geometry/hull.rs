@@ -7,6 +7,7 @@ use bodyc_runtime::Geometry;
 use wide::f64x4;
 
 use super::convex::{Convex, Core, Triangle};
+use super::hull_faces::Faces;
 use crate::math::{Bounds, Pose, Rotation, Vec3, is_size, max};
 
 #[derive(Debug)]
@@ -17,12 +18,31 @@ pub(crate) struct Hull {
     pub triangles: Vec<[u32; 3]>,
     /// Each face's outward normal, and its distance from the origin.
     pub planes: Vec<(Vec3, f64)>,
+    pub faces: Faces,
     pub bounds: Bounds,
     pub middle: Vec3,
     pub is_valid: bool,
 }
 
+/// The greatest dot product of `direction` with any of the points in `columns`.
+#[inline]
+fn extent(columns: &[[f64x4; 3]], direction: Vec3) -> f64 {
+    let [dx, dy, dz] = [f64x4::splat(direction.x), f64x4::splat(direction.y), f64x4::splat(direction.z)];
+    let mut most = f64x4::splat(f64::NEG_INFINITY);
+    for &[x, y, z] in columns {
+        most = most.fast_max(x * dx + y * dy + z * dz);
+    }
+    let [a, b, c, d] = most.to_array();
+    max(max(a, c), max(b, d))
+}
+
 impl Hull {
+    /// How far it reaches along `direction`. This is quicker than finding the point.
+    #[inline]
+    pub fn extent(&self, direction: Vec3) -> f64 {
+        extent(&self.columns, direction)
+    }
+
     /// A point that is farthest along `direction`.
     #[inline]
     pub fn farthest(&self, direction: Vec3) -> Vec3 {
@@ -101,8 +121,9 @@ fn polytope(points: Vec<Vec3>, triangles: Vec<[u32; 3]>, planes: Vec<(Vec3, f64)
     let column = |four: &[Vec3], axis: usize| {
         f64x4::from_array([0, 1, 2, 3].map(|place| four[place.min(four.len() - 1)][axis]))
     };
-    let columns = points.chunks(4).map(|four| [0, 1, 2].map(|axis| column(four, axis))).collect();
-    let hull = Hull { points, columns, triangles, planes, bounds, middle, is_valid };
+    let columns = Vec::from_iter(points.chunks(4).map(|four| [0, 1, 2].map(|axis| column(four, axis))));
+    let faces = Faces::new(&points, &triangles, |direction| extent(&columns, direction));
+    let hull = Hull { points, columns, triangles, planes, faces, bounds, middle, is_valid };
     Convex(Core::Hull { hull: Arc::new(hull), pose: Pose::default(), scale: 1.0 })
 }
 

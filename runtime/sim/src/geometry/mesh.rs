@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::convex::{Capsule, Triangle};
 use super::plane_filter::PlaneFilter;
 use crate::math::{Bounds, Pose, Vec3};
-use crate::tree::{Aabb4, QueryAabb, RoundedAabb, SweptAabb, SweptVolume, Tree};
+use crate::tree::{Aabb4, QueryAabb, RoundedAabb, SweptAabb, SweptRoundedAabb, SweptVolume, Tree};
 
 /// A walk surface in its owner's space. Copies at every scale share their triangles and their index.
 #[derive(Clone)]
@@ -150,12 +150,11 @@ impl PlacedMesh<'_> {
     ) -> ControlFlow<()> {
         let Triangles { tree, groups, .. } = self.triangles;
         let query = QueryAabb::new(&self.local_bounds(bounds));
-        let capsule = self.local_capsule(capsule);
-        let rounded = RoundedAabb::new(&Bounds::of(capsule.ends), capsule.radius, Vec3::ZERO);
+        let rounded = rounded_aabb(&self.local_capsule(capsule));
         tree.search(&query, |item| {
             let group = &groups[item as usize];
             let boxes = Aabb4::around(&group.terms);
-            (query.intersects(&boxes) & rounded.intersects(&boxes, 0.0)).try_for_each(|slot| {
+            (query.intersects(&boxes) & rounded.intersects(&boxes)).try_for_each(|slot| {
                 let stored = group.stored(slot);
                 self.triangle(&stored)
                     .map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
@@ -191,10 +190,7 @@ impl PlacedMesh<'_> {
         let Triangles { tree, groups, .. } = self.triangles;
         let direction = self.pose.rotation.apply_inverse(direction);
         let capsule = self.local_capsule(capsule);
-        let volume = (
-            SweptAabb::new(&self.local_bounds(start), direction),
-            RoundedAabb::new(&Bounds::of(capsule.ends), capsule.radius, direction),
-        );
+        let volume = SweptRoundedAabb::new(&self.local_bounds(start), rounded_aabb(&capsule), direction);
         let planes = PlaneFilter::new(capsule, direction);
         let mut length = length / self.scale;
         tree.sweep(&volume, length, |item| {
@@ -228,7 +224,7 @@ impl PlacedMesh<'_> {
         Capsule { ends: [local(a), local(b)], radius: radius / self.scale }
     }
 
-    #[inline]
+    #[inline(always)]
     fn local_bounds(&self, bounds: &Bounds) -> Bounds {
         if self.is_only_translated {
             return bounds.moved(-self.pose.position).grown(SLACK);
@@ -255,6 +251,11 @@ impl PlacedMesh<'_> {
         };
         [place(a), place(b), place(c)]
     }
+}
+
+#[inline(always)]
+fn rounded_aabb(&Capsule { ends: [a, b], radius }: &Capsule) -> RoundedAabb {
+    RoundedAabb::new(&Bounds::new(a.min(b), a.max(b)), radius)
 }
 
 impl fmt::Debug for Mesh {

@@ -16,6 +16,7 @@ mod epa;
 mod face_normal;
 mod gjk;
 mod hull;
+mod hull_faces;
 mod mesh;
 mod plane_filter;
 mod primitive;

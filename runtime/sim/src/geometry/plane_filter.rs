@@ -24,11 +24,6 @@ pub(super) struct PlaneFilter {
 }
 
 #[inline(always)]
-fn splat(vector: Vec3) -> Vec3x4 {
-    [f32x4::splat(vector.x as f32), f32x4::splat(vector.y as f32), f32x4::splat(vector.z as f32)]
-}
-
-#[inline(always)]
 fn minus(a: Vec3x4, b: Vec3x4) -> Vec3x4 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
@@ -42,9 +37,9 @@ impl PlaneFilter {
     #[inline]
     pub fn new(Capsule { ends: [a, b], radius }: Capsule, direction: Vec3) -> PlaneFilter {
         PlaneFilter {
-            end: splat(a),
-            shaft: splat(b - a),
-            direction: splat(direction),
+            end: a.splat_f32(),
+            shaft: (b - a).splat_f32(),
+            direction: direction.splat_f32(),
             radius: f32x4::splat((radius + a.abs().max_element() * f64::from(ROUNDING)) as f32),
             extent: ((b - a).abs().max_element() + radius) as f32,
         }

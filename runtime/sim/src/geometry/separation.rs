@@ -35,8 +35,8 @@ pub(crate) struct Separation {
 /// The separation between `query`, moved by `offset`, and `target`.
 #[inline]
 pub(crate) fn separation(query: &Convex, offset: Vec3, target: &Convex, method: PairMethod) -> Separation {
-    separation_on_path(query, offset, target, f64::INFINITY, Vec3::ZERO, method)
-        .expect("no gap is above an infinite margin")
+    separation_on_path(&MinkowskiDifference { query, offset, target }, &Cutoff::NONE, method)
+        .expect("no gap is above an infinite reach")
 }
 
 impl Separation {
@@ -56,33 +56,30 @@ impl Separation {
     }
 }
 
-/// The separation between `query`, moved by `offset`, and `target`. It may be `None` if the gap stays above `margin` while the
-/// query goes on to make `motion`.
-#[inline]
+/// The separation of a pair. It may be `None` if they are past `cutoff`.
+#[inline(never)]
 pub(super) fn separation_on_path(
-    query: &Convex,
-    offset: Vec3,
-    target: &Convex,
-    margin: f64,
-    motion: Vec3,
+    pair: &MinkowskiDifference<'_>,
+    cutoff: &Cutoff,
     method: PairMethod,
 ) -> Option<Separation> {
-    let pair = MinkowskiDifference { query, offset, target };
-    let cutoff = Cutoff { reach: query.rounding() + target.rounding() + margin, motion };
-    between_prisms(&pair, method).or_else(|| measure(nearest_of_cores(&pair, &cutoff, method), &pair, method))
+    between_prisms(pair, method)
+        .or_else(|| separation_of(nearest_of_cores(pair, cutoff, method), pair, method))
 }
 
 /// The separation, if the gap is under `margin`. Solids farther apart are dropped before any contact work.
-#[inline]
+#[inline(always)]
 pub(crate) fn within(query: &Convex, target: &Convex, margin: f64, method: PairMethod) -> Option<Separation> {
     let pair = MinkowskiDifference { query, offset: Vec3::ZERO, target };
-    between_prisms(&pair, method)
-        .or_else(|| measure(nearest_if_close(&pair, margin, method), &pair, method))
-        .filter(|found| found.gap < margin - MIN_OVERLAP)
+    let found = match between_prisms(&pair, method) {
+        Some(found) => found,
+        None => separation_of(nearest_if_close(&pair, margin, method), &pair, method)?,
+    };
+    (found.gap < margin - MIN_OVERLAP).then_some(found)
 }
 
 /// Whether [`within`] would find anything.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, method: PairMethod) -> bool {
     let pair = MinkowskiDifference { query, offset: Vec3::ZERO, target };
     let is_close = |found: Separation| found.gap < margin - MIN_OVERLAP;
@@ -92,12 +89,12 @@ pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, method: Pa
     match nearest_if_close(&pair, margin, method) {
         // When the cores meet, their depth matters only if there is no rounding or margin around them.
         Nearest::Touching if query.rounding() + target.rounding() + margin > 2.0 * TOUCHING => true,
-        nearest => measure(nearest, &pair, method).is_some_and(is_close),
+        nearest => separation_of(nearest, &pair, method).is_some_and(is_close),
     }
 }
 
 /// The closed form for two upright solids. A capsule has a quicker one against anything but a cylinder.
-#[inline]
+#[inline(always)]
 fn between_prisms(pair: &MinkowskiDifference<'_>, method: PairMethod) -> Option<Separation> {
     match (method, &pair.query.0, &pair.target.0) {
         (PairMethod::General, _, _) | (_, _, Core::Triangle(_) | Core::Hull { .. }) => None,
@@ -115,7 +112,7 @@ fn measure_prisms(pair: &MinkowskiDifference<'_>) -> Option<Separation> {
 }
 
 /// As [`nearest_of_cores`], but it gives [`Nearest::Beyond`] whenever the gap is at least `margin`.
-#[inline]
+#[inline(always)]
 fn nearest_if_close(pair: &MinkowskiDifference<'_>, margin: f64, method: PairMethod) -> Nearest {
     let reach = pair.query.rounding() + pair.target.rounding() + margin;
     if let (PairMethod::Fastest, Core::Triangle(triangle)) = (method, &pair.target.0) {
@@ -130,15 +127,24 @@ fn nearest_if_close(pair: &MinkowskiDifference<'_>, margin: f64, method: PairMet
     }
 }
 
-#[inline]
+#[inline(always)]
 fn nearest_of_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: PairMethod) -> Nearest {
+    // The commonest pair is measured in the caller's own loop.
+    match (method, &pair.query.0, &pair.target.0) {
+        (PairMethod::Fastest, Core::Capsule(Capsule { ends: [a, b], .. }), Core::Triangle(triangle)) => {
+            let (ours, theirs) =
+                closest_points::segment_and_triangle([*a + pair.offset, *b + pair.offset], triangle);
+            Nearest::new(ours - theirs, theirs)
+        }
+        _ => nearest_of_other_cores(pair, cutoff, method),
+    }
+}
+
+#[inline(never)]
+fn nearest_of_other_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: PairMethod) -> Nearest {
     let MinkowskiDifference { query, offset, target } = *pair;
     let moved = |capsule: &Capsule, offset: Vec3| capsule.ends.map(|end| end + offset);
     let (apart, point) = match (method, &query.0, &target.0) {
-        (PairMethod::Fastest, Core::Capsule(capsule), Core::Triangle(triangle)) => {
-            let (ours, theirs) = closest_points::segment_and_triangle(moved(capsule, offset), triangle);
-            (ours - theirs, theirs)
-        }
         (PairMethod::Fastest, Core::Capsule(capsule), Core::Cuboid(cuboid)) => {
             let (ours, theirs) = closest_points::segment_and_box(
                 moved(capsule, offset).map(|end| cuboid.pose.apply_inverse(end)),
@@ -158,19 +164,20 @@ fn nearest_of_cores(pair: &MinkowskiDifference<'_>, cutoff: &Cutoff, method: Pai
             (ours - theirs, theirs)
         }
         (PairMethod::Fastest, _, _) if let Some(mut search) = CylinderSearch::new(query, target) => {
-            return search.nearest(offset, cutoff).unwrap_or_else(|| pair.nearest(cutoff));
+            return search.nearest(offset, cutoff);
         }
         _ => return pair.nearest(cutoff),
     };
-    if apart.length_squared() >= TOUCHING * TOUCHING {
-        Nearest::Apart { apart, point }
-    } else {
-        Nearest::Touching
-    }
+    Nearest::new(apart, point)
 }
 
-#[inline]
-fn measure(nearest: Nearest, pair: &MinkowskiDifference<'_>, method: PairMethod) -> Option<Separation> {
+/// Turns what a search found for two cores into the separation of their solids.
+#[inline(always)]
+pub(super) fn separation_of(
+    nearest: Nearest,
+    pair: &MinkowskiDifference<'_>,
+    method: PairMethod,
+) -> Option<Separation> {
     let cores = match nearest {
         Nearest::Apart { apart, point } => Separation::of_apart(apart, point, 0.0),
         Nearest::Touching => overlap_of_cores(pair, method),
@@ -210,8 +217,7 @@ fn overlap_of_cores(pair: &MinkowskiDifference<'_>, method: PairMethod) -> Separ
     // Once the cores are just separated, their closest points are where they last touched.
     let parted =
         MinkowskiDifference { offset: pair.offset + found.direction * (found.depth + 1e-4), ..*pair };
-    let point = match nearest_of_cores(&parted, &Cutoff { reach: f64::INFINITY, motion: Vec3::ZERO }, method)
-    {
+    let point = match nearest_of_cores(&parted, &Cutoff::NONE, method) {
         Nearest::Apart { point, .. } => point,
         Nearest::Touching | Nearest::Beyond => pair.target.support(found.direction),
     };
@@ -220,7 +226,7 @@ fn overlap_of_cores(pair: &MinkowskiDifference<'_>, method: PairMethod) -> Separ
 
 impl Capsule {
     /// As [`Convex::facing_plane`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn facing_plane(&self, triangle: &Triangle) -> (Vec3, Vec3) {
         let [a, b] = self.ends;
         let above = |end: Vec3| (end - triangle.corners[0]).dot(triangle.normal);
@@ -236,7 +242,7 @@ impl Capsule {
 impl Convex {
     /// Returns the point of this core that is lowest along a triangle's normal, and that normal, flipped to
     /// face this solid.
-    #[inline]
+    #[inline(always)]
     pub(super) fn facing_plane(&self, triangle: &Triangle) -> (Vec3, Vec3) {
         if let Core::Capsule(capsule) = &self.0 {
             return capsule.facing_plane(triangle);

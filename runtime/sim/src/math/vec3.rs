@@ -3,6 +3,7 @@
 use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
+use wide::f32x4;
 
 use super::{MAX_COORDINATE, max, min};
 
@@ -178,6 +179,12 @@ impl Vec3 {
     #[inline]
     pub(crate) fn from_f32([x, y, z]: [f32; 3]) -> Vec3 {
         Vec3::new(x.into(), y.into(), z.into())
+    }
+
+    /// Each term in single precision, copied into all four SIMD lanes.
+    #[inline(always)]
+    pub(crate) fn splat_f32(self) -> [f32x4; 3] {
+        [f32x4::splat(self.x as f32), f32x4::splat(self.y as f32), f32x4::splat(self.z as f32)]
     }
 }
 

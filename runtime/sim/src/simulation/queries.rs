@@ -130,9 +130,7 @@ impl Simulation {
     /// Replaces the contents of `hits` with all that `shape` overlaps, in order of thing, part and triangle.
     pub fn overlap(&self, shape: &Convex, filter: Filter<'_>, hits: &mut Vec<Hit>) {
         self.queries().overlap(shape, filter, hits);
-        for hit in hits {
-            *hit = self.with_material(*hit);
-        }
+        self.fill_materials(hits);
     }
 
     /// Whether `shape` overlaps anything. Touching does not count as overlapping.
@@ -149,9 +147,7 @@ impl Simulation {
     #[doc(alias("contacts", "collisions"))]
     pub fn touches(&self, body: Thing, hits: &mut Vec<Hit>) -> Result<(), Error> {
         self.queries().touches(body, &self.state.props, hits)?;
-        for hit in hits {
-            *hit = self.with_material(*hit);
-        }
+        self.fill_materials(hits);
         Ok(())
     }
 
@@ -170,6 +166,14 @@ impl Simulation {
     #[inline]
     fn with_material(&self, hit: Hit) -> Hit {
         Surfaces { state: &self.state, catalogue: &self.catalogue }.with_hit_material(hit)
+    }
+
+    #[inline]
+    fn fill_materials(&self, hits: &mut [Hit]) {
+        // Only parts have materials.
+        for hit in hits.iter_mut().filter(|hit| hit.part_index.is_some()) {
+            *hit = self.with_material(*hit);
+        }
     }
 
     #[inline]

@@ -13,7 +13,9 @@ mod simd_aabb;
 
 pub(crate) use node::Aabb;
 use node::{Child, Node, NodeSlot};
-pub(crate) use simd_aabb::{Aabb4, QueryAabb, RoundedAabb, SlotMask, SweptAabb, SweptVolume};
+pub(crate) use simd_aabb::{
+    Aabb4, QueryAabb, RoundedAabb, SlotMask, SweptAabb, SweptRoundedAabb, SweptVolume,
+};
 
 /// A dynamic tree of boxes. Its items are small integers that the owner chooses.
 #[derive(Clone, Default)]

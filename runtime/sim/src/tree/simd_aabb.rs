@@ -62,43 +62,57 @@ impl BitAnd for SlotMask {
     }
 }
 
-/// Everything within a radius of a box that may move. It fits a capsule far more closely than a plain box does.
+/// Everything within a radius of a box. It fits a capsule far more closely than a plain box does.
 pub(crate) struct RoundedAabb {
     core: QueryAabb,
-    /// The parts of the direction that are below and above zero, by axis.
-    backward: [f32x4; 3],
-    forward: [f32x4; 3],
     radius_squared: f32x4,
 }
 
 impl RoundedAabb {
-    #[inline]
-    pub fn new(core: &Bounds, radius: f64, direction: Vec3) -> RoundedAabb {
-        let slack = (core.min.abs().max(core.max.abs()).max_element() + radius + 1.0) * 1e-6;
+    #[inline(always)]
+    pub fn new(core: &Bounds, radius: f64) -> RoundedAabb {
+        let slack = (core.max.max(-core.min).max_element() + radius + 1.0) * 1e-6;
         let radius = (radius + slack) as f32;
-        let lanes =
-            |Vec3 { x, y, z }| [f32x4::splat(x as f32), f32x4::splat(y as f32), f32x4::splat(z as f32)];
-        RoundedAabb {
-            core: QueryAabb::new(core),
-            backward: lanes(direction.min(Vec3::ZERO)),
-            forward: lanes(direction.max(Vec3::ZERO)),
-            radius_squared: f32x4::splat(radius * radius),
-        }
+        RoundedAabb { core: QueryAabb::new(core), radius_squared: f32x4::splat(radius * radius) }
     }
 
-    /// The boxes that it may meet while it moves by `limit`, as [`SweptAabb::limit`] gives that.
     #[inline]
-    pub fn intersects(&self, boxes: &Aabb4, limit: f32) -> SlotMask {
-        let limit = f32x4::splat(limit);
+    pub fn intersects(&self, boxes: &Aabb4) -> SlotMask {
+        self.intersects_around(|axis| (self.core.min[axis], self.core.max[axis]), boxes)
+    }
+
+    /// The same test for another core, whose least and greatest coordinates `span` gives.
+    #[inline(always)]
+    fn intersects_around(&self, span: impl Fn(usize) -> (f32x4, f32x4), boxes: &Aabb4) -> SlotMask {
         let gap_squared = |axis: usize| {
-            let below =
-                self.core.min[axis] + self.backward[axis] * limit - f32x4::from_array(boxes.max[axis]);
-            let above =
-                f32x4::from_array(boxes.min[axis]) - (self.core.max[axis] + self.forward[axis] * limit);
+            let (min, max) = span(axis);
+            let below = min - f32x4::from_array(boxes.max[axis]);
+            let above = f32x4::from_array(boxes.min[axis]) - max;
             let gap = below.fast_max(above).fast_max(f32x4::ZERO);
             gap * gap
         };
         SlotMask((gap_squared(0) + gap_squared(1) + gap_squared(2)).simd_le(self.radius_squared).to_bitmask())
+    }
+}
+
+/// A moving shape that lies inside both a box and a rounded box.
+pub(crate) struct SweptRoundedAabb {
+    plain: SweptAabb,
+    rounded: RoundedAabb,
+    /// The parts of the direction that are below and above zero, by axis.
+    backward: [f32x4; 3],
+    forward: [f32x4; 3],
+}
+
+impl SweptRoundedAabb {
+    #[inline]
+    pub fn new(start: &Bounds, rounded: RoundedAabb, direction: Vec3) -> SweptRoundedAabb {
+        SweptRoundedAabb {
+            plain: SweptAabb::new(start, direction),
+            rounded,
+            backward: direction.min(Vec3::ZERO).splat_f32(),
+            forward: direction.max(Vec3::ZERO).splat_f32(),
+        }
     }
 }
 
@@ -108,12 +122,15 @@ pub(crate) trait SweptVolume {
     fn enter(&self, boxes: &Aabb4, limit: f32) -> ([f32; 4], SlotMask);
 }
 
-/// A shape that lies inside both.
-impl SweptVolume for (SweptAabb, RoundedAabb) {
+impl SweptVolume for SweptRoundedAabb {
     #[inline(always)]
     fn enter(&self, boxes: &Aabb4, limit: f32) -> ([f32; 4], SlotMask) {
-        let (enter, slots) = self.0.enter(boxes, limit);
-        (enter, slots & self.1.intersects(boxes, limit))
+        let (enter, slots) = self.plain.enter(boxes, limit);
+        let QueryAabb { min, max } = &self.rounded.core;
+        let limit = f32x4::splat(limit);
+        let span =
+            |axis: usize| (min[axis] + self.backward[axis] * limit, max[axis] + self.forward[axis] * limit);
+        (enter, slots & self.rounded.intersects_around(span, boxes))
     }
 }
 

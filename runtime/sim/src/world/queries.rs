@@ -305,12 +305,12 @@ impl<'a> Overlap<'a> {
         self.shape.enclosing_capsule(max(self.margin, 0.0) + SLACK)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn meets(&self, target: &Convex) -> bool {
         is_within(self.shape, target, self.margin, self.filter.method)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contact(&self, target: &Convex, tag: &Tag, triangle: u32) -> Option<Hit> {
         let found = within(self.shape, target, self.margin, self.filter.method)?;
         let cast_hit = CastHit {

@@ -1,7 +1,7 @@
 //! Compares random casts and overlaps with the reference geometry, and the closed forms with GJK and EPA.
 
 use bodyc_runtime::Stops;
-use bodyc_sim::{Convex, Filter, Piece, Placement, Pose, Solid, Sweep, Vec3};
+use bodyc_sim::{Convex, Filter, Piece, Placement, Pose, Rotation, Solid, Sweep, Vec3};
 use fastrand::Rng;
 
 use crate::random_games::{add_boulder, random_shape, rotation, vector, within};
@@ -163,6 +163,65 @@ fn a_mesh_gives_the_same_answers_as_its_triangles_do_one_by_one() {
             );
             assert_eq!(rig.check(&shape, Filter::ALL), wanted.is_some_and(|hit| hit.depth > 0.0));
             hits += u64::from(found.is_some());
+        }
+    }
+    assert!(hits > cases(300), "{hits} hits");
+}
+
+/// A barrel with an even ring of `sides` corners at each end, and a point above and below them. It has `4 × sides` triangles.
+fn barrel(sides: u32) -> Convex {
+    let ring = |y: f64| {
+        (0..sides).map(move |side| {
+            let (sin, cos) = (std::f64::consts::TAU * f64::from(side) / f64::from(sides)).sin_cos();
+            v(sin, y, cos)
+        })
+    };
+    let points = Vec::from_iter(ring(-1.0).chain(ring(1.0)).chain([v(0.0, -1.2, 0.0), v(0.0, 1.2, 0.0)]));
+    let triangles = (0..sides).flat_map(|low| {
+        let next = (low + 1) % sides;
+        let (high, next_high) = (low + sides, next + sides);
+        [
+            [low, next, next_high],
+            [low, next_high, high],
+            [2 * sides, next, low],
+            [2 * sides + 1, high, next_high],
+        ]
+    });
+    Convex::polyhedron(points, triangles.collect()).unwrap()
+}
+
+/// A search starts from one of a hull's first 256 triangles, and must also find the contacts that are on the others.
+#[test]
+fn an_upright_shape_meets_a_hull_of_any_size_where_gjk_says() {
+    let barrels = [3, 12, 64, 200].map(barrel);
+    let mut hits = 0;
+    for seed in 0..cases(600) {
+        let random = &mut Rng::with_seed(seed);
+        let pose = Pose::new(vector(random, 100.0), rotation(random));
+        let hull = barrels[random.usize(..barrels.len())].posed(&pose);
+        let piece = Piece::host(0, hull, Stops::ALL, 1).unwrap();
+        let centre = pose.position + vector(random, 1.0).unit().unwrap() * 3.0;
+        let direction = pose.position + vector(random, 1.5) - centre;
+        let (half, radius) = (within(random, 0.1, 0.6), within(random, 0.1, 0.6));
+        let is_capsule = random.bool();
+        // Only an upright shape has a search of its own, so one that leans by a hair goes through GJK.
+        let [upright, leaning] = [0.0, 1e-7].map(|degrees| {
+            let shape = if is_capsule {
+                Convex::capsule(v(0.0, -half, 0.0), v(0.0, half, 0.0), radius)
+            } else {
+                Convex::cylinder(Vec3::ZERO, 2.0 * half, radius, Rotation::NONE)
+            };
+            let shape = shape.posed(&Pose::new(centre, Rotation::from_degrees([degrees, 0.0, 0.0])));
+            let mut nearest = None;
+            piece.sweep(&Sweep::new(&shape, direction, 5.0, Filter::ALL).unwrap(), &mut nearest);
+            nearest
+        });
+        let _case = Case(format!("seed {seed}: {upright:?} and {leaning:?}"));
+        assert_eq!(upright.is_some(), leaning.is_some());
+        if let Some((upright, leaning)) = upright.zip(leaning) {
+            assert_near(upright.distance, leaning.distance, 1e-5);
+            assert_near(upright.normal, leaning.normal, 1e-3);
+            hits += 1;
         }
     }
     assert!(hits > cases(300), "{hits} hits");
