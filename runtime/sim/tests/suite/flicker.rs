@@ -17,7 +17,8 @@ impl FlickerWatch {
     /// Call this after every tick.
     pub fn is_flickering(&mut self, body: &BodyView<'_>, tick_rate: u32) -> bool {
         let input = (body.steering(), body.yaw(), body.pitch());
-        if std::mem::replace(&mut self.input, input) != input {
+        // A rope may rightly pull a body back out of water that it keeps walking into.
+        if std::mem::replace(&mut self.input, input) != input || body.hook().is_some() {
             self.modes.clear();
         }
         self.modes.push(body.mode());

@@ -169,6 +169,12 @@ fn being_eased_over_an_edge_adds_nothing_to_a_jump() {
     }
 }
 
+/// In this game, a box runs under a falling prop and meets it with its top edge.
+#[test]
+fn running_into_a_prop_overhead_does_not_launch_a_body() {
+    soak(38, true, 20, &mut Totals::default());
+}
+
 #[test]
 fn the_reference_geometry_can_tell_a_millimetre() {
     let block = ReferenceShape {

@@ -114,6 +114,8 @@ fn share_velocity(
         // The move removed all of the body's speed toward the prop, but the body should keep up with it.
         let kept_speed = if row.is_blocked { 0.0 } else { max(min(speed, -velocity.dot(normal)), 0.0) };
         let kept = normal * -kept_speed;
+        // A body that runs into the underside of a prop has lost no upward speed, and must be given none.
+        let kept = kept.with_y(min(kept.y, max(velocity.y, 0.0)));
         let kept =
             ground.filter(|_| is_walking).map_or(kept, |ground| project_onto_floor(kept, ground.normal));
         let body = &mut state.bodies[thing];
