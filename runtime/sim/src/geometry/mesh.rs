@@ -140,21 +140,20 @@ pub(crate) struct PlacedMesh<'a> {
 }
 
 impl PlacedMesh<'_> {
-    /// Visits the triangles that are near both `bounds` and `capsule`, with their indices.
+    /// Visits the triangles that may be within `radius` of the box `core`, with their indices.
     #[inline]
     pub fn search(
         &self,
-        bounds: &Bounds,
-        capsule: Option<Capsule>,
+        core: &Bounds,
+        radius: f64,
         mut visit: impl FnMut(Triangle, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Triangles { tree, groups, .. } = self.triangles;
-        let query = QueryAabb::new(&self.local_bounds(bounds));
-        let rounded = rounded_aabb(&self.local_capsule(capsule));
-        tree.search(&query, |item| {
+        let radius = if self.is_only_translated { radius } else { radius / self.scale };
+        let rounded = RoundedAabb::new(&self.local_bounds(core), radius);
+        tree.search(&rounded.outer(), |item| {
             let group = &groups[item as usize];
-            let boxes = Aabb4::around(&group.terms);
-            (query.intersects(&boxes) & rounded.intersects(&boxes)).try_for_each(|slot| {
+            rounded.intersects(&Aabb4::around(&group.terms)).try_for_each(|slot| {
                 let stored = group.stored(slot);
                 self.triangle(&stored)
                     .map_or(ControlFlow::Continue(()), |triangle| visit(triangle, stored.index))
@@ -190,7 +189,9 @@ impl PlacedMesh<'_> {
         let Triangles { tree, groups, .. } = self.triangles;
         let direction = self.pose.rotation.apply_inverse(direction);
         let capsule = self.local_capsule(capsule);
-        let volume = SweptRoundedAabb::new(&self.local_bounds(start), rounded_aabb(&capsule), direction);
+        let [a, b] = capsule.ends;
+        let rounded = RoundedAabb::new(&Bounds::new(a.min(b), a.max(b)), capsule.radius);
+        let volume = SweptRoundedAabb::new(&self.local_bounds(start), rounded, direction);
         let planes = PlaneFilter::new(capsule, direction);
         let mut length = length / self.scale;
         tree.sweep(&volume, length, |item| {
@@ -251,11 +252,6 @@ impl PlacedMesh<'_> {
         };
         [place(a), place(b), place(c)]
     }
-}
-
-#[inline(always)]
-fn rounded_aabb(&Capsule { ends: [a, b], radius }: &Capsule) -> RoundedAabb {
-    RoundedAabb::new(&Bounds::new(a.min(b), a.max(b)), radius)
 }
 
 impl fmt::Debug for Mesh {

@@ -86,10 +86,12 @@ pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, method: Pa
     if let Some(found) = between_prisms(&pair, method) {
         return is_close(found);
     }
+    let reach = query.rounding() + target.rounding() + margin - MIN_OVERLAP;
     match nearest_if_close(&pair, margin, method) {
+        Nearest::Beyond => false,
+        Nearest::Apart { apart, .. } => apart.length_squared() < reach * reach.abs(),
         // When the cores meet, their depth matters only if there is no rounding or margin around them.
-        Nearest::Touching if query.rounding() + target.rounding() + margin > 2.0 * TOUCHING => true,
-        nearest => separation_of(nearest, &pair, method).is_some_and(is_close),
+        Nearest::Touching => reach > 2.0 * TOUCHING || is_close(with_rounding(overlap_of_cores(&pair, method), &pair)),
     }
 }
 

@@ -65,7 +65,7 @@ impl BitAnd for SlotMask {
 /// Everything within a radius of a box. It fits a capsule far more closely than a plain box does.
 pub(crate) struct RoundedAabb {
     core: QueryAabb,
-    radius_squared: f32x4,
+    radius: f32x4,
 }
 
 impl RoundedAabb {
@@ -73,7 +73,14 @@ impl RoundedAabb {
     pub fn new(core: &Bounds, radius: f64) -> RoundedAabb {
         let slack = (core.max.max(-core.min).max_element() + radius + 1.0) * 1e-6;
         let radius = (radius + slack) as f32;
-        RoundedAabb { core: QueryAabb::new(core), radius_squared: f32x4::splat(radius * radius) }
+        RoundedAabb { core: QueryAabb::new(core), radius: f32x4::splat(radius) }
+    }
+
+    /// The plain box around it.
+    #[inline(always)]
+    pub fn outer(&self) -> QueryAabb {
+        let QueryAabb { min, max } = self.core;
+        QueryAabb { min: min.map(|term| term - self.radius), max: max.map(|term| term + self.radius) }
     }
 
     #[inline]
@@ -91,7 +98,7 @@ impl RoundedAabb {
             let gap = below.fast_max(above).fast_max(f32x4::ZERO);
             gap * gap
         };
-        SlotMask((gap_squared(0) + gap_squared(1) + gap_squared(2)).simd_le(self.radius_squared).to_bitmask())
+        SlotMask((gap_squared(0) + gap_squared(1) + gap_squared(2)).simd_le(self.radius * self.radius).to_bitmask())
     }
 }
 

@@ -207,9 +207,8 @@ impl Piece {
         match &self.geometry {
             Geometry::Convex(convex) => visit(convex, 0),
             Geometry::Mesh(mesh, pose) => {
-                mesh.at(pose).search(&overlap.bounds(), overlap.capsule(), |triangle, index| {
-                    visit(&triangle.convex(), index)
-                })
+                let (core, radius) = overlap.rounded_bounds();
+                mesh.at(pose).search(&core, radius, |triangle, index| visit(&triangle.convex(), index))
             }
         }
     }

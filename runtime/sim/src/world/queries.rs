@@ -4,7 +4,7 @@ use bodyc_runtime::Stops;
 
 use super::hit::{Hit, TIE_DISTANCE};
 use super::piece::Tag;
-use crate::geometry::{Capsule, CastHit, CastParams, Convex, PairMethod, cast, is_within, ray, within};
+use crate::geometry::{Capsule, CastHit, CastParams, Convex, Form, PairMethod, cast, is_within, ray, within};
 use crate::math::{Bounds, MAX_COORDINATE, Vec3, max, min};
 use crate::thing::Thing;
 
@@ -300,9 +300,14 @@ impl<'a> Overlap<'a> {
         self.shape.bounds().grown(self.margin + SLACK)
     }
 
-    #[inline]
-    pub(crate) fn capsule(&self) -> Option<Capsule> {
-        self.shape.enclosing_capsule(max(self.margin, 0.0) + SLACK)
+    /// A box and a radius around it, which together hold everything that the query can reach.
+    #[inline(always)]
+    pub(crate) fn rounded_bounds(&self) -> (Bounds, f64) {
+        let margin = max(self.margin, 0.0) + SLACK;
+        match self.shape.form() {
+            Form::Capsule { ends: [a, b], radius } => (Bounds::new(a.min(b), a.max(b)), radius + margin),
+            _ => (self.shape.bounds(), margin),
+        }
     }
 
     #[inline(always)]
