@@ -33,6 +33,9 @@ pub enum Obstacle {
     Body,
 }
 
+/// A ledge or an overhang that sticks out of a wall by less than this, in metres, is part of the wall.
+const MAX_TRIM_DEPTH: f64 = 0.1;
+
 pub(crate) fn block_reason(body: &Body, block: &Block, surroundings: &Surroundings<'_>) -> Blocked {
     let obstacle =
         if block.is_ledge { Obstacle::Ledge } else { obstacle(body, &block.surface, surroundings) };
@@ -46,7 +49,13 @@ fn obstacle(body: &Body, surface: &Surface, surroundings: &Surroundings<'_>) -> 
     let base = body.motor.ground.map_or(body.position.y, |ground| ground.point.y);
     let height = body.shape.height();
     let stats = &body.stats;
-    let behind = surface.point - surface.normal.horizontal().unit().unwrap_or_default() * SKIN;
+    let inward = -surface.normal.horizontal().unit().unwrap_or_default();
+    let behind = surface.point + inward * SKIN;
+    let is_wall_at = |height: f64| {
+        let found =
+            surroundings.ray((surface.point - inward * SKIN).with_y(height), inward, MAX_TRIM_DEPTH + SKIN);
+        inward != Vec3::ZERO && found.is_some_and(|hit| hit.distance > 0.0 && hit.normal.y.abs() < 0.1)
+    };
     // A ray from inside a mesh finds its far side, so only a face that can be seen from the body counts.
     let headroom_over = |floor: f64| {
         let low = behind.with_y(floor + SKIN);
@@ -56,6 +65,7 @@ fn obstacle(body: &Body, surface: &Surface, surroundings: &Surroundings<'_>) -> 
             });
         let ceiling =
             surroundings.ray(low, Vec3::Y, height + SKIN).filter(|hit| is_open && hit.distance > 0.0);
+        let ceiling = ceiling.filter(|hit| !is_wall_at((floor + hit.point.y) / 2.0));
         ceiling.map(|hit| Obstacle::Headroom(hit.point.y - floor))
     };
     if let Some(headroom) = headroom_over(base) {
@@ -66,6 +76,9 @@ fn obstacle(body: &Body, surface: &Surface, surroundings: &Surroundings<'_>) -> 
         .surface_below(step_top, base + HEIGHT_TOLERANCE)
         .or_else(|| surroundings.surface_below(behind.with_y(base + height), base + HEIGHT_TOLERANCE));
     match top {
+        Some(top) if top.point.y - base > stats.step_height && is_wall_at(top.point.y + MAX_TRIM_DEPTH) => {
+            Obstacle::Wall
+        }
         Some(top) if top.normal.y < stats.least_up => {
             Obstacle::Slope(libm::acos(clamp(top.normal.y, 0.0, 1.0)).to_degrees())
         }

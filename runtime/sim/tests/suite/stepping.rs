@@ -257,6 +257,26 @@ fn what_stopped_a_body_is_named_with_the_reason() {
 }
 
 #[test]
+fn a_band_on_a_door_is_neither_a_ceiling_nor_a_step() {
+    each_steer(Needs::Boxes, |make| {
+        for (depth, is_wall) in [(0.03, true), (0.3, false)] {
+            let mut rig = make().floored();
+            rig.block([-5.0, 0.0, depth], [5.0, 9.0, 5.0]);
+            let band = rig.block([-5.0, 0.5, 0.0], [5.0, 0.7, depth]);
+            let body = rig.spawn("human", [0.0, 0.0, -1.0]);
+            rig.press(body, Steering::toward(Vec3::Z));
+            rig.run(30);
+            let blocked = rig.of(body).blocked().unwrap();
+            assert_eq!(
+                (blocked.surface.thing, blocked.obstacle == Obstacle::Wall),
+                (band, is_wall),
+                "{blocked:?}"
+            );
+        }
+    });
+}
+
+#[test]
 fn a_touch_is_no_overlap_and_a_shallow_one_counts_once_it_lasts() {
     each_shape(Needs::Boxes, |make| {
         let is_unstuck = |what| matches!(what, Happened::Unstuck { .. });
