@@ -60,17 +60,26 @@ pub fn unmatched(Analysis { graph, types, assets, .. }: &Analysis) -> Vec<Diagno
     misses.into_iter().filter_map(report).collect()
 }
 
+const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
+
+/// Corrects the one word of a glob, so that `*_dor` becomes `*_door`.
+fn respelt_glob<'a>(pattern: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let written = pattern.trim_matches(|character| character == '*' || SEPARATORS.contains(&character));
+    let word = words::nearest(written, names.flat_map(|name| name.split(SEPARATORS)))?;
+    (pattern.contains('*') && word != written).then(|| pattern.replacen(written, word, 1))
+}
+
 fn error(pattern: &str, span: Span, misses: &[Miss<'_>]) -> Diagnostic {
     let models = words::abbreviated_list(misses.iter().map(|miss| miss.path));
     let message = format!("`{}` matches no node of {models}", words::clipped(pattern));
     let error = Diagnostic::new(Code::UnknownNode, message).label(span, "");
     let names = || misses.iter().flat_map(|miss| miss.node_names).map(String::as_str).take(10_000);
     // For `door`, `wall_doorway_door` is a better guess than `wall_doorway`, which would select the whole wall.
-    let has_word =
-        |name: &&str| name.split(['_', '-', '.', ' ']).any(|word| word.eq_ignore_ascii_case(pattern));
+    let has_word = |name: &&str| name.split(SEPARATORS).any(|word| word.eq_ignore_ascii_case(pattern));
     let containing = || names().find(|name| pattern.len() > 2 && name.contains(pattern));
-    match words::nearest(pattern, names()).or_else(|| names().find(has_word)).or_else(containing) {
-        Some(near) => error.did_you_mean(near, span, words::quoted(near)),
+    let node = words::nearest(pattern, names()).or_else(|| names().find(has_word)).or_else(containing);
+    match node.map(str::to_owned).or_else(|| respelt_glob(pattern, names())) {
+        Some(near) => error.did_you_mean(&near, span, words::quoted(&near)),
         None if names().next().is_none() => error.help("none of the nodes has a name"),
         None => error.help(format!("the nodes are {}", words::abbreviated_list(names()))),
     }

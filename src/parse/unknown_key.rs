@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::{Class, Entry, Field, Kind, Language, key};
 
 /// What other engines and formats call our fields.
-const SYNONYMS: [(&str, &[&str]); 18] = [
+const SYNONYMS: [(&str, &[&str]); 19] = [
     ("extends", &["parent", "parents", "inherit", "inherits", "base", "prototype"]),
     ("mesh", &["model", "gltf", "glb", "file"]),
     ("meshes", &["models", "files", "glob"]),
@@ -23,6 +23,7 @@ const SYNONYMS: [(&str, &[&str]); 18] = [
     ("tick", &["frame", "time", "when"]),
     ("expect", &["assert", "check", "expectation", "expectations"]),
     ("query", &["queries"]),
+    ("hold", &["jump", "crouch", "sprint", "buttons"]),
     ("teleport", &["at", "position"]),
     ("ask", &["kind", "type"]),
 ];

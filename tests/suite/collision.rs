@@ -359,9 +359,12 @@ fn explain_and_diff_treat_the_hulls_as_one_part() {
 }
 
 #[test]
-fn an_unmatched_pattern_is_offered_the_node_that_has_it_as_a_word() {
-    let project = project_drawing(arch(), "collision = { kind = 'hulls', except = ['door'] }");
-    let door = cuboid([-1., 0., -0.1], [1., 2.5, 0.1]);
-    project.files.write("it.glb", glb(&[("wall_doorway", arch()), ("wall_doorway_door", door)]));
-    assert_eq!(project.diagnostics()[0]["help"], "did you mean `wall_doorway_door`?");
+fn an_unmatched_pattern_is_offered_the_node_that_has_it_as_a_word_or_its_own_word_respelt() {
+    for (pattern, meant) in [("door", "wall_doorway_door"), ("*_dor", "*_door")] {
+        let project =
+            project_drawing(arch(), &format!("collision = {{ kind = 'hulls', except = ['{pattern}'] }}"));
+        let door = cuboid([-1., 0., -0.1], [1., 2.5, 0.1]);
+        project.files.write("it.glb", glb(&[("wall_doorway", arch()), ("wall_doorway_door", door)]));
+        assert_eq!(project.diagnostics()[0]["help"], format!("did you mean `{meant}`?"));
+    }
 }

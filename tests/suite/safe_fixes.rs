@@ -52,6 +52,8 @@ fn an_ambiguous_line_is_left_alone_with_its_cause_and_a_suggestion() {
         ("stance.crouch.speed = 3m/s", "no unit", "= 3"),
         ("[status.slow]\nspeed = 3m/s", "no unit", "= 3"),
         ("[body.a.data]\nrange = 5m", "no unit", "= 5"),
+        ("multiply.health = 50%", "no `%`", "= 0.5`"),
+        ("health = 50%", "no `%`", "= 50`"),
         ("data.motto = .45", "needs quotes", "\".45\""),
         ("data.motto = 007", "needs quotes", "\"007\""),
         ("data.motto = 1,5 times", "needs quotes", "\"1,5 times\""),

@@ -11,6 +11,7 @@ fn each_fault_is_one_diagnostic_that_names_it() {
     let faults = [
         // Keys and values.
         ("[[event]]; body = 'hero'; mvoe = [0, 1]", "unknown-key", "did you mean `move`?"),
+        ("[[event]]; body = 'hero'; crouch = true", "unknown-key", "did you mean `hold`?"),
         ("[[event]]; bdy = 'hero'; move = [0, 1]", "unknown-key", "did you mean `body`?"),
         ("[[events]]; body = 'hero'", "unknown-key", "did you mean `event`?"),
         ("[bodies.b]; type = 'soldier'; [[expect]]; body = 'b'; alive = true", "unknown-key", "`body`?"),

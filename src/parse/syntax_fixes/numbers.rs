@@ -226,6 +226,9 @@ pub(super) fn spelling(line: &Line<'_>, index: usize, range: Range<usize>) -> Op
         Correction::guess("a number cannot have spaces in it", range, joined)
     } else if unit.contains(|character: char| character.is_ascii_digit()) {
         return None;
+    } else if unit == "%" {
+        let cause = "a number takes no `%`: a multiplier is a fraction, and any other value is an amount";
+        Correction::guess(cause, range, words::number(value / 100.0)).or(Some(number))
     } else {
         Correction::guess(UNIT, range, words::number(value * units::conversion_factor(unit).unwrap_or(1.0)))
     })

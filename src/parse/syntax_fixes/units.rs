@@ -94,7 +94,7 @@ pub(super) fn conversion_factor(written: &str) -> Option<f64> {
         "lb" => 0.453_592_37,
         "ft" => 0.3048,
         "in" => 0.0254,
-        "cm" | "%" => 0.01,
+        "cm" => 0.01,
         "mm" | "g" | "ms" => 0.001,
         _ => return None,
     })
