@@ -4,6 +4,7 @@ mod first_run;
 mod packs;
 mod runs;
 mod second_run;
+mod sheets;
 
 use std::path::PathBuf;
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::markdown::code_blocks;
 use crate::support::preview_server::{PreviewServer, response_json};
-use crate::support::{Project, repository};
+use crate::support::{Project, files_under, repository};
 
 const HALL: &str = "
 # bodyc.toml
@@ -134,16 +134,8 @@ fn the_preview_paints_the_ground_before_the_blocker_and_plays_a_witness() {
 /// The sample game, with the captain's `scale` replaced.
 fn sample_with_captain(scale: f64) -> Project {
     let project = Project::default();
-    let root = repository().join("content");
-    let mut folders = vec![root.clone()];
-    while let Some(folder) = folders.pop() {
-        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if path.is_dir() {
-                folders.push(path);
-            } else {
-                project.files.write(path.strip_prefix(&root).unwrap(), std::fs::read(&path).unwrap());
-            }
-        }
+    for (path, bytes) in files_under(&repository().join("content")) {
+        project.files.write(&path, bytes);
     }
     let humans = String::from_utf8(project.files.bytes("base/humans.toml").unwrap()).unwrap();
     assert_eq!(humans.matches("scale = 1.2\n").count(), 1);

@@ -1,6 +1,6 @@
 //! The files that a test's project is made of.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const HUMAN: &str = r#"
 [body.human]
@@ -14,6 +14,22 @@ part.head = { kind = "sphere", radius = 0.13, at = [0, 1.65, 0], damage = 2.0 }
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Every file in `root` or a folder under it, with its path from there.
+pub fn files_under(root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut files = Vec::new();
+    let mut folders = vec![root.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else {
+                files.push((path.strip_prefix(root).unwrap().to_owned(), std::fs::read(&path).unwrap()));
+            }
+        }
+    }
+    files
 }
 
 pub fn fixture(name: &str) -> Option<Vec<u8>> {
