@@ -91,7 +91,9 @@ pub(crate) fn is_within(query: &Convex, target: &Convex, margin: f64, method: Pa
         Nearest::Beyond => false,
         Nearest::Apart { apart, .. } => apart.length_squared() < reach * reach.abs(),
         // When the cores meet, their depth matters only if there is no rounding or margin around them.
-        Nearest::Touching => reach > 2.0 * TOUCHING || is_close(with_rounding(overlap_of_cores(&pair, method), &pair)),
+        Nearest::Touching => {
+            reach > 2.0 * TOUCHING || is_close(with_rounding(overlap_of_cores(&pair, method), &pair))
+        }
     }
 }
 

@@ -188,9 +188,7 @@ impl Simulation {
         let fixture = self.state.fixture(fresh)?.clone();
         let prop = self.state.props.get(fresh).ok().cloned();
         self.remove(fresh)?;
-        fixtures::edit(old, SolidChange::Pieces, &mut self.state, &mut self.broad_phase, |stale| {
-            *stale = fixture
-        })?;
+        self.edit_fixture(old, SolidChange::Pieces, |stale| *stale = fixture)?;
         if let Some(prop) = prop {
             self.broad_phase.update_prop(old, &prop);
             self.state.props[old] = prop;

@@ -23,10 +23,11 @@ use crate::body::BonePose;
 use crate::content::Catalogue;
 use crate::error::Error;
 use crate::event::{Event, Overflow};
-use crate::operations::{BodyBuffers, BodyContext};
+use crate::level::Fixture;
+use crate::operations::{BodyBuffers, BodyContext, fixtures};
 use crate::saving::{Input, Recording};
 use crate::settings::Settings;
-use crate::spatial::BroadPhase;
+use crate::spatial::{BroadPhase, SolidChange};
 use crate::state::State;
 use crate::thing::Thing;
 use crate::tick::{self, PairCache, PairFilter, Pairs, PropBuffers, SpacingBuffers, TriggerBuffers};
@@ -199,6 +200,15 @@ impl Simulation {
         let result = work(self);
         self.recording = recording;
         result
+    }
+
+    fn edit_fixture(
+        &mut self,
+        thing: Thing,
+        change: SolidChange,
+        edit: impl FnOnce(&mut Fixture),
+    ) -> Result<(), Error> {
+        fixtures::edit(thing, change, &mut self.state, &mut self.broad_phase, edit)
     }
 
     /// `body` must be a body that exists.

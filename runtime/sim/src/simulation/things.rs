@@ -73,16 +73,10 @@ impl Simulation {
                 self.broad_phase.update_volume(thing, volume);
                 fixtures::wake_props_on(thing, &mut self.state, &self.broad_phase);
             }
-            _ => fixtures::edit(
-                thing,
-                SolidChange::Pieces,
-                &mut self.state,
-                &mut self.broad_phase,
-                |fixture| {
-                    fixture.is_active = is_active;
-                    fixture.clear_last_move();
-                },
-            )?,
+            _ => self.edit_fixture(thing, SolidChange::Pieces, |fixture| {
+                fixture.is_active = is_active;
+                fixture.clear_last_move();
+            })?,
         }
         self.record(|| Input::SetActive(thing, is_active));
         Ok(())
@@ -117,15 +111,7 @@ impl Simulation {
             fixtures::wake_props_on(thing, &mut self.state, &self.broad_phase);
         } else {
             let tick = self.state.tick;
-            fixtures::edit(
-                thing,
-                SolidChange::Placement,
-                &mut self.state,
-                &mut self.broad_phase,
-                |fixture| {
-                    fixture.set_pose(pose, tick);
-                },
-            )?;
+            self.edit_fixture(thing, SolidChange::Placement, |fixture| fixture.set_pose(pose, tick))?;
         }
         self.record(|| Input::SetPose(thing, pose));
         Ok(())
@@ -144,16 +130,10 @@ impl Simulation {
             context.mover().replace_velocity(velocity, &environment);
             context.update_broad_phase();
         } else {
-            fixtures::edit(
-                thing,
-                SolidChange::Placement,
-                &mut self.state,
-                &mut self.broad_phase,
-                |fixture| {
-                    fixture.placement.velocity = velocity;
-                    fixture.path = None;
-                },
-            )?;
+            self.edit_fixture(thing, SolidChange::Placement, |fixture| {
+                fixture.placement.velocity = velocity;
+                fixture.path = None;
+            })?;
         }
         self.record(|| Input::SetVelocity(thing, velocity));
         Ok(())
@@ -165,7 +145,7 @@ impl Simulation {
     #[doc(alias("elevator", "moving_platform"))]
     pub fn set_path(&mut self, solid: Thing, points: &[Vec3], speed: f64, wait: f64) -> Result<(), Error> {
         let start = self.state.solids.get(solid)?.placement.pose.position;
-        fixtures::edit(solid, SolidChange::Placement, &mut self.state, &mut self.broad_phase, |fixture| {
+        self.edit_fixture(solid, SolidChange::Placement, |fixture| {
             fixture.placement.velocity = Vec3::ZERO;
             fixture.path = (!points.is_empty()).then(|| Path::new(start, points, speed, wait));
         })?;
@@ -191,7 +171,7 @@ impl Simulation {
         let spin = spin.into();
         validate::spin(spin)?;
         if thing.kind() == Kind::Solid {
-            fixtures::edit(thing, SolidChange::Placement, &mut self.state, &mut self.broad_phase, |solid| {
+            self.edit_fixture(thing, SolidChange::Placement, |solid| {
                 solid.placement = solid.placement.spin(spin);
             })?;
         } else {
@@ -205,7 +185,7 @@ impl Simulation {
     pub fn set_conveyor(&mut self, solid: Thing, velocity: impl Into<Vec3>) -> Result<(), Error> {
         let velocity = velocity.into();
         self.state.solids.get(solid)?;
-        fixtures::edit(solid, SolidChange::Placement, &mut self.state, &mut self.broad_phase, |fixture| {
+        self.edit_fixture(solid, SolidChange::Placement, |fixture| {
             fixture.placement = fixture.placement.conveyor(velocity);
         })?;
         self.record(|| Input::SetConveyor(solid, velocity));
@@ -244,9 +224,7 @@ impl Simulation {
             self.state.bodies.get_mut(thing)?.layers = layers;
             self.body_context(thing).update_broad_phase();
         } else {
-            fixtures::edit(thing, SolidChange::Pieces, &mut self.state, &mut self.broad_phase, |fixture| {
-                fixture.layers = layers
-            })?;
+            self.edit_fixture(thing, SolidChange::Pieces, |fixture| fixture.layers = layers)?;
         }
         self.record(|| Input::SetLayers(thing, layers));
         Ok(())

@@ -98,7 +98,11 @@ impl RoundedAabb {
             let gap = below.fast_max(above).fast_max(f32x4::ZERO);
             gap * gap
         };
-        SlotMask((gap_squared(0) + gap_squared(1) + gap_squared(2)).simd_le(self.radius * self.radius).to_bitmask())
+        SlotMask(
+            (gap_squared(0) + gap_squared(1) + gap_squared(2))
+                .simd_le(self.radius * self.radius)
+                .to_bitmask(),
+        )
     }
 }
 

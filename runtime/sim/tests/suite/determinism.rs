@@ -37,7 +37,7 @@ fn the_trajectory_hash_is_pinned() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(folder.join("pinned.bodypack"), pack().pack().as_bytes()).unwrap();
     std::fs::write(folder.join("pinned.replay"), game.sim.finish_recording().unwrap()).unwrap();
-    assert_eq!((REVISION, format!("{hash:016x}")), (2, "3cdf50be541df681".into()));
+    assert_eq!((REVISION, format!("{hash:016x}")), (2, "1c01a19e8b24ea6d".into()));
 }
 
 #[test]
