@@ -4,7 +4,7 @@
 
 use std::io::Cursor;
 
-pub use crate::cli::{run, run_on};
+pub use crate::cli::run_on;
 use bodyc_runtime::{Changes, Generation, Pack, Solid};
 use bodyc_sim::{Settings, Simulation};
 

@@ -29,6 +29,8 @@ impl<'a> Pack<'a> {
 impl<'a> Part<'a> {
     /// The materials of its triangles, as ranges. Each item is a first triangle, and the material from there up
     /// to the next item's. A built-in solid has at most one item, and a part with no materials has none.
+    /// It is no part of the stable interface.
+    #[doc(hidden)]
     pub fn material_ranges(&self) -> impl ExactSizeIterator<Item = (u32, Option<&'a str>)> + Clone + use<'a> {
         let pack = self.pack;
         let ranges =

@@ -13,7 +13,7 @@ use crate::sim::Sim;
 
 /// A `.bodypack` file.
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct PackAsset(pub Generation);
+pub struct PackAsset(Generation);
 
 #[derive(TypePath)]
 pub(crate) struct PackLoader;

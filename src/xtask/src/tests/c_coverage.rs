@@ -31,6 +31,7 @@ fn exported_names(lib: &syn::File) -> BTreeSet<String> {
     for item in &lib.items {
         if let Item::Use(export) = item
             && is_public(&export.vis)
+            && !is_hidden(&export.attrs)
         {
             add_leaves(&export.tree, &mut names);
         }
