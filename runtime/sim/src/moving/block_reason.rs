@@ -34,7 +34,7 @@ pub enum Obstacle {
 }
 
 /// A ledge or an overhang that sticks out of a wall by less than this, in metres, is part of the wall.
-const MAX_TRIM_DEPTH: f64 = 0.1;
+const MAX_TRIM_DEPTH: f64 = 0.15;
 
 pub(crate) fn block_reason(body: &Body, block: &Block, surroundings: &Surroundings<'_>) -> Blocked {
     let obstacle =

@@ -259,7 +259,7 @@ fn what_stopped_a_body_is_named_with_the_reason() {
 #[test]
 fn a_band_on_a_door_is_neither_a_ceiling_nor_a_step() {
     each_steer(Needs::Boxes, |make| {
-        for (depth, is_wall) in [(0.03, true), (0.3, false)] {
+        for (depth, is_wall) in [(0.03, true), (0.1, true), (0.3, false)] {
             let mut rig = make().floored();
             rig.block([-5.0, 0.0, depth], [5.0, 9.0, 5.0]);
             let band = rig.block([-5.0, 0.5, 0.0], [5.0, 0.7, depth]);
