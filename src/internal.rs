@@ -34,6 +34,10 @@ impl Session {
         self.0.bake()
     }
 
+    pub fn was_patched(&self) -> bool {
+        self.0.was_patched()
+    }
+
     pub fn diagnostics(&self, format: Format) -> String {
         Renderer::plain(self.0.sources(), "").text(format, self.0.diagnostics())
     }

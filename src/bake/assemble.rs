@@ -2,12 +2,12 @@
 //! bytes do not depend on the order of files or of definitions.
 
 use std::hint::black_box;
+use std::sync::Arc;
 
 use bodyc_runtime::Id;
 use bodyc_runtime::layout::{
-    AliasRecord, EffectRecord, EntryRecord, NONE, RotationRecord, Run, Section, U32, action, tier,
+    AliasRecord, EffectRecord, EntryRecord, NONE, RotationRecord, Run, Section, U32, action,
 };
-use foldhash::HashMap;
 use smol_str::SmolStr;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
@@ -17,7 +17,7 @@ use super::levels::{CookedLevel, Levels};
 use super::materials::Materials;
 use super::models::{Geometries, Models};
 use super::modifiers;
-use super::own_data::{OwnData, Scope};
+use super::own_data::OwnData;
 use super::pool::{Names, Pool, append};
 use super::records::{FullPart, FullStance, FullStatus, FullType, with_values};
 use super::statuses::Effects;
@@ -25,7 +25,7 @@ use super::writer::Writer;
 use crate::diagnostic::{Code, Diagnostic, words};
 use crate::language::settings::OwnTier;
 use crate::mesh::Model;
-use crate::resolve::{Alias, BakedType, Graph, OwnFieldValue, SharedList, StatusAction};
+use crate::resolve::{Alias, BakedType, Graph, StatusAction};
 
 /// This many types fit in the processor's first-level cache.
 const BATCH: usize = 16;
@@ -35,6 +35,13 @@ const MAX_MOVED_TRIANGLES: usize = 20_000_000;
 /// A cooked type, with the path and contents of its model.
 pub type TypeWithModel<'a> = (&'a Cooked, Option<(&'a str, &'a Model)>);
 
+/// A pack, with what is needed to patch it. A clone shares both.
+#[derive(Clone)]
+pub struct Assembled {
+    pub bytes: Arc<Vec<u8>>,
+    pub(super) names: Arc<Names>,
+}
+
 /// `types` follow the graph's list of baked types, and `levels` its list of levels. `layers` are the levels' collision
 /// layers. It fails if the pack would pass a limit.
 pub fn assemble<'a>(
@@ -42,7 +49,7 @@ pub fn assemble<'a>(
     types: &[TypeWithModel<'a>],
     levels: &[&'a CookedLevel],
     layers: &[SmolStr],
-) -> Result<Vec<u8>, Box<Diagnostic>> {
+) -> Result<Assembled, Box<Diagnostic>> {
     let mut positions = vec![NONE; graph.types.nodes.len()];
     for (position, baked) in (0..).zip(&graph.bake_list.types).filter(|(_, baked)| baked.status.is_none()) {
         positions[baked.node as usize] = position;
@@ -58,8 +65,8 @@ pub fn assemble<'a>(
     for &status in &graph.bake_list.statuses {
         sections.add_status(status, &effects);
     }
-    for (&node, values) in graph.bake_list.records.iter().zip(&graph.records) {
-        sections.add_record(node, values);
+    for &node in &graph.bake_list.records {
+        sections.add_record(node);
     }
     for level in levels {
         sections.add_level(level);
@@ -132,23 +139,11 @@ struct Sections<'a> {
     records: Vec<EntryRecord>,
     levels: Levels,
     data: OwnData<'a>,
-    /// The own fields of each [`OwnTier`].
-    scopes: [Scope<'a>; 4],
-    /// Where each shared list of own fields is in `data`, by the list's address.
-    shared_data: HashMap<*const OwnFieldValue, Run>,
 }
 
 impl<'a> Sections<'a> {
     fn new(graph: &'a Graph, positions: &'a [u32], types: &[TypeWithModel<'_>]) -> Sections<'a> {
         let count = graph.bake_list.types.len();
-        let has_part_fields = graph.declared.fields.fields.iter().any(|own| own.tier == OwnTier::Part);
-        let parts = types.iter().take_while(|_| has_part_fields).map(|(cooked, _)| cooked.parts.len()).sum();
-        let owners = [
-            (OwnTier::Model, count),
-            (OwnTier::Body, count),
-            (OwnTier::Status, graph.statuses.len()),
-            (OwnTier::Part, parts),
-        ];
         Sections {
             graph,
             positions,
@@ -170,9 +165,7 @@ impl<'a> Sections<'a> {
             status_data: Vec::new(),
             records: Vec::new(),
             levels: Levels::new(),
-            data: OwnData::new(graph),
-            scopes: owners.map(|(tier, owners)| Scope::of_tier(graph, tier, owners)),
-            shared_data: HashMap::default(),
+            data: OwnData::new(graph, types.iter().map(|&(cooked, _)| cooked)),
         }
     }
 
@@ -220,9 +213,7 @@ impl<'a> Sections<'a> {
         let ancestry = self.ancestry(ancestors);
         self.ancestries.push(ancestry);
         if !self.graph.declared.fields.fields.is_empty() {
-            let tier = if record.tier == tier::BODY { OwnTier::Body } else { OwnTier::Model };
-            let data = self.data_once(tier, &cooked.data);
-            self.type_data.push(data);
+            self.type_data.push(self.data.add_type(cooked, &mut self.names));
         }
     }
 
@@ -234,16 +225,12 @@ impl<'a> Sections<'a> {
         self.ancestors.close()
     }
 
-    fn add_record(&mut self, node: u32, values: &[OwnFieldValue]) {
+    fn add_record(&mut self, node: u32) {
         let definition = &self.graph.types.node(node).definition;
         let record = EntryRecord {
             id: definition.id.to_bits().into(),
             name: self.node_name(node),
-            data: self.data.add(
-                Scope::of_table(self.graph.own_fields(definition.class)),
-                values,
-                &mut self.names,
-            ),
+            data: self.data.add_record(self.records.len(), &mut self.names),
             ancestors: self.ancestry(self.graph.ancestors(node)),
         };
         self.records.push(record);
@@ -274,28 +261,13 @@ impl<'a> Sections<'a> {
                 record.geometry =
                     self.models.geometry(mesh.get(), record.geometry.get(), part.moved.as_deref()).into();
             }
-            let data = self.data_once(OwnTier::Part, &part.data);
+            let data = self.data.add_shared(OwnTier::Part, &part.data, &mut self.names);
             let collider = part.collider.map(|collider| self.models.collider(mesh.get(), collider));
             let materials = self.materials.ranges_of(collider, &mut self.names);
             let bone = self.bones.index_of(part.bone.as_deref(), &mut self.names);
             self.parts.push(PartRow { record, data, materials, bone });
         }
         self.parts.close()
-    }
-
-    /// Like [`Sections::data`], but converts a list that many types share only the first time.
-    fn data_once(&mut self, tier: OwnTier, data: &SharedList<OwnFieldValue>) -> Run {
-        let Some(address) = data.shared_address() else { return self.data(tier, data) };
-        if let Some(&run) = self.shared_data.get(&address) {
-            return run;
-        }
-        let run = self.data(tier, data);
-        self.shared_data.insert(address, run);
-        run
-    }
-
-    fn data(&mut self, tier: OwnTier, data: &[OwnFieldValue]) -> Run {
-        self.data.add(self.scopes[tier as usize], data, &mut self.names)
     }
 
     fn add_status(&mut self, node: u32, effects: &Effects<'_>) {
@@ -314,11 +286,10 @@ impl<'a> Sections<'a> {
         record.outcome = outcome.into();
         record.effects = append(&mut self.effects, listed);
         self.statuses.push(record);
-        let data = self.data(OwnTier::Status, &status.data);
-        self.status_data.push(data);
+        self.status_data.push(self.data.add_status(node, &mut self.names));
     }
 
-    fn write(mut self) -> Option<Vec<u8>> {
+    fn write(mut self) -> Option<Assembled> {
         let modifiers = modifiers::records(self.graph, &mut self.data, &mut self.names);
         let bake_list = &self.graph.bake_list;
         let [type_aliases, status_aliases, record_aliases, level_aliases] = [
@@ -333,7 +304,7 @@ impl<'a> Sections<'a> {
         });
         let parts: Vec<FullPart> = self.parts.records.iter().map(|row| row.record).collect();
         let part_data: Vec<Run> =
-            self.parts.records.iter().map(|row| row.data).take_while(|_| !self.data.is_empty()).collect();
+            self.parts.records.iter().map(|row| row.data).take_while(|_| self.data.has_part_fields).collect();
         let materials = self.materials.names();
         let part_materials: Vec<Run> = self
             .parts
@@ -367,21 +338,13 @@ impl<'a> Sections<'a> {
         writer.section(Section::Records, &self.records);
         writer.section(Section::RecordAliases, &record_aliases);
         writer.section(Section::Modifiers, &modifiers);
-        self.data.write(&mut writer);
-        let owners = [
-            (Section::TypeData, &self.type_data),
-            (Section::PartData, &part_data),
-            (Section::StatusData, &self.status_data),
-        ];
-        for (section, runs) in owners.into_iter().filter(|(_, runs)| runs.iter().any(|run| run.count != 0)) {
-            writer.section(section, runs);
-        }
+        self.data.write(&self.type_data, &part_data, &self.status_data, &mut writer);
         self.bones.write(&part_bones, &mut writer);
         self.levels.write(&mut writer);
         writer.section(Section::LevelAliases, &level_aliases);
         self.models.write(&mut writer);
         geometries.write(&mut writer);
-        writer.finish()
+        Some(Assembled { bytes: Arc::new(writer.finish()?), names: Arc::new(self.names) })
     }
 }
 

@@ -16,12 +16,14 @@ mod modifiers;
 mod moved_collider;
 mod own_data;
 mod patch_in_place;
+mod patch_own_fields;
 mod pool;
 mod records;
 mod statuses;
+mod stored;
 mod writer;
 
-pub use assemble::assemble;
+pub use assemble::{Assembled, assemble};
 pub use cook::{Cooked, cook};
 #[cfg(feature = "cli")]
 pub use flight::with_flight;

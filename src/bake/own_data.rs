@@ -3,16 +3,17 @@
 //! A table of fields may be stored whole, as format version 1 requires, or as its differences from a shared table of
 //! defaults. Structs and records always take the second form. Types, parts and statuses take it once it saves much.
 
-use bodyc_runtime::layout::{DatumRecord, Run, Section, ValueRecord, form, value};
+use bodyc_runtime::layout::{DatumRecord, Run, Section, ValueRecord, form, tier, value};
 use foldhash::HashMap;
 use zerocopy::IntoBytes;
 
+use super::cook::Cooked;
 use super::pool::{Names, Pool};
 use super::records::{colour, number};
 use super::writer::Writer;
 use crate::language::settings::{OwnTier, OwnType};
 use crate::language::{OwnField, OwnTable, Value};
-use crate::resolve::{Graph, OwnFieldValue};
+use crate::resolve::{Graph, OwnFieldValue, SharedList};
 
 /// Defaults are shared if an owner has this many, and if they would otherwise be stored more than `MAX_COPIES` times in
 /// all. A smaller project keeps the first format version, and so still opens in every runtime.
@@ -38,7 +39,7 @@ pub fn value_kind(of: OwnType) -> u32 {
 
 /// The fields that one sort of owner may have values for.
 #[derive(Clone, Copy)]
-pub struct Scope<'a> {
+struct Scope<'a> {
     table: &'a OwnTable,
     /// The tier of a type, part or status. A struct or a record has every field of its table.
     tier: Option<OwnTier>,
@@ -47,12 +48,12 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     /// A struct or a kind of record.
-    pub fn of_table(table: &'a OwnTable) -> Scope<'a> {
+    fn of_table(table: &'a OwnTable) -> Scope<'a> {
         Scope { table, tier: None, shares_defaults: true }
     }
 
     /// A tier of which the pack has `owners` members.
-    pub fn of_tier(graph: &'a Graph, tier: OwnTier, owners: usize) -> Scope<'a> {
+    fn of_tier(graph: &'a Graph, tier: OwnTier, owners: usize) -> Scope<'a> {
         let scope = Scope { table: &graph.declared.fields, tier: Some(tier), shares_defaults: false };
         let defaults = scope.fields().filter(|(_, own)| own.field.default.is_some()).count();
         Scope { shares_defaults: defaults >= MIN_SHARED_DEFAULTS && defaults * owners > MAX_COPIES, ..scope }
@@ -72,31 +73,69 @@ type Differences<'v> = [(usize, Option<&'v Value>)];
 
 pub struct OwnData<'a> {
     graph: &'a Graph,
+    pub has_part_fields: bool,
+    /// The own fields of each [`OwnTier`].
+    scopes: [Scope<'a>; 4],
     data: Pool<DatumRecord>,
     pub values: Pool<ValueRecord>,
     /// Each field's default, by the field's address.
     defaults: HashMap<*const OwnField, DatumRecord>,
     /// Each shared table of defaults, by its scope and the fields that it leaves out.
     default_tables: HashMap<(*const OwnTable, Option<OwnTier>, Vec<usize>), Run>,
+    /// Where each list that several owners share is stored, by the list's address.
+    shared_lists: HashMap<*const OwnFieldValue, Run>,
 }
 
 impl<'a> OwnData<'a> {
-    pub fn new(graph: &'a Graph) -> OwnData<'a> {
+    pub fn new<'c>(graph: &'a Graph, types: impl Iterator<Item = &'c Cooked>) -> OwnData<'a> {
+        let has_part_fields = graph.declared.fields.fields.iter().any(|own| own.tier == OwnTier::Part);
+        let parts = types.take_while(|_| has_part_fields).map(|cooked| cooked.parts.len()).sum();
+        let owners = [
+            (OwnTier::Model, graph.bake_list.types.len()),
+            (OwnTier::Body, graph.bake_list.types.len()),
+            (OwnTier::Status, graph.statuses.len()),
+            (OwnTier::Part, parts),
+        ];
         OwnData {
             graph,
+            has_part_fields,
+            scopes: owners.map(|(tier, owners)| Scope::of_tier(graph, tier, owners)),
             data: Pool::new(0, 0),
             values: Pool::new(0, 0),
             defaults: HashMap::default(),
             default_tables: HashMap::default(),
+            shared_lists: HashMap::default(),
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.data.records.is_empty()
+    pub fn add_type(&mut self, cooked: &Cooked, names: &mut Names) -> Run {
+        let tier = if cooked.record.tier == tier::BODY { OwnTier::Body } else { OwnTier::Model };
+        self.add_shared(tier, &cooked.data, names)
     }
 
-    /// Stores the fields of one type, part, status or record.
-    pub fn add(&mut self, scope: Scope<'a>, values: &[OwnFieldValue], names: &mut Names) -> Run {
+    pub fn add_status(&mut self, node: u32, names: &mut Names) -> Run {
+        self.add(self.scopes[OwnTier::Status as usize], &self.graph.statuses[node as usize].data, names)
+    }
+
+    /// `position` is the record's place in the list of those to bake.
+    pub fn add_record(&mut self, position: usize, names: &mut Names) -> Run {
+        let graph = self.graph;
+        let class = graph.types.node(graph.bake_list.records[position]).definition.class;
+        self.add(Scope::of_table(graph.own_fields(class)), &graph.records[position], names)
+    }
+
+    /// Stores the fields of a type or a part. A list that many of them share is converted only the first time.
+    pub fn add_shared(&mut self, tier: OwnTier, list: &SharedList<OwnFieldValue>, names: &mut Names) -> Run {
+        let address = list.shared_address();
+        if let Some(&run) = address.and_then(|address| self.shared_lists.get(&address)) {
+            return run;
+        }
+        let run = self.add(self.scopes[tier as usize], list, names);
+        self.shared_lists.extend(address.map(|address| (address, run)));
+        run
+    }
+
+    fn add(&mut self, scope: Scope<'a>, values: &[OwnFieldValue], names: &mut Names) -> Run {
         self.table(scope, &Vec::from_iter(values.iter().map(|own| (own.field, own.value.as_ref()))), names)
     }
 
@@ -213,15 +252,37 @@ impl<'a> OwnData<'a> {
         ValueRecord { kind: value_kind(of).into(), bits: bits.into() }
     }
 
-    pub fn write<'w>(&'w self, writer: &mut Writer<'w>) {
+    pub fn needs_version_2(&self) -> bool {
+        needs_version_2(self.data.records.iter(), self.values.records.iter())
+    }
+
+    /// Writes the fields and their values, and the run of fields that each type, part and status has.
+    pub fn write<'w>(
+        &'w self,
+        types: &'w [Run],
+        parts: &'w [Run],
+        statuses: &'w [Run],
+        writer: &mut Writer<'w>,
+    ) {
         writer.section(Section::Data, &self.data.records);
         writer.section(Section::Values, &self.values.records);
-        if self.data.records.iter().any(|datum| datum.form == form::DEFAULTS)
-            || self.values.records.iter().any(|record| record.kind > value::PATH)
-        {
+        let owners =
+            [(Section::TypeData, types), (Section::PartData, parts), (Section::StatusData, statuses)];
+        for (section, runs) in owners.into_iter().filter(|(_, runs)| runs.iter().any(|run| run.count != 0)) {
+            writer.section(section, runs);
+        }
+        if self.needs_version_2() {
             writer.require_version(2);
         }
     }
+}
+
+/// Whether a runtime that knows only the first format version would misread one of these.
+pub fn needs_version_2<'r>(
+    mut data: impl Iterator<Item = &'r DatumRecord>,
+    mut values: impl Iterator<Item = &'r ValueRecord>,
+) -> bool {
+    data.any(|datum| datum.form == form::DEFAULTS) || values.any(|record| record.kind > value::PATH)
 }
 
 fn holding_run(kind: u32, run: Run) -> ValueRecord {

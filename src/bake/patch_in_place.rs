@@ -1,14 +1,20 @@
 //! Speeds up hot reload: writes edited numbers into the last pack, when that gives the same bytes as assembling would.
 
+use std::sync::Arc;
+
 use bodyc_runtime::layout::{
     NONE, PartRecord, PlacementRecord, Record, Run, Section, StanceRecord, TypeRecord,
 };
 use foldhash::{HashMap, HashSet};
 use zerocopy::IntoBytes;
 
+use super::assemble::Assembled;
 use super::cook::{Cooked, CookedPart, CookedStance};
+use super::patch_own_fields::patch_own_fields;
 use super::pool::run;
+use super::stored::{Stored, find_section};
 use super::writer;
+use crate::resolve::Graph;
 
 /// A type that has kept its name, its ancestors and its model.
 pub struct Edit<'a> {
@@ -17,13 +23,29 @@ pub struct Edit<'a> {
     pub new: &'a Cooked,
 }
 
-/// `None` if an edit would move a record, or change which records are shared.
-pub fn patch_in_place(mut pack: Vec<u8>, edits: &[Edit<'_>]) -> Option<Vec<u8>> {
+/// `types` are all those of the graph, after the edits. It returns `None` if an edit would move a type, stance or part,
+/// or change which of them are shared.
+pub fn patch_in_place<'c>(
+    mut pack: Assembled,
+    edits: &[Edit<'_>],
+    graph: &Graph,
+    types: impl Iterator<Item = &'c Cooked> + Clone,
+) -> Option<Assembled> {
     if !edits.iter().all(Edit::keeps_the_layout) {
         return None;
     }
+    let bytes = Arc::make_mut(&mut pack.bytes);
+    patch_records(bytes, edits)?;
+    if edits.iter().any(|edit| edit.old.data != edit.new.data) {
+        patch_own_fields(bytes, Arc::make_mut(&mut pack.names), graph, types)?;
+    }
+    writer::write_checksum(bytes);
+    Some(pack)
+}
+
+fn patch_records(pack: &mut [u8], edits: &[Edit<'_>]) -> Option<()> {
     let sections = [Section::Types, Section::Stances, Section::Parts, Section::Placements];
-    let places = sections.map(|section| writer::find_section(&pack, section));
+    let places = sections.map(|section| find_section(pack, section));
     let mut strides = places.iter().map(|&(_, stride)| stride);
     let bytes = pack.get_disjoint_mut(places.clone().map(|(range, _)| range)).ok()?;
     let [mut types, mut stances, mut parts, placements] =
@@ -46,15 +68,13 @@ pub fn patch_in_place(mut pack: Vec<u8>, edits: &[Edit<'_>]) -> Option<Vec<u8>> 
         stances.records::<StanceRecord>(record.stances).map(|stance| stance.parts).chain([record.parts])
     });
     let placed = placements.all::<PlacementRecord>().filter(|placed| placed.part != NONE);
-    parts
-        .replace_lists(&new_parts, of_types.chain(placed.map(|placed| run(placed.part.get() as usize, 1))))?;
-    writer::write_checksum(&mut pack);
-    Some(pack)
+    parts.replace_lists(&new_parts, of_types.chain(placed.map(|placed| run(placed.part.get() as usize, 1))))
 }
 
 impl Edit<'_> {
-    /// Whether it changes nothing but the records of the type, its stances and its parts. What a later format version
-    /// added must stay the same too, since it decides the pack's version and so the size of its records.
+    /// Whether it changes nothing but the records of the type, its stances and its parts, and the numbers in the type's
+    /// own fields. What a later format version added must stay the same too, since it decides the pack's version and so
+    /// the size of its records.
     fn keeps_the_layout(&self) -> bool {
         let Cooked { record, stances, parts, bones, liquids, data } = self.old;
         let is_alike = |(old, new): (&CookedStance, &CookedStance)| {
@@ -68,7 +88,8 @@ impl Edit<'_> {
             && are_alike(parts, &self.new.parts)
             && *bones == self.new.bones
             && *liquids == self.new.liquids
-            && *data == self.new.data
+            && data.len() == self.new.data.len()
+            && data.iter().zip(&self.new.data).all(|(old, new)| old.differs_only_in_numbers(new))
     }
 
     fn write_type(&self, stored: &mut TypeRecord) {
@@ -99,28 +120,10 @@ fn write_part(stored: &mut PartRecord, new: &CookedPart) {
     *stored = PartRecord { name, rotation, geometry, ..new.record.first };
 }
 
-/// One section of the pack. Its records are read without the fields that later versions added.
-struct Stored<'p> {
-    bytes: &'p mut [u8],
-    stride: usize,
-}
-
 /// A stored list of records, and the bytes that one of its users now wants there.
 type NewList = (Run, Vec<u8>);
 
-impl Stored<'_> {
-    fn list(&self, run: Run) -> &[u8] {
-        &self.bytes[run.range().start * self.stride..run.range().end * self.stride]
-    }
-
-    fn records<R: Record>(&self, run: Run) -> impl Iterator<Item = &R> {
-        self.list(run).chunks(self.stride).filter_map(|bytes| Some(R::ref_from_prefix(bytes).ok()?.0))
-    }
-
-    fn all<R: Record>(&self) -> impl Iterator<Item = &R> {
-        self.records(run(0, self.bytes.len() / self.stride))
-    }
-
+impl Stored<&mut [u8]> {
     fn record_mut<R: Record>(&mut self, index: usize) -> Option<&mut R> {
         Some(R::mut_from_prefix(&mut self.bytes[index * self.stride..]).ok()?.0)
     }
@@ -155,7 +158,7 @@ impl Stored<'_> {
         if new_lists.len() < changed.len() {
             return None;
         }
-        let mut is_checked = vec![false; self.bytes.len() / self.stride];
+        let mut is_checked = vec![false; self.count()];
         for run in uses.filter(|run| run.count != 0) {
             let first = run.range().start;
             if let Some((_, users)) = changed.get_mut(&first) {

@@ -74,10 +74,13 @@ impl<R: Record> Pool<R> {
 }
 
 /// Every name, path and piece of text.
+#[derive(Clone)]
 pub struct Names {
     pub records: Vec<NameRecord>,
     pub text: Vec<u8>,
     by_id: HashMap<Id, U32>,
+    /// Whether two shared names have had the same id. If so, sharing one again may not give the index that it first got.
+    pub has_id_collision: bool,
 }
 
 impl Names {
@@ -86,6 +89,7 @@ impl Names {
             records: Vec::with_capacity(count),
             text: Vec::with_capacity(count * 12),
             by_id: HashMap::new(),
+            has_id_collision: false,
         }
     }
 
@@ -106,7 +110,7 @@ impl Names {
             }
             _ => {
                 let index = self.add(id, text);
-                self.by_id.insert(id, index);
+                self.has_id_collision |= self.by_id.insert(id, index).is_some();
                 index
             }
         }

@@ -3,8 +3,6 @@
 //! A pack is written in the oldest format version that can hold its content. So an older runtime still opens a pack
 //! that uses nothing new, and refuses as too new any pack in which it would miss a value.
 
-use std::ops::Range;
-
 use bodyc_runtime::Stops;
 use bodyc_runtime::fields::{BLOCKING_BODIES_SINCE, FieldSpec, TABLES, VERSION, record_size};
 use bodyc_runtime::layout::{
@@ -69,6 +67,11 @@ impl<'a> Writer<'a> {
         self.required_version = self.required_version.max(version);
     }
 
+    /// The bytes of each section so far, with its records at their size in the newest format.
+    pub fn sections(&self) -> impl Iterator<Item = (Section, &'a [u8])> {
+        self.sections.iter().map(|records| (records.section, records.bytes))
+    }
+
     /// `None` if the pack would be too large for its 32-bit offsets.
     pub fn finish(mut self) -> Option<Vec<u8>> {
         self.sections.sort_by_key(|records| records.section as usize);
@@ -121,18 +124,6 @@ fn append_cut_short(pack: &mut Vec<u8>, records: &Records<'_>, stride: usize) {
 pub fn write_checksum(pack: &mut [u8]) {
     let checksum = crc32fast::hash(&pack[CHECKSUM_START..]);
     pack[MAGIC.len()..CHECKSUM_START].copy_from_slice(&checksum.to_le_bytes());
-}
-
-/// The bytes that a section takes up in a pack that a [`Writer`] made, and its stride.
-pub fn find_section(pack: &[u8], section: Section) -> (Range<usize>, usize) {
-    let entry = Header::ref_from_prefix(pack).ok().and_then(|(header, rest)| {
-        let (entries, _) = <[DirectoryEntry]>::ref_from_prefix(rest).ok()?;
-        entries.iter().take(header.sections.get() as usize).find(|entry| entry.tag == section.tag())
-    });
-    let Some(entry) = entry else { return (0..0, section.first_record_size()) };
-    let start = entry.offset.get() as usize;
-    let stride = entry.stride.get() as usize;
-    (start..start + entry.count.get() as usize * stride, stride)
 }
 
 #[cfg(test)]

@@ -262,6 +262,11 @@ impl Compiler {
     /// Returns the pack, unless there are errors or a model's first collision is still being generated. If the
     /// pack would be too large, this adds an error.
     pub fn bake(&mut self) -> Option<Vec<u8>> {
+        self.bake_shared().map(Arc::unwrap_or_clone)
+    }
+
+    /// Like [`Compiler::bake`], but does not copy a pack that the compiler keeps for the next edit.
+    pub fn bake_shared(&mut self) -> Option<Arc<Vec<u8>>> {
         let analysis = self.analysis.as_ref().filter(|_| !self.has_errors())?;
         if analysis.assets.models_with_options.values().any(|model| model.is_pending) {
             return None;
@@ -274,6 +279,12 @@ impl Compiler {
                 None
             }
         }
+    }
+
+    /// Whether the last pack was made by patching the one before it.
+    #[cfg(feature = "internal")]
+    pub fn was_patched(&self) -> bool {
+        self.packer.was_patched
     }
 
     /// Every diagnostic, including the scenes', sorted by file and then by position.

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::resolve_types::{Analysis, Resolved};
-use crate::bake::{self, Edit};
+use crate::bake::{self, Assembled, Edit};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Default)]
 pub struct PackBuilder {
     /// Whether to keep a copy of each pack. A one-off build does not pay for one.
     pub expects_edits: bool,
+    /// Whether the last pack was made by patching the one before it.
+    pub was_patched: bool,
     /// The last pack, kept until the type graph is rebuilt.
-    last: Option<Arc<Vec<u8>>>,
+    last: Option<Assembled>,
     /// The old results of the types that have been resolved again since that pack, by position.
     replaced: BTreeMap<usize, Arc<Resolved>>,
 }
@@ -30,16 +32,18 @@ impl PackBuilder {
     }
 
     /// It fails if the pack would pass a limit.
-    pub fn bake(&mut self, analysis: &Analysis) -> Result<Vec<u8>, Box<Diagnostic>> {
-        let pack = self.patch_last_pack(analysis).map_or_else(|| assemble(analysis), Ok);
+    pub fn bake(&mut self, analysis: &Analysis) -> Result<Arc<Vec<u8>>, Box<Diagnostic>> {
+        let patched = self.patch_last_pack(analysis);
+        self.was_patched = patched.is_some();
+        let pack = patched.map_or_else(|| assemble(analysis), Ok);
         self.forget();
         if std::mem::replace(&mut self.expects_edits, true) {
-            self.last = pack.as_ref().ok().cloned().map(Arc::new);
+            self.last = pack.as_ref().ok().cloned();
         }
-        pack
+        Ok(pack?.bytes)
     }
 
-    fn patch_last_pack(&mut self, analysis: &Analysis) -> Option<Vec<u8>> {
+    fn patch_last_pack(&mut self, analysis: &Analysis) -> Option<Assembled> {
         let last = self.last.take()?;
         let edits = self.replaced.iter().map(|(&position, old)| {
             let new = &analysis.types[position];
@@ -47,11 +51,12 @@ impl PackBuilder {
                 [old, new].map(|resolved| resolved.mesh.as_ref().map(|mesh| Arc::as_ptr(&mesh.model)));
             (old_mesh == new_mesh).then_some(Edit { position, old: &old.cooked, new: &new.cooked })
         });
-        bake::patch_in_place(Arc::unwrap_or_clone(last), &edits.collect::<Option<Vec<_>>>()?)
+        let types = analysis.types.iter().map(|resolved| &resolved.cooked);
+        bake::patch_in_place(last, &edits.collect::<Option<Vec<_>>>()?, &analysis.graph, types)
     }
 }
 
-fn assemble(Analysis { graph, types, levels, .. }: &Analysis) -> Result<Vec<u8>, Box<Diagnostic>> {
+fn assemble(Analysis { graph, types, levels, .. }: &Analysis) -> Result<Assembled, Box<Diagnostic>> {
     let cooked_types = types.iter().map(|resolved| {
         (&resolved.cooked, resolved.mesh.as_ref().map(|mesh| (mesh.request.path.as_str(), &*mesh.model)))
     });

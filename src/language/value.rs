@@ -101,7 +101,8 @@ impl Value {
         }
     }
 
-    fn differs_only_in_numbers(&self, other: &Value) -> bool {
+    /// Whether the two are equal, apart from which numbers they hold.
+    pub fn differs_only_in_numbers(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Number(_), Value::Number(_)) => true,
             (Value::Table(one), Value::Table(other)) => one.differs_only_in_numbers(other),

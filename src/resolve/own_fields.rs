@@ -16,6 +16,16 @@ pub struct OwnFieldValue {
     pub value: Option<Value>,
 }
 
+impl OwnFieldValue {
+    pub fn differs_only_in_numbers(&self, other: &OwnFieldValue) -> bool {
+        self.field == other.field
+            && match (&self.value, &other.value) {
+                (Some(one), Some(other)) => one.differs_only_in_numbers(other),
+                (one, other) => one == other,
+            }
+    }
+}
+
 /// Something that can have own fields: a type, a status, a record, or one part of a type.
 pub struct FieldOwner<'a> {
     pub class: Class,

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::support::project_model::{ProjectModel, Writes};
 use crate::support::random::{FILES, some_of};
-use crate::support::{Project, fixture, seeds};
+use crate::support::{Project, art, fixture, seeds};
 
 const SCENERY: &str =
     "[model.steps]\nmesh = \"../stairs.gltf\"\n\n[model.wide_steps]\nextends = \"steps\"\nscale = 2\n";
@@ -324,6 +324,119 @@ fn tuning_parts_and_overrides_gives_the_cold_builds_pack_and_diagnostics() {
     assert!(packs > 100 && refusals > 5, "{packs} packs, {refusals} refusals");
 }
 
+/// Own fields of each kind that holds numbers, and of each kind of owner.
+const OWN_FIELDS: &str = r#"
+# bodyc.toml
+struct.warhead.damage = { type = "int", default = 1 }
+record.weapon.range = { type = "int" }
+[field]
+armor = { type = "int", default = 1 }
+drops = { type = "int", list = true, default = [1] }
+versus = { type = "int", map = true, default = { light = 1 } }
+bite = { type = "warhead", tier = "body", optional = true }
+motto = { type = "string", default = "none" }
+rank = { type = "int", tier = "status", default = 2 }
+"#;
+const OTHER_OWNERS: &str = r#"
+# others.toml
+[weapon.rifle]
+range = 2
+[status.braced]
+data.rank = 3
+modify.data.armor = 4
+[level.keep]
+layout = 'keep.glb'
+"#;
+
+fn project_with_own_fields(has_part_field: bool) -> Project {
+    let part_field =
+        if has_part_field { "plating = { type = 'int', tier = 'part', default = 5 }" } else { "" };
+    let project = Project::with_human(&[OWN_FIELDS, part_field, OTHER_OWNERS].concat());
+    project.files.write("keep.glb", art::layout(json!([{ "name": "rock_COL", "mesh": 0 }])));
+    project
+}
+
+/// Four bodies and an `override`, whose own fields hold these numbers.
+fn bodies_with_own_fields(numbers: &[[u8; 4]; 5], has_part_field: bool) -> String {
+    let body = |(index, [armor, drop, versus, damage]): (usize, &[u8; 4])| {
+        let parts = format!(
+            "part.head.data.plating = {index}\npart.torso.data.plating = {}\npart.head.stance.crouch.damage = 3\n",
+            numbers[4][3]
+        );
+        format!(
+            "[body.t{index}]\nextends = 'human'\nhealth = 1{versus}\ndata.armor = {armor}\ndata.drops = [{drop}, 2]\n\
+             data.versus.heavy = {versus}\ndata.bite.damage = {damage}\ndata.motto = 'm{index}'\n{}",
+            if has_part_field { &parts } else { "" }
+        )
+    };
+    let status =
+        format!("[status.weak]\napplies_to = ['t0', 't1']\noverride.add.data.armor = {}\n", numbers[4][0]);
+    String::from_iter(numbers[..4].iter().enumerate().map(body)) + &status
+}
+
+/// The numbers have so few values that they keep coming to equal each other and the defaults, and ceasing to.
+#[test]
+fn tuning_own_fields_patches_the_last_pack_into_the_cold_builds() {
+    let mut resized_packs = 0;
+    for seed in seeds(4) {
+        let rng = &mut Rng::with_seed(seed);
+        let has_part_field = seed % 2 == 0;
+        let project = project_with_own_fields(has_part_field);
+        let mut numbers = [[0; 4]; 5];
+        let mut warm = Session::new(".");
+        let mut last = Vec::new();
+        for edit in 0..40 {
+            let old_plating = numbers[4][3];
+            numbers[rng.usize(..5)][rng.usize(..4)] = rng.u8(..8);
+            project.files.write("tuned.toml", bodies_with_own_fields(&numbers, has_part_field));
+            warm.update(&project.files);
+            let pack = project.pack();
+            assert!(warm.pack().as_ref() == Some(&pack), "seed {seed}, edit {edit}");
+            if edit > 1 && !(has_part_field && numbers[4][3] != old_plating) {
+                assert!(warm.was_patched(), "seed {seed}, edit {edit}");
+                resized_packs += usize::from(pack.len() != last.len());
+            }
+            last = pack;
+        }
+    }
+    assert!(resized_packs > 30, "{resized_packs}");
+}
+
+/// With this many defaults they are shared, and only a type that differs from them needs the second format version.
+#[test]
+fn an_own_field_that_changes_the_format_version_is_not_patched() {
+    let fields = String::from_iter(
+        (0..100).map(|index| format!("field.f{index} = {{ type = 'int', default = 1 }}\n")),
+    );
+    let bodies = String::from_iter((0..50).map(|index| format!("[body.t{index}]\nextends = 'human'\n")));
+    let project = Project::with_human(&format!("# bodyc.toml\n{fields}# bodies.toml\n{bodies}"));
+    let mut warm = Session::new(".");
+    for (number, version, is_patched) in
+        [(1, 1, false), (1, 1, false), (2, 2, false), (3, 2, true), (1, 1, false)]
+    {
+        project.files.write("guard.toml", format!("[body.guard]\nextends = 'human'\ndata.f7 = {number}"));
+        warm.update(&project.files);
+        let pack = project.pack();
+        assert!(warm.pack().as_ref() == Some(&pack));
+        assert_eq!((Pack::open(&pack).unwrap().format_version(), warm.was_patched()), (version, is_patched));
+    }
+}
+
+#[test]
+fn own_fields_whose_texts_have_the_same_id_give_the_cold_builds_pack() {
+    let project = Project::with_human(
+        "# bodyc.toml\nfield.armor = { type = 'int', default = 1 }\nfield.mottos = { type = 'string', list = true }",
+    );
+    let mottos = "['gMPflVXtwGDXbIhP73TX', 'LtHf1prlU1bCeYZEdqWf', 'gMPflVXtwGDXbIhP73TX']";
+    let mut warm = Session::new(".");
+    for armor in 0..4 {
+        let guard = format!("[body.guard]\nextends = 'human'\ndata.armor = {armor}\ndata.mottos = {mottos}");
+        project.files.write("guard.toml", guard);
+        warm.update(&project.files);
+        assert!(warm.pack() == Some(project.pack()), "{armor}");
+    }
+}
+
 /// Packs that differ only in numbers are compared by their bytes. One more type moves the rest, and rules that out.
 #[test]
 fn comparing_bytes_finds_the_changes_that_comparing_values_does() {
@@ -344,6 +457,27 @@ fn comparing_bytes_finds_the_changes_that_comparing_values_does() {
         changed_types += by_bytes.types.changed.len();
     }
     assert!(changed_types > 40, "{changed_types}");
+}
+
+#[test]
+fn comparing_bytes_finds_the_changes_to_own_fields_that_comparing_values_does() {
+    let project = project_with_own_fields(true);
+    let bake = |numbers: &[[u8; 4]; 5], more: &str| {
+        project.files.write("tuned.toml", bodies_with_own_fields(numbers, true) + more);
+        project.pack()
+    };
+    let mut changed_types = 0;
+    for index in 0..20 {
+        let mut numbers = [[2; 4]; 5];
+        let old = bake(&numbers, "");
+        numbers.as_flattened_mut()[index] = 7;
+        let [by_bytes, by_values] = ["", "[body.extra]\nextends = 'human'"].map(|more| {
+            Changes::between(&Pack::open(&old).unwrap(), &Pack::open(&bake(&numbers, more)).unwrap())
+        });
+        assert_eq!(by_bytes.types.changed, by_values.types.changed, "number {index}");
+        changed_types += by_bytes.types.changed.len();
+    }
+    assert!(changed_types > 20, "{changed_types}");
 }
 
 #[test]

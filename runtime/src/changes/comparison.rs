@@ -28,6 +28,7 @@ struct PackTables<'a> {
     parts: Table<'a, PartRecord>,
     liquids: Table<'a, U32>,
     has_data: bool,
+    has_part_data: bool,
     /// The modifiers of each status, by its id.
     modifiers: BTreeMap<Id, Vec<Modifier<'a>>>,
 }
@@ -46,6 +47,7 @@ impl<'a> PackTables<'a> {
             parts: pack.table(Section::Parts),
             liquids: pack.table(Section::Liquids),
             has_data: pack.count(Section::Data) > 0,
+            has_part_data: pack.count(Section::PartData) > 0,
         }
     }
 }
@@ -56,9 +58,11 @@ pub(super) struct Comparison<'a> {
     sides: [PackTables<'a>; 2],
     /// Whether an index of a type means the same in both packs.
     has_same_type_ids: bool,
-    /// Whether the packs differ only in the records of types, stances and parts, as they do after an edit to a number.
-    /// Any other index then means the same in both.
+    /// Whether the packs differ only in their own fields and in the records of types, stances and parts, as they do after
+    /// an edit to a number. Any other index then means the same in both.
     has_same_other_sections: bool,
+    /// Whether the [`OWN_FIELD_SECTIONS`] are equal byte for byte.
+    has_same_own_fields: bool,
     /// The answers so far, which are kept because many parts can share one large hull.
     geometries: BTreeMap<[u32; 2], bool>,
     /// The same for runs of material ranges.
@@ -73,6 +77,7 @@ impl<'a> Comparison<'a> {
             sides: [PackTables::new(*old), PackTables::new(*new)],
             has_same_type_ids: type_ids(old).eq(type_ids(new)),
             has_same_other_sections: has_same_other_sections(old, new),
+            has_same_own_fields: OWN_FIELD_SECTIONS.iter().all(|&section| is_same_section(old, new, section)),
             geometries: BTreeMap::new(),
             materials: BTreeMap::new(),
             tables: BTreeMap::new(),
@@ -82,7 +87,7 @@ impl<'a> Comparison<'a> {
     pub fn types(&mut self, old: &Type<'_>, new: &Type<'_>) -> bool {
         let (a, b) = (old.record, new.record);
         if self.has_same_other_sections && old.index == new.index && self.has_same_bytes([a, b]) {
-            return true;
+            return self.has_same_own_fields || self.own_fields(old);
         }
         let same_field = self.same_field([a.as_bytes(), b.as_bytes()]);
         let has_same_fields = fields::types::all(same_field) && fields::bodies::all(same_field);
@@ -93,6 +98,15 @@ impl<'a> Comparison<'a> {
             && self.meshes([a.mesh, b.mesh])
             && self.each([old, new].map(|it| it.pack.bone_run(it.index)), Self::bone)
             && self.data(Section::TypeData, [old.index, new.index])
+    }
+
+    /// Compares the own fields of a type and of its parts, all of which have the same indices in both packs.
+    fn own_fields(&mut self, baked: &Type<'_>) -> bool {
+        let posed = self.sides[0].stances.run(baked.record.stances).map(|stance| stance.parts);
+        let mut parts = posed.chain([baked.record.parts]).flat_map(Run::range);
+        self.data(Section::TypeData, [baked.index; 2])
+            && (self.sides.iter().all(|side| !side.has_part_data)
+                || parts.all(|part| self.data(Section::PartData, [part; 2])))
     }
 
     /// Whether the records of two types, and those of their stances and parts, are equal byte for byte.
@@ -221,8 +235,9 @@ impl<'a> Comparison<'a> {
     }
 
     fn data(&mut self, owners: Section, indices: [usize; 2]) -> bool {
-        !(self.sides[0].has_data || self.sides[1].has_data)
-            || self.tables([0, 1].map(|side| Data::of(self.sides[side].pack, owners, indices[side])))
+        let [old, new] = &self.sides;
+        !(old.has_data || new.has_data)
+            || self.tables([Data::of(old.pack, owners, indices[0]), Data::of(new.pack, owners, indices[1])])
     }
 
     pub fn tables(&mut self, tables: [Data<'a>; 2]) -> bool {
@@ -237,7 +252,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn remembered(&mut self, tables: [Data<'a>; 2], compare: fn(&mut Self, [Data<'a>; 2]) -> bool) -> bool {
-        let key = tables.map(|table| (table.run.first.get(), table.run.count.get()));
+        let place = |table: &Data<'_>| (table.run.first.get(), table.run.count.get());
+        let key = [place(&tables[0]), place(&tables[1])];
         if let Some(&known) = self.tables.get(&key) {
             return known;
         }
@@ -310,16 +326,31 @@ fn type_ids<'a>(pack: &Pack<'a>) -> impl Iterator<Item = U64> + use<'a> {
     pack.table::<TypeRecord>(Section::Types).iter().map(|record| record.id)
 }
 
-/// Whether every section has records of the same size in both packs, and each has the same records too, apart from the
-/// types, stances and parts.
+/// The sections that hold own fields, or point to them.
+const OWN_FIELD_SECTIONS: [Section; 7] = [
+    Section::TypeData,
+    Section::PartData,
+    Section::StatusData,
+    Section::Data,
+    Section::Values,
+    Section::Records,
+    Section::Modifiers,
+];
+
+/// Whether the types, stances and parts have the same number and size of records in both packs, and every other section
+/// is equal, apart from the [`OWN_FIELD_SECTIONS`].
 fn has_same_other_sections(old: &Pack<'_>, new: &Pack<'_>) -> bool {
-    Section::ALL.iter().all(|&section| {
-        let is_tuned = matches!(section, Section::Types | Section::Stances | Section::Parts);
-        let [old_bytes, new_bytes] = [old, new].map(|pack| pack.section_bytes(section));
-        old.count(section) == new.count(section)
-            && old_bytes.len() == new_bytes.len()
-            && (is_tuned || old_bytes == new_bytes)
+    Section::ALL.iter().all(|&section| match section {
+        Section::Types | Section::Stances | Section::Parts => {
+            old.count(section) == new.count(section)
+                && old.section_bytes(section).len() == new.section_bytes(section).len()
+        }
+        _ => OWN_FIELD_SECTIONS.contains(&section) || is_same_section(old, new, section),
     })
+}
+
+fn is_same_section(old: &Pack<'_>, new: &Pack<'_>, section: Section) -> bool {
+    old.count(section) == new.count(section) && old.section_bytes(section) == new.section_bytes(section)
 }
 
 fn are_none(indices: [U32; 2]) -> bool {
