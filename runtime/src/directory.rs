@@ -29,7 +29,27 @@ pub(crate) type Positions = [u8; Section::ALL.len()];
 impl<'a> Pack<'a> {
     /// Checks the header and the directory, and finds the sections, without looking inside them.
     pub(crate) fn locate(bytes: &'a [u8]) -> Result<Pack<'a>, OpenError> {
-        let header = checked_header(bytes)?;
+        Pack::find_sections(bytes, checked_header(bytes)?)
+    }
+
+    /// Opens a pack that the compiler has just baked, without checking its checksum or its records. It is no part of the
+    /// stable interface.
+    #[cfg(feature = "internal-layout")]
+    #[doc(hidden)]
+    pub fn open_trusted(bytes: &'a [u8]) -> Option<Pack<'a>> {
+        Pack::find_sections(bytes, Header::ref_from_prefix(bytes).ok()?.0).ok()
+    }
+
+    /// Whether any own field holds a struct or a map. It is for the compiler, and no part of the stable interface.
+    #[cfg(feature = "internal-layout")]
+    #[doc(hidden)]
+    pub fn has_structs_or_maps(&self) -> bool {
+        use crate::layout::{ValueRecord, value};
+        let values = self.table::<ValueRecord>(Section::Values);
+        values.iter().any(|record| matches!(record.kind.get(), value::STRUCT | value::MAP))
+    }
+
+    fn find_sections(bytes: &'a [u8], header: &Header) -> Result<Pack<'a>, OpenError> {
         let too_new = OpenError::TooNew { version: header.version.get() };
         if header.oldest_reader.get() > VERSION {
             return Err(too_new);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use bodyc_runtime::Generation;
+use bodyc_runtime::Pack;
 
 use super::arguments::Watch;
 use super::command_context::Console;
@@ -28,7 +28,8 @@ pub fn run(arguments: &Watch, console: &mut Console<'_>) -> CommandResult {
     let project = console.project(&arguments.content)?;
     let path = stable_absolute(&arguments.output, console.files)?;
     let mut rebuilder = Rebuilder::new(project, Some(&path), arguments.watching.poll, console)?;
-    let mut output = PackFile { path, shown: &arguments.output, published: None, state: PackState::Starting };
+    let mut output =
+        PackFile { path, shown: &arguments.output, published: Vec::new(), state: PackState::Starting };
     loop {
         let start = Instant::now();
         let is_changed = rebuilder.compile_until_stable(console);
@@ -44,7 +45,8 @@ pub fn run(arguments: &Watch, console: &mut Console<'_>) -> CommandResult {
 struct PackFile<'a> {
     path: PathBuf,
     shown: &'a Path,
-    published: Option<Generation>,
+    /// The bytes that were last written. It is empty before the first write.
+    published: Vec<u8>,
     state: PackState,
 }
 
@@ -64,7 +66,7 @@ impl PackFile<'_> {
         console: &mut Console<'_>,
     ) -> CommandResult {
         let previous_state = self.state;
-        let Some(pack) = compiler.bake() else {
+        let Some(pack) = compiler.bake_shared() else {
             console.show_diagnostics(compiler);
             if let Some(generating) = generating(compiler).filter(|_| !compiler.has_errors()) {
                 console.print_status(format_args!("{generating}. The pack will follow."));
@@ -82,7 +84,7 @@ impl PackFile<'_> {
             ));
             return Ok(());
         };
-        let is_same = self.published.as_ref().is_some_and(|old| old.pack().as_bytes() == pack);
+        let is_same = self.published == *pack;
         let written = Output::named(self.shown, &self.path, Inputs::Project(compiler), console.files)
             .and_then(|output| {
                 let is_on_disk = is_same && output.holds(&pack, console.files);
@@ -100,18 +102,17 @@ impl PackFile<'_> {
             return Ok(());
         }
         let time = time_and_warnings(compiler, start);
-        let old = self.published.take();
-        self.published = Generation::new(pack).ok();
         self.state = PackState::Current;
 
         console.show_diagnostics(compiler);
-        let mut lines =
-            old.as_ref().zip(self.published.as_ref()).map_or_else(Vec::new, |(old, new)| changes(old, new));
-        lines.push(match old {
-            None => baked_line(compiler, self.shown.display(), &time),
-            Some(_) if is_same => format!("Rebuilt {time}: no value changed."),
-            Some(_) => format!("Rebuilt {time}."),
+        let mut lines = changes(&self.published, &pack);
+        lines.push(match () {
+            () if self.published.is_empty() => baked_line(compiler, self.shown.display(), &time),
+            () if is_same => format!("Rebuilt {time}: no value changed."),
+            () => format!("Rebuilt {time}."),
         });
+        // This reuses the old pack's memory, since fresh pages cost more than the copy does.
+        self.published.clone_from(&pack);
         lines.extend(
             generating(compiler)
                 .map(|status| format!("{status}. Until then, the pack has the earlier collision.")),
@@ -120,8 +121,9 @@ impl PackFile<'_> {
     }
 }
 
-fn changes(old: &Generation, new: &Generation) -> Vec<String> {
-    let mut lines = Diff::new(&old.pack(), &new.pack()).lines();
+fn changes(old: &[u8], new: &[u8]) -> Vec<String> {
+    let [Some(old), Some(new)] = [old, new].map(Pack::open_trusted) else { return Vec::new() };
+    let mut lines = Diff::new(&old, &new).lines();
     if lines.len() > MAX_CHANGE_LINES {
         let more = lines.split_off(MAX_CHANGE_LINES - 1).len();
         lines.push(format!("and {}", words::counted(more, "more change")));
