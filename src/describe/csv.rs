@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use bodyc_runtime::fields::FieldKind;
 use bodyc_runtime::{Pack, Record, Status, Type};
 use serde_json::Value as Json;
 
@@ -65,8 +66,17 @@ fn find_columns<'a>(subjects: &[Subject<'a>], paths: &mut Paths<'a>) -> (Vec<Col
     let mut is_found = vec![true; name + 1];
     let mut are_cells_ascii = true;
     let mut row = Row::default();
+    let mut has_seen_a_body = false;
     for subject in subjects {
-        row.fill(paths, Nodes::Tuned, |sink| subject.walk(sink));
+        row.fill(paths, Nodes::Tuned, |sink| match subject {
+            // One body gives the columns for every field of a type's own record, and of those only the lists hold text.
+            Subject::Type(baked) if has_seen_a_body => {
+                sink.value("name", Leaf::Text(baked.name()));
+                walk::filtered_type(baked, |spec| spec.kind == FieldKind::Liquids, sink);
+            }
+            _ => subject.walk(sink),
+        });
+        has_seen_a_body |= matches!(subject, Subject::Type(baked) if baked.is_body());
         for (path, value) in row.values() {
             if path >= is_found.len() {
                 is_found.resize(path + 1, false);

@@ -8,7 +8,7 @@ pub const MAX_VALUES_IN_STRUCTS: usize = 2_000_000;
 
 /// Whether each type, part, status and record has at most [`MAX_VALUES_IN_STRUCTS`] values inside its structs and maps.
 pub fn is_listable(pack: &Pack<'_>) -> bool {
-    if pack.format_version() < 2 {
+    if pack.format_version() < 2 || !pack.has_structs_or_maps() {
         return true;
     }
     let stances = pack.types().filter_map(|baked| baked.as_body()).flat_map(|body| body.stances());

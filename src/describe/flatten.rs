@@ -1,10 +1,10 @@
 //! A type, status or record as a flat row of paths and values, for comparing and for spreadsheets. A path is spelt as
 //! in a type file: `stance.crouch.height`.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bodyc_runtime::{Data, Part, Record, Solid, Type};
-use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::leaf::{Leaf, number};
@@ -32,7 +32,7 @@ pub struct Row<'a> {
     filled: Vec<PathId>,
     by_path: Vec<Option<Leaf<'a>>>,
     /// The last `data` table at each path. Reading one is slow, and the types that overrides make share their body's.
-    last_tables: HashMap<PathId, OwnTable<'a>>,
+    last_tables: BTreeMap<PathId, OwnTable<'a>>,
 }
 
 struct OwnTable<'a> {
@@ -47,7 +47,7 @@ impl<'a> Row<'a> {
             self.by_path[path] = None;
         }
         self.filled.clear();
-        fill(&mut RowSink { row: self, paths, table: ROOT, nodes, left_out: &[] });
+        fill(&mut RowSink { row: self, paths, table: ROOT, nodes });
     }
 
     #[inline]
@@ -80,7 +80,6 @@ pub struct RowSink<'r, 'a> {
     /// The table that is being filled.
     table: PathId,
     nodes: Nodes,
-    left_out: &'r [&'r str],
 }
 
 impl<'a> Sink<'a> for RowSink<'_, 'a> {
@@ -90,28 +89,25 @@ impl<'a> Sink<'a> for RowSink<'_, 'a> {
     }
 
     fn table(&mut self, key: &'a str, fill: impl FnOnce(&mut Self)) {
-        if self.table == ROOT && self.left_out.contains(&key) {
-            return;
-        }
         let path = self.paths.child(self.table, key);
         self.inside(path, fill);
     }
 
     fn own_fields(&mut self, table: Data<'a>) {
         let path = self.paths.child(self.table, "data");
-        let last = self.row.last_tables.remove(&path).filter(|last| last.place == table.place());
-        let values = if let Some(OwnTable { values, .. }) = last {
-            for (path, value) in &values {
+        let mut last_tables = std::mem::take(&mut self.row.last_tables);
+        if let Some(last) = last_tables.get(&path).filter(|last| last.place == table.place()) {
+            for (path, value) in &last.values {
                 self.row.set(*path, value.clone());
             }
-            values
         } else {
             let first = self.row.filled.len();
             self.inside(path, |sink| walk::data(table, sink));
             let added = self.row.filled[first..].iter();
-            added.filter_map(|&path| Some((path, self.row.get(path)?.clone()))).collect()
-        };
-        self.row.last_tables.insert(path, OwnTable { place: table.place(), values });
+            let values = added.filter_map(|&path| Some((path, self.row.get(path)?.clone()))).collect();
+            last_tables.insert(path, OwnTable { place: table.place(), values });
+        }
+        self.row.last_tables = last_tables;
     }
 
     fn stance(&mut self, name: &'a str, fill: impl FnOnce(&mut Self)) {
@@ -149,11 +145,6 @@ impl<'a> Sink<'a> for RowSink<'_, 'a> {
 }
 
 impl<'a> RowSink<'_, 'a> {
-    /// The same sink, except that it leaves out the tables at the top that have these keys.
-    pub fn without<'s>(&'s mut self, left_out: &'s [&'s str]) -> RowSink<'s, 'a> {
-        RowSink { row: self.row, paths: self.paths, table: self.table, nodes: self.nodes, left_out }
-    }
-
     /// Adds the members of a JSON object, and of each object inside it.
     pub fn members(&mut self, object: Json) {
         let Json::Object(members) = object else { return };

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use bodyc_runtime::fields::{self, FieldDef, FieldGroup, FieldKind, FieldReader, FieldTable};
+use bodyc_runtime::fields::{self, FieldDef, FieldGroup, FieldKind, FieldReader, FieldSpec, FieldTable};
 use bodyc_runtime::{
     Body, Bone, Data, Field, Geometry, Part, Record, Shape, Solid, Stance, Turn, Type, Value,
 };
@@ -37,12 +37,21 @@ pub trait Sink<'a>: Sized {
 }
 
 pub fn baked_type<'a>(baked: &Type<'a>, sink: &mut impl Sink<'a>) {
+    filtered_type(baked, |_| true, sink);
+}
+
+/// Like [`baked_type`], but gives only the wanted fields of the type's own record. They are over half of a body's values.
+pub fn filtered_type<'a>(
+    baked: &Type<'a>,
+    is_wanted: impl Fn(&FieldSpec) -> bool + Copy,
+    sink: &mut impl Sink<'a>,
+) {
     sink.value("id", Leaf::Id(baked.id()));
     sink.value("tier", Leaf::Text(if baked.is_body() { "body" } else { "model" }));
     sink.value("ancestors", Leaf::names(baked.ancestors()));
-    plain_fields(fields::types::TABLE.fields, &baked.field_reader(), sink);
+    plain_fields(fields::types::TABLE.fields, &baked.field_reader(), is_wanted, sink);
     sink.value("stops", Leaf::Stops(baked.stops()));
-    groups(fields::types::TABLE.groups, &baked.field_reader(), sink);
+    groups(fields::types::TABLE.groups, &baked.field_reader(), is_wanted, sink);
     if let Some(mesh) = baked.mesh() {
         sink.value("mesh", Leaf::Text(mesh.path()));
         sink.nodes("hidden_nodes", || {
@@ -50,7 +59,7 @@ pub fn baked_type<'a>(baked: &Type<'a>, sink: &mut impl Sink<'a>) {
         });
     }
     if let Some(as_body) = baked.as_body() {
-        body(&as_body, sink);
+        body(&as_body, is_wanted, sink);
     } else if let Some((standing, centre)) = baked.shape().zip(baked.shape_centre()) {
         sink.stance("stand", |sink| {
             shape(standing, sink);
@@ -61,8 +70,9 @@ pub fn baked_type<'a>(baked: &Type<'a>, sink: &mut impl Sink<'a>) {
     sink.own_fields(baked.data());
 }
 
-fn body<'a>(body: &Body<'a>, sink: &mut impl Sink<'a>) {
-    field_table(&fields::bodies::TABLE, &body.field_reader(), sink);
+fn body<'a>(body: &Body<'a>, is_wanted: impl Fn(&FieldSpec) -> bool + Copy, sink: &mut impl Sink<'a>) {
+    plain_fields(fields::bodies::TABLE.fields, &body.field_reader(), is_wanted, sink);
+    groups(fields::bodies::TABLE.groups, &body.field_reader(), is_wanted, sink);
     for each in body.stances() {
         sink.stance(each.name(), |sink| stance(&each, sink));
     }
@@ -84,18 +94,28 @@ fn bone(bone: Bone<'_>) -> Leaf<'_> {
 }
 
 pub fn field_table<'a>(table: &FieldTable, reader: &FieldReader<'a>, sink: &mut impl Sink<'a>) {
-    plain_fields(table.fields, reader, sink);
-    groups(table.groups, reader, sink);
+    plain_fields(table.fields, reader, |_| true, sink);
+    groups(table.groups, reader, |_| true, sink);
 }
 
-fn groups<'a>(groups: &[FieldGroup], reader: &FieldReader<'a>, sink: &mut impl Sink<'a>) {
-    for group in groups {
-        sink.table(group.name, |sink| plain_fields(group.fields, reader, sink));
+fn groups<'a>(
+    groups: &[FieldGroup],
+    reader: &FieldReader<'a>,
+    is_wanted: impl Fn(&FieldSpec) -> bool + Copy,
+    sink: &mut impl Sink<'a>,
+) {
+    for group in groups.iter().filter(|group| group.fields.iter().any(|field| is_wanted(&field.spec))) {
+        sink.table(group.name, |sink| plain_fields(group.fields, reader, is_wanted, sink));
     }
 }
 
-fn plain_fields<'a>(fields: &[FieldDef], reader: &FieldReader<'a>, sink: &mut impl Sink<'a>) {
-    for FieldDef { name, spec, .. } in fields {
+fn plain_fields<'a>(
+    fields: &[FieldDef],
+    reader: &FieldReader<'a>,
+    is_wanted: impl Fn(&FieldSpec) -> bool + Copy,
+    sink: &mut impl Sink<'a>,
+) {
+    for FieldDef { name, spec, .. } in fields.iter().filter(|field| is_wanted(&field.spec)) {
         match spec.kind {
             FieldKind::Number => sink.value(name, Leaf::Float(reader.number(spec))),
             FieldKind::Length => sink.value(name, Leaf::Float(reader.length(spec))),

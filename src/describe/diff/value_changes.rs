@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use bodyc_runtime::fields::{self, FieldDef, FieldKind};
+use bodyc_runtime::fields::{self, FieldDef, FieldKind, VERSION, record_size};
+use bodyc_runtime::layout::Section;
 use bodyc_runtime::{Body, Pack, Record, Status, Type};
 use serde_json::{Value as Json, json};
 
@@ -13,7 +14,10 @@ use crate::describe::listing::declared_bodies;
 use crate::describe::values::of_status as describe_status;
 use crate::describe::walk;
 use crate::diagnostic::words;
+use crate::language::field_values::SCALE;
 use crate::language::types::STEPS_IN_A_HEIGHT;
+
+const TYPE_RECORD_SIZE: usize = record_size(Section::Types, VERSION);
 
 /// One changed value. Null stands for a value, stance or part that is absent on that side.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,8 +83,8 @@ fn are_proportional(ours: [&Json; 2], theirs: [&Json; 2]) -> bool {
 }
 
 pub fn of_type<'a>(pair: &[Type<'a>; 2], rows: &mut Rows<'a>) -> Vec<ValueChange> {
-    let unchanged = unchanged_groups(pair);
-    rows.fill(pair, |baked, sink| walk::baked_type(baked, &mut sink.without(&unchanged)));
+    let needed = needed_fields(pair);
+    rows.fill(pair, |baked, sink| walk::filtered_type(baked, |spec| needed[spec.offset], sink));
     let is_bookkeeping = |path: &str| ["id", "ancestors", "base", "hidden_nodes"].contains(&path);
     let mut edits: Vec<ValueChange> = differences(rows).filter(|edit| !is_bookkeeping(&edit.path)).collect();
     if edits.is_empty() && pair[0].id() == pair[1].id() {
@@ -116,15 +120,26 @@ pub fn of_type<'a>(pair: &[Type<'a>; 2], rows: &mut Rows<'a>) -> Vec<ValueChange
     edits
 }
 
-/// The tables such as `movement` whose fields have the same bits in both types. They hold half of a body's values.
-fn unchanged_groups([old, new]: &[Type<'_>; 2]) -> Vec<&'static str> {
-    let readers = [old.field_reader(), new.field_reader()];
-    let is_same = |FieldDef { spec, .. }: &FieldDef| {
-        spec.kind != FieldKind::Liquids && readers[0].count(spec) == readers[1].count(spec)
+/// Marks the offsets of the fields that differ in the two types' own records, and that of `scale`, which explains other
+/// changes.
+fn needed_fields([old, new]: &[Type<'_>; 2]) -> [bool; TYPE_RECORD_SIZE] {
+    let mut needed = [old.is_body() != new.is_body(); TYPE_RECORD_SIZE];
+    needed[SCALE.offset] = true;
+    let [was, now] = [old.field_reader(), new.field_reader()];
+    let mut compare = |fields: &[FieldDef]| {
+        for FieldDef { spec, .. } in fields {
+            needed[spec.offset] |= match spec.kind {
+                FieldKind::Liquids => was.liquids(spec).ne(now.liquids(spec)),
+                _ => was.count(spec) != now.count(spec),
+            };
+        }
     };
-    let of_bodies = if old.is_body() && new.is_body() { fields::bodies::TABLE.groups } else { &[] };
-    let groups = fields::types::TABLE.groups.iter().chain(of_bodies);
-    groups.filter(|group| group.fields.iter().all(is_same)).map(|group| group.name).collect()
+    let of_bodies = (old.is_body() && new.is_body()).then_some(&fields::bodies::TABLE);
+    for table in [&fields::types::TABLE].into_iter().chain(of_bodies) {
+        compare(table.fields);
+        table.groups.iter().for_each(|group| compare(group.fields));
+    }
+    needed
 }
 
 fn differences(rows: &Rows<'_>) -> impl Iterator<Item = ValueChange> {
