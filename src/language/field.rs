@@ -1,5 +1,6 @@
 //! The field model: what each key may hold.
 
+use arcstr::ArcStr;
 use smol_str::SmolStr;
 
 use super::name::fold_id;
@@ -9,7 +10,7 @@ use crate::diagnostic::{Code, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    pub name: SmolStr,
+    pub name: ArcStr,
     pub id: u64,
     pub doc: SmolStr,
     pub kind: Kind,

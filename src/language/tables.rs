@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use arcstr::ArcStr;
+
 use super::collision::KitFields;
 use super::declarations::{Declarations, OwnTable};
 use super::field::{Bounds, Field, Kind, Role, Word};
@@ -207,7 +209,7 @@ static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
     let [model, body] = from_schema::fields_by_tier::<ModelFields, 2>(tiers);
     let only_bodies = from_schema::fields::<BodyFields>(Class::Body.name());
     let refused = only_bodies.iter().map(|field| Field { kind: BODY_ONLY, ..field.clone() }).collect();
-    BuiltIn {
+    let built_in = BuiltIn {
         values: [[model_collision, model, refused].concat(), [body_collision, body, only_bodies].concat()],
         status: [from_schema::fields::<StatusTargetFields>(""), from_schema::fields::<StatusFields>("")]
             .concat(),
@@ -216,8 +218,22 @@ static BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(|| {
         inheritance: from_schema::fields::<InheritanceFields>(""),
         renaming: from_schema::fields::<RenameFields>(""),
         unsetting: from_schema::fields::<UnsetFields>(""),
-    }
+    };
+    let BuiltIn { values: [model, body], inheritance, .. } = &built_in;
+    [model, body, inheritance].into_iter().for_each(|fields| make_names_static(fields));
+    built_in
 });
+
+/// Every entry holds a clone of its field's name. A static name has no reference count for threads to contend for.
+fn make_names_static(fields: &[Field]) {
+    for field in fields {
+        ArcStr::leak(&field.name);
+        make_names_static(match &field.kind {
+            Kind::Named { item, .. } => item.fields(),
+            kind => kind.fields(),
+        });
+    }
+}
 
 #[derive(Debug)]
 pub struct Language {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use arcstr::ArcStr;
 use smol_str::SmolStr;
 
 use super::key::{self, Key};
@@ -32,7 +33,8 @@ pub struct Item {
 pub struct Entry {
     /// The key's [`fold_id`](super::name::fold_id).
     pub id: u64,
-    pub key: SmolStr,
+    /// This is one pointer, so that an entry takes 64 bytes. Entries are most of a large project's memory.
+    pub key: ArcStr,
     pub key_span: Span,
     pub span: Span,
     pub value: Value,
@@ -130,7 +132,7 @@ impl Entry {
     }
 
     pub fn doubt(span: Span) -> Entry {
-        let key = SmolStr::new_static(key::DOUBT.name);
+        let key = arcstr::literal!(key::DOUBT.name);
         Entry { id: key::DOUBT.id, key, key_span: span, span, value: Value::Poison }
     }
 

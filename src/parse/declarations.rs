@@ -178,7 +178,7 @@ impl<'e> DeclarationReader<'_, '_, '_, 'e> {
             self.check_repeats(0, entry.key_span);
             total = Extent { size: total.size + extent.size, depth: total.depth.max(extent.depth) };
         }
-        let name = if under.is_some() { table.key.clone() } else { key::DATA.name.into() };
+        let name = if under.is_some() { table.key.as_str().into() } else { key::DATA.name.into() };
         (OwnTable::new(name, table.key_span, fields), total)
     }
 

@@ -156,7 +156,13 @@ impl<'d, 't> Reader<'d, 't> {
         self.path.push(&node.key.text);
         let value = self.value(node, item);
         self.path.pop();
-        Entry { id: name::fold_id(&name), key: name, key_span: node.key.span, span: node.span, value }
+        Entry {
+            id: name::fold_id(&name),
+            key: name.as_str().into(),
+            key_span: node.key.span,
+            span: node.span,
+            value,
+        }
     }
 
     /// The name that `key` stands for, or `None` if it is not a legal one.

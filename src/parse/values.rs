@@ -253,7 +253,7 @@ impl<'d, 't> Reader<'d, 't> {
             kind = match (kind, kind.field(id)) {
                 (Kind::Named { item, .. }, _) => item,
                 (_, Some(field)) if !(index == 0 && Language::is_directive(id)) => {
-                    steps[index] = field.name.clone();
+                    steps[index] = field.name.as_str().into();
                     &field.kind
                 }
                 _ => {

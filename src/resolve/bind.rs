@@ -401,7 +401,7 @@ fn correct_table(table: &mut Table, corrections: &Corrections) {
         match corrections.get(&entry.key_span) {
             Some(Some(proper)) => {
                 entry.id = name::fold_id(proper);
-                entry.key = proper.clone();
+                entry.key = proper.as_str().into();
             }
             Some(None) => *entry = Entry::doubt(entry.key_span),
             None => {}

@@ -111,7 +111,7 @@ fn add_fallbacks(
     if !matches!(entry.value, Value::Table(_)) || entry.value.is_poisoned() {
         return;
     }
-    path.push(entry.key.clone());
+    path.push(entry.key.as_str().into());
     if place.may_be_absent() {
         let (mut value, mut missing) = (entry.value.clone(), Vec::new());
         match declared.struct_of(place.own).filter(|_| place.is_map_entry) {
@@ -136,7 +136,7 @@ fn add_leaves(
     path: &mut Vec<SmolStr>,
     modifiers: &mut Vec<Modifier>,
 ) {
-    path.push(entry.key.clone());
+    path.push(entry.key.as_str().into());
     match &entry.value {
         Value::Table(table) => {
             for inner in &table.0 {

@@ -122,7 +122,7 @@ impl<T> Located<T> {
 fn lines_of(entries: &[Entry]) -> Vec<(SmolStr, Span)> {
     let mut lines = Vec::with_capacity(entries.len());
     for entry in entries {
-        lines.push((entry.key.clone(), entry.whole()));
+        lines.push((SmolStr::new(&entry.key), entry.whole()));
         let dotted =
             lines_of(entry.value.entries()).into_iter().filter(|(_, span)| span.end > entry.whole().end);
         lines.extend(dotted.map(|(inner, span)| (format_smolstr!("{}.{inner}", entry.key), span)));
