@@ -54,7 +54,7 @@ impl<'a> PartVolume<'a> {
         ];
         let half = solid.size.map(|size| size / 2.0);
         let half_extent = |axis: usize| {
-            let [x, y, z] = axes.map(|local| local[axis].abs());
+            let [x, y, z] = [axes[0][axis].abs(), axes[1][axis].abs(), axes[2][axis].abs()];
             match solid.kind {
                 ShapeKind::Sphere | ShapeKind::Capsule => half[0] + (half[1] - half[0]) * y,
                 ShapeKind::Cylinder => half[0] * (x * x + z * z).sqrt() + half[1] * y,
@@ -63,7 +63,8 @@ impl<'a> PartVolume<'a> {
                 }
             }
         };
-        let corner = |sign: f64| std::array::from_fn(|axis| centre[axis] + sign * half_extent(axis));
+        let extents = [half_extent(0), half_extent(1), half_extent(2)];
+        let corner = |sign: f64| std::array::from_fn(|axis| centre[axis] + sign * extents[axis]);
         PartVolume {
             form: VolumeForm::Solid { kind: solid.kind, half, centre, rotation },
             bounds: (corner(-1.0), corner(1.0)),

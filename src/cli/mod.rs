@@ -47,7 +47,11 @@ use crate::source::{Disk, Files};
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     match Arguments::try_parse_from(arguments.into_iter().map(Into::into)) {
         Ok(arguments) => {
-            let (out, err) = (&mut io::BufWriter::new(io::stdout()), &mut anstream::stderr());
+            let out = &mut io::BufWriter::new(io::stdout());
+            let styled = &mut anstream::stderr();
+            // Without colour nothing prints an escape code, so the text need not be searched for them.
+            let is_plain = styled.current_choice() == anstream::ColorChoice::Never;
+            let err: &mut dyn Write = if is_plain { &mut io::stderr() } else { styled };
             Console::for_process(&Disk, out, err).finish(|console| dispatch(arguments.command, console))
         }
         Err(error) => {

@@ -63,6 +63,15 @@ fn overlay<'a>(
         merger.check_spelling(merged, entry);
         match &entry.value {
             Value::Table(inner) if merged.is_table() => overlay(merger, merged, inner.0.iter()),
+            // Most writes replace one plain value with another.
+            value
+                if merged.history.is_none()
+                    && merged.children.is_empty()
+                    && !matches!(value, Value::Table(_)) =>
+            {
+                merged.entry = entry;
+                merged.step = merger.step;
+            }
             _ => {
                 let history = merged
                     .history
