@@ -17,7 +17,7 @@ pub fn run(arguments: &Build, console: &mut Console<'_>) -> CommandResult {
     let start = Instant::now();
     // A mistake in the arguments is reported before the work of compiling.
     Outputs::new(arguments, Inputs::None, console)?;
-    let mut compiler = console.compile(console.project(&arguments.content)?);
+    let mut compiler = console.compile_once(console.project(&arguments.content)?);
     let outcome = bake(arguments, &mut compiler, console).map(|size| {
         let output = format!("{} ({})", arguments.output.display(), words::bytes(size));
         console.print_status(baked_line(&compiler, output, &time_and_warnings(&compiler, start)));
@@ -47,6 +47,8 @@ impl Outputs {
 
 /// Returns the size of the pack.
 fn bake(arguments: &Build, compiler: &mut Compiler, console: &mut Console<'_>) -> Result<usize, Failure> {
+    compiler.free_tables();
+    console.return_free_memory();
     let pack = compiler.bake();
     let outputs = Outputs::new(arguments, Inputs::Project(compiler), console)?;
     console.report_and_check(compiler, &arguments.reporting, outputs.report.as_ref(), "Build")?;

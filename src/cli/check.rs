@@ -12,7 +12,7 @@ use crate::diagnostic::words;
 
 pub fn run(arguments: &Check, console: &mut Console<'_>) -> CommandResult {
     let start = Instant::now();
-    let mut compiler = console.compile(console.project(&arguments.content)?.with_scenes());
+    let mut compiler = console.compile_once(console.project(&arguments.content)?.with_scenes());
     let (path, format) = (arguments.destination.output.as_deref(), arguments.reporting.format);
     let mut output = console.report_output(path, format, Inputs::Project(&compiler))?;
     if arguments.fix {

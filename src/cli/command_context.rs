@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::arguments::{Content, Destination, Reporting};
 use super::failure::{CommandResult, Failure};
+use super::huge_pages;
 use super::output::Output;
 use super::overwrite_guard::Inputs;
 use super::progress_bar::DelayedBar;
@@ -108,6 +109,17 @@ impl<'a> Console<'a> {
         compiler
     }
 
+    /// Like [`Console::compile`], but takes less memory if the process is this command's alone.
+    pub fn compile_once(&self, project: Project) -> Compiler {
+        if !self.exits_after_command {
+            return self.compile(project);
+        }
+        let progress = huge_pages::WhileReading::new(self.progress());
+        let mut compiler = Compiler::new(project);
+        compiler.update(self.files, &DirtyFiles::default(), &progress);
+        compiler
+    }
+
     pub fn update(&self, compiler: &mut Compiler, suspects: &DirtyFiles) -> UpdateStats {
         compiler.update(self.files, suspects, &*self.progress())
     }
@@ -121,8 +133,17 @@ impl<'a> Console<'a> {
     /// memory in a search, whose threads each grow many small lists.
     pub fn prefer_small_pages(&self) {
         if self.exits_after_command {
-            #[cfg(target_os = "linux")]
-            let _ = rustix::thread::disable_transparent_huge_pages(true);
+            huge_pages::allow(false);
+        }
+    }
+
+    /// Gives freed memory back to the system, if the process is this command's alone. The allocator would otherwise keep it
+    /// for small objects, and take more for large ones.
+    pub fn return_free_memory(&self) {
+        if self.exits_after_command {
+            // By default it gives back only whole huge pages, and few of those are wholly free.
+            mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_min_size, 64);
+            mimalloc::collect(true);
         }
     }
 

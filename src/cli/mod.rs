@@ -22,6 +22,7 @@ mod command_context;
 mod depfile;
 mod failure;
 mod fixes;
+mod huge_pages;
 mod output;
 mod overwrite_guard;
 mod packs;

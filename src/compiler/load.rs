@@ -10,7 +10,7 @@ use super::discover::{self, Found};
 use super::inputs::{DirtyFiles, Inputs};
 use super::kits::KitFiles;
 use super::path_lookup::Locator;
-use super::progress::Progress;
+use super::progress::{Progress, READING_TYPE_FILES};
 use super::project::{Project, Scenes};
 use super::text::LoadedText;
 use crate::diagnostic::Diagnostic;
@@ -90,7 +90,7 @@ impl Loader {
             return Loaded { is_changed: has_new_settings, parsed: 0, scenes: Vec::new(), edits: None };
         };
 
-        progress.begin("reading type files", layered.len());
+        progress.begin(READING_TYPE_FILES, layered.len());
         let old: HashMap<FileId, &LoadedFile> =
             self.files.iter().map(|loaded| (loaded.text.source.id, loaded)).collect();
         let load = |&(layer, ref path, id): &(usize, String, FileId)| {
@@ -216,6 +216,12 @@ impl Loader {
         }
         layered.sort_unstable_by(|one, other| (one.0, &one.1).cmp(&(other.0, &other.1)));
         (found, layered)
+    }
+
+    /// Lets go of the parsed files, so that the next load reads them all again.
+    #[cfg(feature = "cli")]
+    pub fn forget_files(&mut self) {
+        self.files.clear();
     }
 
     pub fn settings(&self) -> &Settings {

@@ -43,6 +43,8 @@ use self::pack_builder::PackBuilder;
 use self::path_lookup::Locator;
 pub use self::path_lookup::spelt_on_disk;
 pub use self::progress::Progress;
+#[cfg(feature = "cli")]
+pub use self::progress::READING_TYPE_FILES;
 pub use self::project::{Cache, Project, Scenes, settings_above};
 pub use self::resolve_types::{Analysis, with_draft};
 pub use self::scenes::LoadedScene;
@@ -257,6 +259,18 @@ impl Compiler {
         self.loader = Loader::default();
         self.loader.load_settings(&self.project, &locator, &DirtyFiles::default(), &mut self.sources);
         self.diagnostics = self.loader.diagnostics();
+    }
+
+    /// Frees the types' parsed tables, which are the largest part of its memory. Afterwards it can still bake and report,
+    /// but must not be updated, or asked to resolve a type.
+    #[cfg(feature = "cli")]
+    pub fn free_tables(&mut self) {
+        self.loader.forget_files();
+        for node in self.analysis.iter_mut().flat_map(|analysis| &mut analysis.graph.types.nodes) {
+            if let Some(definition) = Arc::get_mut(&mut node.definition) {
+                definition.table = Default::default();
+            }
+        }
     }
 
     /// Returns the pack, unless there are errors or a model's first collision is still being generated. If the

@@ -1,5 +1,8 @@
 //! The trait through which the compiler reports its progress to a front end.
 
+/// The first stage of a build.
+pub const READING_TYPE_FILES: &str = "reading type files";
+
 pub trait Progress: Sync {
     fn begin(&self, _stage: &'static str, _steps: usize) {}
 
