@@ -170,10 +170,8 @@ impl Simulation {
 
     #[inline]
     fn fill_materials(&self, hits: &mut [Hit]) {
-        // Only parts have materials.
-        for hit in hits.iter_mut().filter(|hit| hit.part_index.is_some()) {
-            *hit = self.with_material(*hit);
-        }
+        let surfaces = Surfaces { state: &self.state, catalogue: &self.catalogue };
+        hits.iter_mut().for_each(|hit| surfaces.fill_hit_material(hit));
     }
 
     #[inline]

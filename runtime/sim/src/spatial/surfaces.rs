@@ -40,9 +40,15 @@ impl Surfaces<'_> {
 
     /// Fills in a hit's material, unless a host's world has.
     #[inline]
-    pub fn with_hit_material(self, hit: Hit) -> Hit {
+    pub fn fill_hit_material(self, hit: &mut Hit) {
         let found = || self.material(hit.thing, hit.part_index?, hit.triangle, hit.face_normal);
-        Hit { material: hit.material.or_else(found), ..hit }
+        hit.material = hit.material.or_else(found);
+    }
+
+    #[inline]
+    pub fn with_hit_material(self, mut hit: Hit) -> Hit {
+        self.fill_hit_material(&mut hit);
+        hit
     }
 
     /// The same for a surface that a body touches.
