@@ -146,7 +146,7 @@ impl Convex {
     #[inline]
     pub fn bounds(&self) -> Bounds {
         match &self.0 {
-            &Core::Capsule(Capsule { ends: [a, b], radius }) => Bounds::new(a.min(b), a.max(b)).grown(radius),
+            Core::Capsule(capsule) => Bounds::of_segment(capsule.ends).grown(capsule.radius),
             Core::Cuboid(Cuboid { pose, half }) => {
                 Bounds::around(pose.position, pose.rotation.rotated_half_extents(*half))
             }

@@ -6,8 +6,8 @@ use wide::f32x4;
 use super::convex::Triangle;
 use crate::math::Vec3;
 
-/// A face's index is kept in these low bits of its height, so that one `max` finds both. A hull's further triangles are left out,
-/// which only makes its searches longer.
+/// A face's index is kept in these low bits of its height, so that one `max` finds both. Only a hull's first 256 triangles fit.
+/// A search can still reach the others, in more steps.
 const INDEX_BITS: u32 = 0xff;
 
 #[derive(Debug)]

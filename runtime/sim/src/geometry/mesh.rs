@@ -189,8 +189,7 @@ impl PlacedMesh<'_> {
         let Triangles { tree, groups, .. } = self.triangles;
         let direction = self.pose.rotation.apply_inverse(direction);
         let capsule = self.local_capsule(capsule);
-        let [a, b] = capsule.ends;
-        let rounded = RoundedAabb::new(&Bounds::new(a.min(b), a.max(b)), capsule.radius);
+        let rounded = RoundedAabb::new(&Bounds::of_segment(capsule.ends), capsule.radius);
         let volume = SweptRoundedAabb::new(&self.local_bounds(start), rounded, direction);
         let planes = PlaneFilter::new(capsule, direction);
         let mut length = length / self.scale;

@@ -34,6 +34,12 @@ impl Bounds {
         points.into_iter().fold(Bounds::EMPTY, |bounds, point| bounds.union(&Bounds::new(point, point)))
     }
 
+    /// As [`Bounds::of`], with fewer comparisons.
+    #[inline]
+    pub(crate) fn of_segment([a, b]: [Vec3; 2]) -> Bounds {
+        Bounds { min: a.min(b), max: a.max(b) }
+    }
+
     #[inline]
     pub(crate) fn centre(&self) -> Vec3 {
         (self.min + self.max) * 0.5

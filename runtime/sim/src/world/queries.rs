@@ -305,7 +305,7 @@ impl<'a> Overlap<'a> {
     pub(crate) fn rounded_bounds(&self) -> (Bounds, f64) {
         let margin = max(self.margin, 0.0) + SLACK;
         match self.shape.form() {
-            Form::Capsule { ends: [a, b], radius } => (Bounds::new(a.min(b), a.max(b)), radius + margin),
+            Form::Capsule { ends, radius } => (Bounds::of_segment(ends), radius + margin),
             _ => (self.shape.bounds(), margin),
         }
     }
