@@ -62,8 +62,8 @@ pub fn unmatched(Analysis { graph, types, assets, .. }: &Analysis) -> Vec<Diagno
 
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
-/// Corrects the one word of a glob, so that `*_dor` becomes `*_door`.
-fn respelt_glob<'a>(pattern: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+/// Corrects the spelling of a glob that has one word, so that `*_dor` becomes `*_door`.
+fn corrected_glob<'a>(pattern: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
     let written = pattern.trim_matches(|character| character == '*' || SEPARATORS.contains(&character));
     let word = words::nearest(written, names.flat_map(|name| name.split(SEPARATORS)))?;
     (pattern.contains('*') && word != written).then(|| pattern.replacen(written, word, 1))
@@ -78,7 +78,7 @@ fn error(pattern: &str, span: Span, misses: &[Miss<'_>]) -> Diagnostic {
     let has_word = |name: &&str| name.split(SEPARATORS).any(|word| word.eq_ignore_ascii_case(pattern));
     let containing = || names().find(|name| pattern.len() > 2 && name.contains(pattern));
     let node = words::nearest(pattern, names()).or_else(|| names().find(has_word)).or_else(containing);
-    match node.map(str::to_owned).or_else(|| respelt_glob(pattern, names())) {
+    match node.map(str::to_owned).or_else(|| corrected_glob(pattern, names())) {
         Some(near) => error.did_you_mean(&near, span, words::quoted(&near)),
         None if names().next().is_none() => error.help("none of the nodes has a name"),
         None => error.help(format!("the nodes are {}", words::abbreviated_list(names()))),

@@ -132,7 +132,7 @@ impl Explainer<'_> {
             let write = step.table.at(ids).map(|entry| reason(format!("= {}", entry.value), entry));
             for reason in unset.into_iter().chain(write) {
                 reasons[first_in_effect..].iter_mut().for_each(Reason::mark_overridden);
-                first_in_effect = reasons.len() + usize::from(!reason.is_in_effect());
+                first_in_effect = reasons.len() + usize::from(!reason.is_in_effect);
                 reasons.push(reason);
             }
             for operation in Operation::ALL {

@@ -21,7 +21,7 @@ impl Explanation {
         self.reasons_in_effect().next().is_some_and(|first| first.origin == Origin::Derived)
     }
 
-    /// The reasons that still have a hand in the final value.
+    /// The reasons that still affect the final value.
     pub fn reasons_in_effect(&self) -> impl Iterator<Item = &Reason> {
         self.reasons.iter().filter(|reason| reason.is_in_effect)
     }
@@ -43,7 +43,8 @@ pub struct Reason {
     pub place: String,
     pub why: String,
     pub origin: Origin,
-    is_in_effect: bool,
+    /// Whether it still affects the final value.
+    pub(super) is_in_effect: bool,
 }
 
 /// The kind of thing that a [`Reason`] names.
@@ -55,9 +56,9 @@ pub enum Origin {
     OtherKey,
     /// A built-in field's constant default.
     FixedDefault,
-    /// Any other default that does not follow from the type's sizes.
+    /// A default that comes from a declaration or a rule, such as an own field's, or a part's `stops`.
     Default,
-    /// A model, or other values.
+    /// A value that is worked out from a model or from other values, such as the default `step_height`.
     Derived,
     /// The type's `scale`.
     Scale,
@@ -70,7 +71,7 @@ impl Reason {
         Reason { change, place, why, origin, is_in_effect: true }
     }
 
-    /// The same reason, as one that has no hand in the final value.
+    /// The same reason, marked as having no effect on the final value.
     pub(super) fn without_effect(self) -> Reason {
         Reason { is_in_effect: false, ..self }
     }
@@ -78,10 +79,6 @@ impl Reason {
     pub(super) fn mark_overridden(&mut self) {
         self.why += " (overridden)";
         self.is_in_effect = false;
-    }
-
-    pub(super) fn is_in_effect(&self) -> bool {
-        self.is_in_effect
     }
 }
 

@@ -174,7 +174,7 @@ fn add_modifiers(
             }
             None => {
                 number = operand;
-                let in_effect = explanation.reasons.iter_mut().filter(|earlier| earlier.is_in_effect());
+                let in_effect = explanation.reasons.iter_mut().filter(|earlier| earlier.is_in_effect);
                 in_effect.for_each(Reason::mark_overridden);
             }
             Some(Operation::Multiply) => number = number.zip(operand).map(|(number, factor)| number * factor),
