@@ -52,16 +52,45 @@ test("Show on a broken header opens the type that it was meant for", async (t) =
   assert.doesNotMatch((await row(page, "bee").getAttribute("class")) ?? "", /error/);
 });
 
+/**
+ * Presses keys in the list with no time between them, and returns the URL's hash after each.
+ * @param {import("playwright-core").Page} page
+ * @param {string[]} keys
+ */
+function hashesAfter(page, keys) {
+  return page.locator("#list").evaluate(
+    (list, keys) =>
+      keys.map((key) => {
+        list.dispatchEvent(new KeyboardEvent("keydown", { key }));
+        return location.hash;
+      }),
+    keys,
+  );
+}
+
 test("Back and Forward move between selections, and a run of arrow keys is one of them", async (t) => {
   const { page } = await openPreview(t, { "types.toml": ["ant", "bee", "cat", "dog"].map(ball).join("") });
   await waitForText(page, "#subject h2", "ant");
   await row(page, "bee").click();
-  for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
-  await waitForText(page, "#subject h2", "dog");
+  // The URL must follow at once, since Back may be the very next thing that the user does.
+  assert.deepEqual(await hashesAfter(page, ["ArrowDown", "ArrowDown"]), ["#type=cat&body=cat", "#type=dog&body=dog"]);
   for (const name of ["bee", "ant"]) {
     await page.goBack();
     await waitForText(page, "#subject h2", name);
   }
-  await page.goForward();
-  await waitForText(page, "#subject h2", "bee");
+  for (const name of ["bee", "dog"]) {
+    await page.goForward();
+    await waitForText(page, "#subject h2", name);
+  }
+  await page.evaluate(() => location.assign("#type=cat"));
+  await waitForText(page, "#subject h2", "cat");
+});
+
+test("a held arrow key changes the URL less often than browsers allow, and it ends on the selection", async (t) => {
+  const names = Array.from({ length: 300 }, (_, index) => `ball_${100 + index}`);
+  const { page } = await openPreview(t, { "types.toml": names.map(ball).join("") });
+  await waitForText(page, "#subject h2", "ball_100");
+  const hashes = await hashesAfter(page, Array(250).fill("ArrowDown"));
+  assert(new Set(hashes).size < 100);
+  await page.waitForURL(/#type=ball_350&/);
 });

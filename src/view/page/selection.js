@@ -21,16 +21,26 @@
 /** @type {Selected["kind"][]} */
 const KINDS = ["type", "status", "scene", "file"];
 
+/**
+ * Browsers refuse to change the URL more than about 100 times in ten seconds, which a held arrow key would exceed. After
+ * this many recent changes, the next one waits for a pause.
+ */
+const MAX_RECENT_WRITES = 30;
+const RECENT_MS = 10_000;
+const PAUSE_MS = 150;
+
 export class SelectionStore {
   now = fromUrl();
   #timer = 0;
+  #recentWrites = 0;
   /** @type {Visit} */
   #lastVisit = "chosen";
 
   /** @param {() => void} onchange */
   constructor(onchange) {
     this.onchange = onchange;
-    addEventListener("hashchange", () => this.change(fromUrl(), "automatic"));
+    // `hashchange` comes some time after the URL has changed, so a waiting write could overwrite the URL before then.
+    addEventListener("popstate", () => this.change(fromUrl(), "automatic"));
   }
 
   /**
@@ -45,11 +55,12 @@ export class SelectionStore {
     const isNewEntry = visit === "chosen" || (visit === "stepped" && this.#lastVisit !== "stepped");
     clearTimeout(this.#timer);
     if (hasMoved && isNewEntry && before.name) {
-      history.replaceState(null, "", toUrl(before));
-      history.pushState(null, "", toUrl(this.now));
+      this.#writeUrl("replaceState", before);
+      this.#writeUrl("pushState", this.now);
+    } else if (this.#recentWrites < MAX_RECENT_WRITES) {
+      this.#writeUrl("replaceState", this.now);
     } else {
-      // Browsers limit how often the URL may change, and a held arrow key would exceed that limit.
-      this.#timer = window.setTimeout(() => history.replaceState(null, "", toUrl(this.now)), 150);
+      this.#timer = window.setTimeout(() => this.#writeUrl("replaceState", this.now), PAUSE_MS);
     }
     if (hasMoved) this.#lastVisit = visit;
     this.onchange();
@@ -59,6 +70,15 @@ export class SelectionStore {
   toggle(status) {
     const rest = this.now.statuses.filter((name) => name !== status);
     this.change({ statuses: rest.length < this.now.statuses.length ? rest : [...rest, status] });
+  }
+
+  /** @param {"pushState" | "replaceState"} method @param {Selected} selected */
+  #writeUrl(method, selected) {
+    const url = toUrl(selected);
+    if (url === location.hash) return;
+    history[method](null, "", url);
+    this.#recentWrites += 1;
+    setTimeout(() => this.#recentWrites--, RECENT_MS);
   }
 }
 
