@@ -97,6 +97,35 @@ fn a_perfect_bounce_comes_back_to_the_same_height() {
 }
 
 #[test]
+fn two_props_that_bounce_off_each_other_in_the_air_gain_no_energy() {
+    for (rate, is_upper_first) in [20, 60, 240].into_iter().flat_map(|rate| [(rate, true), (rate, false)]) {
+        // The gaps make them meet at different moments of a tick.
+        for gap in [1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6] {
+            let _case = Case(format!("{rate} Hz, {is_upper_first}, {gap} m"));
+            let mut rig = Rig::at_rate(rate);
+            let mut starts = [(0.0, 12.0), (1.0 + gap, 0.0)];
+            starts.rotate_left(usize::from(is_upper_first));
+            let balls = starts.map(|(y, speed)| {
+                let placement = Placement::at(v(0.0, y, 0.0)).velocity(v(0.0, speed, 0.0));
+                let ball = rig.sim.add_model("ball", placement).unwrap();
+                rig.retune(ball, |tuning| tuning.restitution = Some(1.0));
+                ball
+            });
+            // This is for each kilogram. A prop's velocity is the one that it had half a standard tick ago.
+            let energy = |rig: &Rig| -> f64 {
+                let speed = |ball| rig.velocity(ball).y - GRAVITY * TICK / 2.0;
+                balls.iter().map(|&ball| speed(ball).powi(2) / 2.0 + GRAVITY * rig.at(ball).y).sum()
+            };
+            let before = energy(&rig);
+            rig.wait(0.5);
+            let [lower, upper] = if is_upper_first { [balls[1], balls[0]] } else { balls };
+            assert!(rig.velocity(upper).y - rig.velocity(lower).y > 9.0, "they did not bounce");
+            assert!(energy(&rig) < before + 0.05, "{} is above {before}", energy(&rig));
+        }
+    }
+}
+
+#[test]
 fn a_stack_stays_a_stack_however_it_comes_to_be_on_a_lift() {
     each_steer(Needs::Boxes, |make| {
         for velocity in [v(0.0, 2.0, 0.0), v(0.0, 9.0, 0.0), v(0.0, -4.0, 0.0), v(3.0, 3.0, 0.0)] {

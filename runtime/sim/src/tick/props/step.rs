@@ -317,15 +317,26 @@ impl<'a, 'p> PropStep<'a, 'p> {
 
     /// The speed at which a prop leaves what it has hit.
     ///
-    /// A prop moves for a whole tick at its mean velocity, which is not its velocity at the moment of impact.
-    /// Without allowing for that, a bounce on the level could take it higher than it fell from.
+    /// A prop moves for a whole tick at its mean velocity, which is not its velocity at the moment of impact. And two props
+    /// move one after the other, so they meet with different shares of the tick left. Without allowing for these, a bounce
+    /// could gain energy.
     fn rebound_speed(&mut self, prop: Thing, hit: &Hit, closing_speed: f64, restitution: f64) -> f64 {
-        let is_level = matches!(hit.thing.kind(), Kind::Solid | Kind::Host);
-        if restitution == 0.0 || !is_level || !self.state.props[prop].is_under_gravity() {
+        if restitution == 0.0 || !self.state.props[prop].is_under_gravity() {
             return restitution * closing_speed;
         }
-        let early = self.early_gain(prop, hit);
+        let early = match hit.thing.kind() {
+            Kind::Solid | Kind::Host => self.early_gain(prop, hit),
+            // Height that the pair loses is not made up, since something else may stop them before they lose it.
+            Kind::Prop if self.is_in_free_fall(hit.thing) => {
+                max(self.early_gain(prop, hit) - self.early_gain(hit.thing, hit), 0.0)
+            }
+            _ => 0.0,
+        };
         max(restitution * (closing_speed - early) - early, 0.0)
+    }
+
+    fn is_in_free_fall(&mut self, prop: Thing) -> bool {
+        self.state.props[prop].is_under_gravity() && !self.progress(prop).was_supported
     }
 
     /// The speed toward what it has hit that gravity has given a prop ahead of time. A prop's velocity is the one that
