@@ -54,6 +54,12 @@ impl<'d, 't> Reader<'d, 't> {
                 [only] if !only.contains("NAME") => (error.did_you_mean(only, span, only), Some(field)),
                 _ => (error.help(format!("did you mean {}?", words::listed(paths, "or"))), Some(field)),
             }
+        } else if let Some(field) = table.field(key::STANCE.id).filter(|field| !field.is_refused())
+            && node.is_table()
+            && ["crouch", "swim"].contains(&written)
+        {
+            let path = format!("{}.{written}", field.name);
+            (error.did_you_mean(&path, span, &path), Some(field))
         } else if let Some(field) = nearest_field(written, table) {
             (error.did_you_mean(&field.name, span, words::key(&field.name)), Some(field))
         } else if let Some(field) = written.split_once('.').and_then(|(first, _)| nearest_field(first, table))

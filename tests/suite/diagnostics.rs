@@ -353,3 +353,15 @@ fn a_missing_or_spaced_number_is_not_called_a_string() {
         assert_eq!([&diagnostics[0]["message"], &diagnostics[1]["code"]], [message, "shapeless-type"]);
     }
 }
+
+#[test]
+fn a_stance_that_is_written_outside_stance_is_given_its_path() {
+    for (text, path) in [
+        ("[body.a]\nextends = 'human'\ncrouch.height = 1", "stance.crouch"),
+        ("[status.s]\noverride.swim = { height = 1 }", "stance.swim"),
+    ] {
+        let diagnostics = Project::with_human(text).diagnostics();
+        assert_eq!(diagnostics.len(), 1, "{diagnostics:?}");
+        assert_eq!(diagnostics[0]["help"], format!("did you mean `{path}`?"));
+    }
+}
