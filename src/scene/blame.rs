@@ -6,6 +6,7 @@ use super::blockage::BlockCause;
 use super::misfit::{height_path, stance_path};
 use super::state::SceneState;
 use crate::diagnostic::TypeValue;
+use crate::language::scene::Expectation;
 
 /// An obstacle that has stopped blocking a body is still to blame while the body is within this many metres of where it was
 /// stopped, measured along the ground.
@@ -13,7 +14,12 @@ const NEAR: f64 = 1.0;
 
 impl SceneState {
     /// `key` is the expectation's key that does not hold, such as `at.z`.
-    pub(super) fn value_to_blame(&self, thing: Thing, key: &str) -> Option<TypeValue> {
+    pub(super) fn value_to_blame(
+        &self,
+        thing: Thing,
+        expected: &Expectation,
+        key: &str,
+    ) -> Option<TypeValue> {
         let body = self.simulation().body(thing).ok()?;
         let thing_history = self.history.of(thing)?;
         let stance = self.instance.stance_name(&body);
@@ -31,6 +37,7 @@ impl SceneState {
         }
         let cause = thing_history.damage.as_ref().map(|damage| damage.cause);
         let is_moving = body.velocity() != Vec3::ZERO;
+        let is_too_slow = is_place && self.shortfall(thing, expected).is_some();
         let path = match (key, cause, body.mode()) {
             ("health" | "alive", Some(Cause::Fall), _) => "fall.safe_speed".to_owned(),
             ("health" | "alive", Some(Cause::Drowning), _) | ("breath", ..) => "breath".to_owned(),
@@ -38,8 +45,10 @@ impl SceneState {
             ("height", ..) if !body.is_waiting() => height_path(stance, body.shape()),
             ("eye_height", ..) => stance_path(stance, "eye_height"),
             (.., Mode::Climb) if is_moving && (is_speed || is_place) => "movement.climb_speed".to_owned(),
-            (.., Mode::Swim) if is_moving && is_speed => "movement.swim_speed".to_owned(),
-            (.., Mode::Foot) if is_moving && is_speed && body.is_grounded() => "movement.speed".to_owned(),
+            (.., Mode::Swim) if is_too_slow || (is_moving && is_speed) => "movement.swim_speed".to_owned(),
+            (.., Mode::Foot) if is_too_slow || (is_moving && is_speed && body.is_grounded()) => {
+                "movement.speed".to_owned()
+            }
             _ => return None,
         };
         self.instance.type_value(thing, path)

@@ -30,6 +30,8 @@ pub struct Blockage {
     pub cause: BlockCause,
     /// The value of its type that would have let it pass, if there is one.
     pub value: Option<TypeValue>,
+    /// Whether the obstacle is a ceiling that the body could crouch under.
+    pub fits_crouched: bool,
     shape: Shape,
 }
 
@@ -84,9 +86,25 @@ impl Blockage {
             feet,
             cause,
             value: path.and_then(|path| instance.type_value(thing, path)),
+            fits_crouched: matches!(cause, BlockCause::Misfit(Misfit::Headroom { room, .. })
+                if crouching_height(&body) + SLACK <= room),
             shape,
         })
     }
+}
+
+/// The horizontal direction in which a body is steered.
+pub fn steered_heading(body: &BodyView<'_>) -> Option<Vec3> {
+    heading_of(match body.steering().wish {
+        Wish::Toward(direction) | Wish::Velocity(direction) => direction,
+        Wish::Keys { forward, right } => Rotation::from_yaw(body.yaw()) * Vec3::new(-right, 0.0, forward),
+        _ => Vec3::ZERO,
+    })
+}
+
+/// The height of a body in `crouch`, at the scale that it has now. A type with no such stance keeps its standing height.
+fn crouching_height(body: &BodyView<'_>) -> f64 {
+    f64::from(body.wears().stance("crouch").shape().height()) * body.scale()
 }
 
 struct Probe<'a> {
@@ -202,7 +220,7 @@ impl Probe<'_> {
 
     /// An opening of any shape straight ahead of the body, which is narrowest somewhere beyond the contact.
     fn between_pillars(&self, middle: Vec3, contact: Vec3) -> Option<([Hit; 2], Misfit)> {
-        let heading = self.heading()?;
+        let heading = steered_heading(&self.body)?;
         let across = heading.cross(Vec3::Y);
         let body_width = self.width_along(across);
         let start = (contact - middle).dot(heading);
@@ -224,17 +242,6 @@ impl Probe<'_> {
         }
         let (walls, width) = measure(best)?;
         (width < body_width + SLACK).then_some((walls, Misfit::Opening { width, body_width }))
-    }
-
-    /// The horizontal direction in which the body is steered.
-    fn heading(&self) -> Option<Vec3> {
-        heading_of(match self.body.steering().wish {
-            Wish::Toward(direction) | Wish::Velocity(direction) => direction,
-            Wish::Keys { forward, right } => {
-                Rotation::from_yaw(self.body.yaw()) * Vec3::new(-right, 0.0, forward)
-            }
-            _ => Vec3::ZERO,
-        })
     }
 
     /// `rise` is the simulation's measure of the obstacle's top, from the ground or else from the body's feet.

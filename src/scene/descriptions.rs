@@ -83,6 +83,8 @@ impl SceneState {
                 error = error.label(solid.span, label);
             }
         }
+        let shortfall = self.shortfall(thing, expected);
+        error.notes.extend(shortfall.map(|left| format!("it is on its way, with {} m to go", number(left))));
         error.notes.extend(
             thing_history
                 .depenetration
@@ -245,7 +247,8 @@ impl SceneState {
             BlockCause::Wall => "a wall".to_owned(),
             BlockCause::Body => "a body that stops `bodies`".to_owned(),
         };
-        format!("{solid} stopped it: {why}")
+        let crouch = if blockage.fits_crouched { "; it would fit if it crouched" } else { "" };
+        format!("{solid} stopped it: {why}{crouch}")
     }
 }
 

@@ -308,7 +308,7 @@ impl ExpectationCheck<'_> {
     }
 
     fn value_to_blame(&self, key: &str) -> Option<TypeValue> {
-        self.now.value_to_blame(self.now.instance.thing(self.expected.subject()?), key)
+        self.now.value_to_blame(self.now.instance.thing(self.expected.subject()?), self.expected, key)
     }
 }
 

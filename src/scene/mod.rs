@@ -19,6 +19,8 @@ mod setup;
 
 mod state;
 
+mod shortfall;
+
 mod blame;
 mod descriptions;
 

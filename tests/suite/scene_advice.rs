@@ -216,6 +216,54 @@ fn a_jumper_is_judged_by_its_jump() {
 }
 
 #[test]
+fn a_ceiling_says_whether_a_crouch_would_fit_at_the_scale_that_the_body_has() {
+    // A crouching man is 1.1 m tall, and twice that if he is fat. A cart cannot crouch.
+    for (keys, event, room, fits) in [
+        ("type = 'man'", "", 1.2, true),
+        ("type = 'man'", "", 1.0, false),
+        ("type = 'man'", "add_status = 'fat'", 2.3, true),
+        ("type = 'man'", "add_status = 'fat'", 2.1, false),
+        ("type = 'man', scale = 2", "", 2.1, false),
+        ("type = 'cart'", "", 0.9, false),
+    ] {
+        let beam = format!("solid.beam = {{ min = [-9, {room}, 2], max = [9, 5, 3] }}");
+        let (notes, _) = walk(&hero(keys), event, &beam);
+        assert!(notes.contains("of headroom"), "{notes}");
+        assert_eq!(notes.contains("; it would fit if it crouched"), fits, "{notes}");
+    }
+}
+
+#[test]
+fn a_body_that_is_still_on_its_way_is_too_slow_unless_it_goes_the_wrong_way() {
+    // In one second he walks 4 m along +Z.
+    let after_a_second = |expected: &str| {
+        failure(&format!(
+            "body.hero.type = 'man'; ticks = 60; marker.flag = {{ at = [0, 0, 9], radius = 1 }}; \
+             volume.goal = {{ kind = 'trigger', min = [-1, 0, 7], max = [1, 2, 8] }}; \
+             solid.mat = {{ min = [-1, 0, 10], max = [1, 0.1, 11] }}; \
+             event = [{{ body = 'hero', move = [0, 1] }}]; expect = [{{ body = 'hero', {expected} }}]"
+        ))
+    };
+    for (expected, left) in [
+        ("at.z.min = 5.5", 1.5),
+        ("min = [-1, 0, 6]", 2.0),
+        ("touched = ['goal']", 3.0),
+        ("at = 'flag'", 4.0),
+        ("stands_on = 'mat'", 6.0),
+    ] {
+        assert_says(
+            after_a_second(expected),
+            &format!("it is on its way, with {left} m to go"),
+            "change `movement.speed` of `man`, which is set to 4 at t.toml:5",
+        );
+    }
+    for expected in ["at.z.max = -2", "at = [9, 0, 5]", "at.y = 3", "health = 1"] {
+        let (notes, help) = after_a_second(expected);
+        assert!(!notes.contains("on its way") && help.is_empty(), "{notes}\n{help}");
+    }
+}
+
+#[test]
 fn other_failures_name_their_own_values_and_not_an_obstacle() {
     let at_a_step = format!(
         "{}; ticks = 60; {}; event = [{{ body = 'hero', move = [0, 1] }}]",
