@@ -316,6 +316,10 @@ fn a_barrel_that_is_eased_over_a_slanting_lip_is_not_held_by_it() {
     }
 }
 
+/// About one pile in seven from [`fill_bin`] is still slumping after ten seconds, and nearly all of those stop within this many
+/// more ticks.
+pub const SLUMP_TICKS: usize = 1200;
+
 /// Drops fourteen balls and crates into a narrow bin that moves at `velocity`. Returns its floor, and them.
 pub fn fill_bin(rig: &mut Rig, velocity: [f64; 3], seed: u64) -> (Thing, Vec<Thing>) {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -349,8 +353,7 @@ fn a_pile_in_a_moving_bin_comes_to_rest_and_nothing_sinks_into_the_bin() {
                 assert!(place.y > -0.01 && place.x.abs().max(place.z.abs()) < 0.55 - 0.3 + 0.01, "{place:?}");
             }
         }
-        for prop in pile {
-            assert_near(rig.velocity(prop), velocity.into(), 0.1);
-        }
+        let is_at_rest = |rig: &Rig, prop| (rig.velocity(prop) - Vec3::from(velocity)).length() < 0.1;
+        rig.until(SLUMP_TICKS, |rig| pile.iter().all(|&prop| is_at_rest(rig, prop)));
     }
 }

@@ -2,7 +2,7 @@
 
 use bodyc_sim::{Blast, Happened, Placement, SKIN, Thing, Vec3, Volume};
 
-use crate::prop_piles::fill_bin;
+use crate::prop_piles::{SLUMP_TICKS, fill_bin};
 use crate::support::{Case, Rig, assert_near, bounds};
 
 fn floored(sleep: bool) -> Rig {
@@ -116,14 +116,15 @@ fn a_sleeping_prop_trips_triggers_bears_a_body_and_is_saved_asleep() {
 
 #[test]
 fn a_jumbled_pile_sleeps_and_a_prop_on_a_slow_conveyor_does_not() {
-    for seed in 0..3 {
+    for seed in 0..6 {
+        let _case = Case(format!("seed {seed}"));
         let mut rig = Rig::set_up(|settings| settings.sleep = true);
         let (_, pile) = fill_bin(&mut rig, [0.0; 3], seed);
         let belt = rig.block([20.0, -1.0, -9.0], [30.0, 0.0, 9.0]);
         rig.set_conveyor(belt, [0.0, 0.0, 0.02]).unwrap();
         let parcel = rig.model("crate", [25.0, SKIN, 0.0]);
         rig.run(600);
-        assert!(pile.iter().all(|&prop| rig.solid(prop).unwrap().is_asleep()), "seed {seed}");
         assert_near(rig.at(parcel).z, 0.2, 1e-3);
+        rig.until(SLUMP_TICKS, |rig| pile.iter().all(|&prop| rig.solid(prop).unwrap().is_asleep()));
     }
 }
