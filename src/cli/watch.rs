@@ -106,10 +106,12 @@ impl PackFile<'_> {
 
         console.show_diagnostics(compiler);
         let mut lines = changes(&self.published, &pack);
-        lines.push(match () {
-            () if self.published.is_empty() => baked_line(compiler, self.shown.display(), &time),
-            () if is_same => format!("Rebuilt {time}: no value changed."),
-            () => format!("Rebuilt {time}."),
+        lines.push(if self.published.is_empty() {
+            baked_line(compiler, self.shown.display(), &time)
+        } else if is_same {
+            format!("Rebuilt {time}: no value changed.")
+        } else {
+            format!("Rebuilt {time}.")
         });
         // This reuses the old pack's memory, since fresh pages cost more than the copy does.
         self.published.clone_from(&pack);
