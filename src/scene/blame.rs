@@ -37,7 +37,7 @@ impl SceneState {
         }
         let cause = thing_history.damage.as_ref().map(|damage| damage.cause);
         let is_moving = body.velocity() != Vec3::ZERO;
-        let is_too_slow = is_place && self.shortfall(thing, expected).is_some();
+        let is_too_slow = is_place && self.remaining_distance(thing, expected).is_some();
         let path = match (key, cause, body.mode()) {
             ("health" | "alive", Some(Cause::Fall), _) => "fall.safe_speed".to_owned(),
             ("health" | "alive", Some(Cause::Drowning), _) | ("breath", ..) => "breath".to_owned(),

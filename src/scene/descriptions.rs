@@ -83,8 +83,8 @@ impl SceneState {
                 error = error.label(solid.span, label);
             }
         }
-        let shortfall = self.shortfall(thing, expected);
-        error.notes.extend(shortfall.map(|left| format!("it is on its way, with {} m to go", number(left))));
+        let remaining = self.remaining_distance(thing, expected);
+        error.notes.extend(remaining.map(|left| format!("it is on its way, with {} m to go", number(left))));
         error.notes.extend(
             thing_history
                 .depenetration

@@ -244,10 +244,7 @@ impl ExpectationCheck<'_> {
     /// message.
     fn check_range(&mut self, key: &str, path: &str, expected: ExpectedNumber, found: f64) {
         let within = self.expected.within;
-        let (min, max) = match expected {
-            ExpectedNumber::Near(value) => (Some(value - within), Some(value + within)),
-            ExpectedNumber::Between { min, max } => (min, max),
-        };
+        let (min, max) = expected.range(within);
         // A pack holds 32-bit numbers, so a height of 1.8 is not quite 1.8.
         let slack = |bound: f64| 1e-6 + bound.abs() * f64::from(f32::EPSILON);
         let fits = |value: f64| {

@@ -19,7 +19,7 @@ mod setup;
 
 mod state;
 
-mod shortfall;
+mod remaining_distance;
 
 mod blame;
 mod descriptions;

@@ -8,7 +8,7 @@ use super::binary_response::BinaryResponse;
 use super::render_mesh::RenderMesh;
 use super::render_state::rounded;
 use crate::diagnostic::{Code, Diagnostic, plain_text, words};
-use crate::language::scene::{Expectation, ExpectedNumber, Located};
+use crate::language::scene::{Expectation, Located};
 use crate::scene::{Run, Verdict};
 use crate::source::{Sources, Span};
 
@@ -157,17 +157,7 @@ fn conditions<T>(expected: &Located<T>, sources: &Sources) -> Vec<String> {
 /// Returns the box that the subject had to be in, if there is one. A side with no limit is drawn a little
 /// beyond `actual`.
 fn region(expected: &Expectation, actual: Vec3) -> Option<RenderMesh> {
-    let ends = |axis: usize| {
-        let (low, high) = match expected.at.and_then(|at| at.each()[axis]) {
-            Some(ExpectedNumber::Near(value)) => {
-                (Some(value - expected.within), Some(value + expected.within))
-            }
-            Some(ExpectedNumber::Between { min, max }) => (min, max),
-            None => (None, None),
-        };
-        let low = low.into_iter().chain(expected.min.map(|min| min[axis])).reduce(f64::max);
-        (low, high.into_iter().chain(expected.max.map(|max| max[axis])).reduce(f64::min))
-    };
+    let ends = |axis: usize| expected.position_range(axis, expected.within);
     let sides = [0, 1, 2].map(|axis| {
         let actual = actual.to_array()[axis];
         let (low, high) = ends(axis);

@@ -17,6 +17,16 @@ pub enum ExpectedNumber {
     },
 }
 
+impl ExpectedNumber {
+    /// The lowest and highest values that pass. `within` is the margin around a single number.
+    pub fn range(self, within: f64) -> (Option<f64>, Option<f64>) {
+        match self {
+            ExpectedNumber::Near(value) => (Some(value - within), Some(value + within)),
+            ExpectedNumber::Between { min, max } => (min, max),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ExpectedVector {
@@ -211,6 +221,13 @@ impl Expectation {
     /// The name of the body, solid or prop that the expectation is about.
     pub fn subject(&self) -> Option<&str> {
         self.body.as_deref().or(self.solid.as_deref())
+    }
+
+    /// The lowest and highest coordinates that `at`, `min` and `max` together allow along one axis.
+    pub fn position_range(&self, axis: usize, within: f64) -> (Option<f64>, Option<f64>) {
+        let (low, high) = self.at.and_then(|at| at.each()[axis]).map_or((None, None), |at| at.range(within));
+        let low = low.into_iter().chain(self.min.map(|min| min[axis])).reduce(f64::max);
+        (low, high.into_iter().chain(self.max.map(|max| max[axis])).reduce(f64::min))
     }
 }
 
